@@ -1,0 +1,1 @@
+"""What people do with gaze: type, calibrate, replay and run experiments."""

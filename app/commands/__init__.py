@@ -1,0 +1,80 @@
+"""The command line: one module for each command, imported only when it is called."""
+
+import importlib
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from ... import __version__
+from ...stimuli.errors import YarbusError
+
+COMMANDS = (
+    "type",
+    "demo",
+    "calibrate",
+    "replay",
+    "samples",
+    "fixations",
+    "decode",
+    "train",
+    "experiment",
+    "evaluate",
+    "export",
+    "doctor",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return importlib.import_module(f"{__name__}.{cmd_name}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            error.ctx = None  # one line, without the usage text
+            raise
+        except YarbusError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # `| head` is no error
+            return None
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+
+
+class _Warnings(logging.Handler):
+    """Any layer warns through `logging`; here that becomes a line on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(f"Warning: {record.getMessage()}", err=True)
+
+
+_WARNINGS = _Warnings(logging.WARNING)
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@click.version_option(__version__, prog_name="yarbus")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Eye typing without dwelling, and task inference from eye movements.
+
+    Without a command, opens the app.
+    """
+    logging.getLogger("yarbus").addHandler(_WARNINGS)
+    if ctx.invoked_subcommand is None:
+        from ..display import require_display
+
+        require_display("Try `yarbus demo --headless`.")
+        from ..gui.home import run_home
+
+        run_home()

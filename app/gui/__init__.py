@@ -1,0 +1,1 @@
+"""The windows: thin Qt views of the Qt-free state in `app`."""

@@ -1,0 +1,58 @@
+"""The one conversion between Qt's desktop and our screen pixels."""
+
+from PySide6.QtCore import QObject, QPoint, QRectF
+from PySide6.QtGui import QCursor, QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from ...stimuli.screen import Box, Screen
+from .application import every_frame
+
+
+def find_monitor(screen: Screen | None) -> QScreen:
+    """The monitor that `screen` describes, or else the primary one."""
+    for monitor in QGuiApplication.screens():
+        if screen and monitor.name() == screen.name:
+            return monitor
+    return QGuiApplication.primaryScreen()
+
+
+def describe(monitor: QScreen, measured: Screen | None = None) -> Screen:
+    """`monitor` as it is now, with the size and distance that someone `measured` for it."""
+    size = monitor.geometry().size()
+    width_cm = monitor.physicalSize().width() / 10
+    if measured and measured.name == monitor.name():
+        width_cm = measured.width_cm
+    elif not 15 <= width_cm <= 200:  # projectors and virtual screens report nonsense
+        width_cm = Screen().width_cm
+    distance_cm = (measured or Screen()).distance_cm
+    scale = monitor.devicePixelRatio()
+    return Screen(size.width(), size.height(), width_cm, distance_cm, scale, monitor.name())
+
+
+def viewport(widget: QWidget, monitor: QScreen) -> Box:
+    """Where `widget` lies, in `monitor`'s pixels."""
+    corner = widget.mapToGlobal(QPoint(0, 0)) - monitor.geometry().topLeft()
+    return Box.from_edges(
+        corner.x(), corner.y(), corner.x() + widget.width(), corner.y() + widget.height()
+    )
+
+
+def rect(box: Box) -> QRectF:
+    return QRectF(box.left, box.top, box.width, box.height)
+
+
+class Pointer(QObject):
+    """The pointer in a monitor's pixels, kept where the acquisition thread may read it."""
+
+    def __init__(self, monitor: QScreen, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.monitor = monitor
+        self._watch()
+        every_frame(self, self._watch)
+
+    def position(self) -> tuple[float, float]:
+        return self._position
+
+    def _watch(self) -> None:
+        point = QCursor.pos() - self.monitor.geometry().topLeft()
+        self._position = (float(point.x()), float(point.y()))

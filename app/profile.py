@@ -1,0 +1,101 @@
+"""One person's folder: settings, calibration, draft, words and recordings, a file each."""
+
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote
+
+from ..stimuli.errors import YarbusError
+from .storage import Document, NewerFormatError, data_folder, file_name
+
+T = TypeVar("T")
+
+DEFAULT_NAME = "default"
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _LastUsed:
+    profile: str = DEFAULT_NAME
+
+
+_LAST_USED = Document("last-used", _LastUsed)
+
+
+class Store:
+    """A folder of documents that never stops the program: trouble becomes a line in `problems`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problems: list[str] = []
+        self.read_only = False
+        self._untouchable: set[str] = set()
+
+    def load(self, document: Document[T]) -> T | None:
+        path = self._path(document)
+        try:
+            return document.read(path)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (NewerFormatError, OSError) as error:
+            self._untouchable.add(document.kind)  # it may be sound, so never write over it
+            self._report(f"The saved {document.kind} is left as it is, and not used: {error}")
+        except YarbusError as error:
+            self._set_aside(document, error)
+        return None
+
+    def save(self, document: Document[T], value: T) -> bool:
+        if self.read_only or document.kind in self._untouchable:
+            return False
+        try:
+            document.write(self._path(document), value)
+        except OSError as error:
+            self._report(f"The {document.kind} cannot be saved: {error.strerror}.")
+            return False
+        return True
+
+    def _path(self, document: Document[T]) -> Path:
+        return self.folder / f"{document.kind}.json"
+
+    def _set_aside(self, document: Document[T], error: YarbusError) -> None:
+        _log.warning("%s", error)
+        aside = self.folder / f"{document.kind}.damaged-{time.time_ns()}.json"
+        try:
+            self._path(document).rename(aside)
+        except OSError:
+            self._untouchable.add(document.kind)
+            self._report(f"The saved {document.kind} is damaged, and is not used.")
+        else:
+            self._report(f"The saved {document.kind} was damaged. It is set aside as {aside.name}.")
+
+    def _report(self, problem: str) -> None:
+        if problem not in self.problems:
+            _log.warning("%s", problem)
+            self.problems.append(problem)
+
+
+class Profile(Store):
+    def __init__(self, name: str | None = None) -> None:
+        """The profile called `name`, or else the one last used."""
+        if name is None:
+            name = (Store(data_folder()).load(_LAST_USED) or _LastUsed()).profile
+        super().__init__(_profiles_folder() / file_name(name))
+        self.name = name.strip()
+
+    @property
+    def recordings_folder(self) -> Path:
+        return self.folder / "recordings"
+
+    def remember(self) -> None:
+        """Make this the profile that opens when none is named."""
+        Store(data_folder()).save(_LAST_USED, _LastUsed(self.name))
+
+
+def profile_names() -> list[str]:
+    return sorted(unquote(path.name) for path in _profiles_folder().glob("*") if path.is_dir())
+
+
+def _profiles_folder() -> Path:
+    return data_folder() / "profiles"

@@ -1,0 +1,36 @@
+"""Which source to use, with its options. The last choice is kept in the profile."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..drivers.live import source_types
+from ..drivers.live.mouse import MouseSource
+from ..drivers.source import Source
+from ..stimuli.errors import YarbusError
+from .storage import Document
+
+SIMULATED = "simulated"
+"""Not a live source: what the simulated person does depends on what they are shown."""
+
+
+@dataclass(frozen=True)
+class SourceChoice:
+    name: str = MouseSource.name
+    options: dict[str, str | int | float | bool] = field(default_factory=dict)
+
+    def open(self, pointer: Callable[[], tuple[float, float]] | None = None) -> Source:
+        """The live source. The mouse needs `pointer`, which only a window can give."""
+        source_type: Any = source_types().get(self.name)
+        if source_type is None:
+            raise YarbusError(f"There is no live source {self.name!r}. Choose one with --source.")
+        if source_type is MouseSource:
+            if pointer is None:
+                raise YarbusError("The mouse needs a display.")
+            return MouseSource(pointer)
+        return source_type(
+            **{name: self.options.get(name, default) for name, default, _ in source_type.options}
+        )
+
+
+SOURCE = Document("source", SourceChoice)

@@ -1,0 +1,1 @@
+"""Where gaze comes from: trackers, their files and a simulator."""

@@ -1,0 +1,1 @@
+"""A simulated person and tracker. Nothing here knows how gaze is decoded."""

@@ -1,0 +1,56 @@
+"""The interface of a live gaze source."""
+
+import time
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal, NamedTuple
+
+from ..stimuli.gaze import Sample
+
+Units = Literal["px", "device_px", "fraction", "raw"]
+"""Logical or device pixels, fractions of the screen, or units that need a calibration."""
+
+
+def clock_ms() -> float:
+    """The clock that live samples, key presses and stimulus onsets share."""
+    return time.perf_counter() * 1000
+
+
+class Status(NamedTuple):
+    state: Literal["connecting", "streaming", "trouble"]
+    message: str = ""
+    """In trouble: one line that names the cause and what to try."""
+    rate_hz: float | None = None
+
+
+class Option(NamedTuple):
+    """A constructor argument, offered as `--name` and as a field in the calibration wizard."""
+
+    name: str
+    default: str | int | float | bool
+    help: str
+
+
+class Source(ABC):
+    """Yields time-stamped samples and nothing else.
+
+    The constructor takes `options` by keyword and raises `YarbusError` for a bad value. It does
+    not need the device: `read` connects, and reconnects, by itself.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+
+    units: Units = "raw"
+    channel_names: tuple[str, ...] = ()
+    status: Status = Status("connecting")
+
+    @abstractmethod
+    def read(self) -> list[Sample]:
+        """The samples that arrived since the last call, stamped on `clock_ms`.
+
+        Waits up to about 50 ms for them. Trouble with the device goes to `status`, never up.
+        """
+
+    def close(self) -> None:  # noqa: B027 - not every source holds something
+        """Let go of the device."""

@@ -1,0 +1,1 @@
+"""What gaze means: calibration, fixations, language and the hidden Markov models."""

@@ -1,0 +1,77 @@
+"""Keyboards: which letter is where."""
+
+import hashlib
+import math
+import statistics
+import string
+from dataclasses import dataclass
+from functools import cached_property
+
+from .errors import YarbusError
+from .screen import Box
+
+LAYOUTS = ("random", "qwerty", "alphabetical")
+
+_ROWS = {
+    "qwerty": (("qwertyuiop", 0.0), ("asdfghjkl", 0.5), ("zxcvbnm", 1.5)),
+    "alphabetical": (("abcdefghi", 0.0), ("jklmnopqr", 0.0), ("stuvwxyz", 0.5)),
+}
+_SQUARE_LETTERS = string.ascii_lowercase[:25]  # the paper drops Z to get a square
+
+
+@dataclass(frozen=True)
+class Keyboard:
+    """Keys in screen pixels, by their lower-case letter."""
+
+    name: str
+    keys: dict[str, Box]
+
+    @cached_property
+    def box(self) -> Box:
+        """The smallest box around all the keys."""
+        keys = self.keys.values()
+        return Box.from_edges(
+            min(key.left for key in keys),
+            min(key.top for key in keys),
+            max(key.right for key in keys),
+            max(key.bottom for key in keys),
+        )
+
+    @cached_property
+    def pitch_px(self) -> float:
+        """The median distance from a key to its nearest neighbour."""
+        centres = {(key.x, key.y) for key in self.keys.values()}
+        if len(centres) < 2:
+            return self.box.width
+        return statistics.median(min(math.dist(a, b) for b in centres - {a}) for a in centres)
+
+    def nearest(self, x: float, y: float) -> str:
+        return min(self.keys, key=lambda letter: math.dist(self.keys[letter][:2], (x, y)))
+
+
+def make_keyboard(layout: str, area: Box, seed: int = 0, shuffle: int = 0) -> Keyboard:
+    """The largest keyboard with square keys that fits in `area`.
+
+    `seed` and `shuffle` (a count of words or trials) fix the order of the `random` layout.
+    """
+    if layout not in LAYOUTS:
+        raise YarbusError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
+    rows = _ROWS.get(layout) or _shuffled_rows(seed, shuffle)
+    columns = max(len(letters) + indent for letters, indent in rows)
+    pitch_px = min(area.width / columns, area.height / len(rows))
+    board = Box(area.x, area.y, pitch_px * columns, pitch_px * len(rows))
+    keys = {
+        letter: board.cell(indent + column, row, columns, len(rows))
+        for row, (letters, indent) in enumerate(rows)
+        for column, letter in enumerate(letters)
+    }
+    return Keyboard(layout, dict(sorted(keys.items())))
+
+
+def _shuffled_rows(seed: int, shuffle: int) -> tuple[tuple[str, float], ...]:
+    # A hash, unlike a library's shuffle, gives old recordings the same keys in every release.
+    def rank(letter: str) -> bytes:
+        return hashlib.sha256(f"{seed}/{shuffle}/{letter}".encode()).digest()
+
+    letters = "".join(sorted(_SQUARE_LETTERS, key=rank))
+    return tuple((letters[start : start + 5], 0.0) for start in range(0, 25, 5))

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+_seeded = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_seeded)
+settings.register_profile("fuzz", max_examples=3000, **_seeded)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets an empty data folder, under a name that is not ASCII."""
+    folder = tmp_path / "Jürgen ж"
+    monkeypatch.setenv("YARBUS_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets, which are not ours to ship."""
+    folder = Path(os.environ.get("YARBUS_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public data sets are absent; set YARBUS_DATA to their folder")
+    return folder
+
+
+@pytest.fixture
+def yarbus():
+    """Runs the command line in this process. Any traceback fails the test."""
+    from yarbus.app.commands import main
+
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    from yarbus.app.gui.application import application
+
+    return application()
