@@ -13,7 +13,7 @@ from .screen import Box
 LAYOUTS = ("random", "qwerty", "alphabetical")
 
 _ROWS = {
-    "qwerty": (("qwertyuiop", 0.0), ("asdfghjkl", 0.5), ("zxcvbnm", 1.5)),
+    "qwerty": (("qwertyuiop", 0.0), ("asdfghjkl", 0.5), ("zxcvbnm", 1.0)),
     "alphabetical": (("abcdefghi", 0.0), ("jklmnopqr", 0.0), ("stuvwxyz", 0.5)),
 }
 _SQUARE_LETTERS = string.ascii_lowercase[:25]  # the paper drops Z to get a square

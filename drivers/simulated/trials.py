@@ -1,0 +1,28 @@
+"""One word, looked at letter by letter."""
+
+import itertools
+import random
+from collections.abc import Iterator
+
+from ...stimuli.gaze import Sample
+from ...stimuli.keyboard import Keyboard
+from .eye import FORAGING, Condition, Eye
+from .search import look_at_letter
+
+
+def is_familiar(keyboard: Keyboard) -> bool:
+    return keyboard.name != "random"
+
+
+def trace_word(eye: Eye, keyboard: Keyboard, letters: str) -> Iterator[Sample]:
+    """One visit serves a double letter."""
+    for letter, _ in itertools.groupby(letters):
+        yield from look_at_letter(eye, keyboard, letter, is_familiar(keyboard))
+
+
+def simulate_trial(
+    word: str, keyboard: Keyboard, px_per_deg: float, condition: Condition = FORAGING, seed: int = 0
+) -> list[Sample]:
+    """A trial as in the paper: the keyboard appears while the eyes rest at its centre."""
+    eye = Eye(condition, px_per_deg, random.Random(seed), keyboard.box[:2])
+    return [*eye.hold(eye.duration_ms(on_target=False)), *trace_word(eye, keyboard, word)]
