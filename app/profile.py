@@ -20,6 +20,9 @@ _log = logging.getLogger(__name__)
 class _LastUsed:
     profile: str = DEFAULT_NAME
 
+    def __post_init__(self) -> None:
+        file_name(self.profile)
+
 
 _LAST_USED = Document("last-used", _LastUsed)
 
@@ -31,49 +34,52 @@ class Store:
         self.folder = folder
         self.problems: list[str] = []
         self.read_only = False
-        self._untouchable: set[str] = set()
+        self._untouchable: set[Path] = set()
 
-    def load(self, document: Document[T]) -> T | None:
-        path = self._path(document)
+    def load(self, document: Document[T], of: str = "") -> T | None:
+        """`of` tells apart several of one kind, such as the calibration of each source."""
+        path = self._path(document, of)
         try:
             return document.read(path)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (NewerFormatError, OSError) as error:
-            self._untouchable.add(document.kind)  # it may be sound, so never write over it
-            self._report(f"The saved {document.kind} is left as it is, and not used: {error}")
+            self._untouchable.add(path)  # it may be sound, so never write over it
+            self.report(f"The saved {document.kind} is left as it is, and not used: {error}")
         except YarbusError as error:
-            self._set_aside(document, error)
+            self._set_aside(path, document.kind, error)
         return None
 
-    def save(self, document: Document[T], value: T) -> bool:
-        if self.read_only or document.kind in self._untouchable:
+    def save(self, document: Document[T], value: T, of: str = "") -> bool:
+        path, failure = self._path(document, of), f"The {document.kind} cannot be saved: "
+        if self.read_only or path in self._untouchable:
             return False
         try:
-            document.write(self._path(document), value)
+            document.write(path, value)
         except OSError as error:
-            self._report(f"The {document.kind} cannot be saved: {error.strerror}.")
+            self.report(f"{failure}{error.strerror}.")
             return False
+        self.problems = [problem for problem in self.problems if not problem.startswith(failure)]
         return True
 
-    def _path(self, document: Document[T]) -> Path:
-        return self.folder / f"{document.kind}.json"
-
-    def _set_aside(self, document: Document[T], error: YarbusError) -> None:
-        _log.warning("%s", error)
-        aside = self.folder / f"{document.kind}.damaged-{time.time_ns()}.json"
-        try:
-            self._path(document).rename(aside)
-        except OSError:
-            self._untouchable.add(document.kind)
-            self._report(f"The saved {document.kind} is damaged, and is not used.")
-        else:
-            self._report(f"The saved {document.kind} was damaged. It is set aside as {aside.name}.")
-
-    def _report(self, problem: str) -> None:
+    def report(self, problem: str) -> None:
         if problem not in self.problems:
             _log.warning("%s", problem)
             self.problems.append(problem)
+
+    def _path(self, document: Document[T], of: str) -> Path:
+        return self.folder / f"{document.kind}{of and '-'}{of}.json"
+
+    def _set_aside(self, path: Path, kind: str, error: YarbusError) -> None:
+        _log.warning("%s", error)
+        aside = path.with_suffix(f".damaged-{time.time_ns()}.json")
+        try:
+            path.rename(aside)
+        except OSError:
+            self._untouchable.add(path)
+            self.report(f"The saved {kind} is damaged, and is not used.")
+        else:
+            self.report(f"The saved {kind} was damaged. It is set aside as {aside.name}.")
 
 
 class Profile(Store):
@@ -87,6 +93,10 @@ class Profile(Store):
     @property
     def recordings_folder(self) -> Path:
         return self.folder / "recordings"
+
+    def recordings(self) -> list[Path]:
+        """Newest first."""
+        return sorted(self.recordings_folder.glob("*.jsonl"), reverse=True)
 
     def remember(self) -> None:
         """Make this the profile that opens when none is named."""

@@ -28,9 +28,16 @@ class SourceChoice:
             if pointer is None:
                 raise YarbusError("The mouse needs a display.")
             return MouseSource(pointer)
-        return source_type(
-            **{name: self.options.get(name, default) for name, default, _ in source_type.options}
-        )
+        defaults = {option.name: option.default for option in source_type.options}
+        try:
+            given = {name: type(d)(self.options.get(name, d)) for name, d in defaults.items()}
+        except ValueError as error:
+            raise YarbusError(f"An option of {self.name} is not a number: {error}.") from None
+        return source_type(**given)
+
+    def to_remember(self) -> "SourceChoice":
+        """A byte capture is for one occasion."""
+        return SourceChoice(self.name, {k: v for k, v in self.options.items() if k != "capture"})
 
 
 SOURCE = Document("source", SourceChoice)

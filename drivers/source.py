@@ -9,6 +9,10 @@ from ..stimuli.gaze import Sample
 Units = Literal["px", "device_px", "fraction", "raw"]
 """Logical or device pixels, fractions of the screen, or units that need a calibration."""
 
+PATIENCE_MS = 3000.0
+"""A connected source that sends nothing for this long is in trouble."""
+RETRY_S = 0.25
+
 
 def clock_ms() -> float:
     """The clock that live samples, key presses and stimulus onsets share."""

@@ -43,3 +43,8 @@ class Fixation(NamedTuple):
     @property
     def duration_ms(self) -> float:
         return self.end_ms - self.start_ms
+
+    @property
+    def usable(self) -> bool:
+        """Neither NaN, infinite nor absurd."""
+        return Sample(self.start_ms, self.x, self.y).usable and abs(self.end_ms) < MAX_MS

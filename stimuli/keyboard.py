@@ -1,12 +1,15 @@
 """Keyboards: which letter is where."""
 
 import hashlib
+import itertools
 import math
 import statistics
 import string
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from .display import Item, spacing_px
 from .errors import YarbusError
 from .screen import Box
 
@@ -40,10 +43,30 @@ class Keyboard:
     @cached_property
     def pitch_px(self) -> float:
         """The median distance from a key to its nearest neighbour."""
-        centres = {(key.x, key.y) for key in self.keys.values()}
-        if len(centres) < 2:
-            return self.box.width
-        return statistics.median(min(math.dist(a, b) for b in centres - {a}) for a in centres)
+        return spacing_px(self.keys.values()) or self.box.width
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The keys, in the order of their letters."""
+        return [Item(key.x, key.y, letter) for letter, key in sorted(self.keys.items())]
+
+    @cached_property
+    def kind(self) -> str:
+        """How much search it takes: `qwerty`, `ordered` (alphabetically, in any shape), `shuffled`.
+
+        It goes by the keys' places, since other people's layouts have other names.
+        """
+
+        def apart_px(pairs: Iterable[tuple[str, str]]) -> float:
+            keys = self.keys
+            known = [math.dist(keys[a][:2], keys[b][:2]) for a, b in pairs if {a, b} <= keys.keys()]
+            return statistics.median(known or [math.inf])
+
+        orders = {"qwerty": "qwertyuiop asdfghjkl zxcvbnm", "ordered": string.ascii_lowercase}
+        apart = {kind: apart_px(itertools.pairwise(order)) for kind, order in orders.items()}
+        kind = min(apart, key=apart.__getitem__)
+        by_chance_px = apart_px(itertools.combinations(self.keys, 2))
+        return kind if self.name != "random" and apart[kind] < 0.6 * by_chance_px else "shuffled"
 
     def nearest(self, x: float, y: float) -> str:
         return min(self.keys, key=lambda letter: math.dist(self.keys[letter][:2], (x, y)))

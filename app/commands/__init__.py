@@ -11,6 +11,9 @@ import click
 from ... import __version__
 from ...stimuli.errors import YarbusError
 
+# Our matrices are small. More threads only add jitter, and make sums depend on the machine.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 COMMANDS = (
     "type",
     "demo",

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import re
+from pathlib import Path
 from collections.abc import Callable
 from typing import Any
 
@@ -9,10 +11,18 @@ import click
 
 from ...drivers.live import source_types
 from ...stimuli.errors import YarbusError
+from ...models.fixations import ivt_named
+from ...models.language.lexicon import LANGUAGES
+from ...models.model import MODEL_NAMES
+from ...stimuli.keyboard import LAYOUTS
+from ...stimuli.screen import Screen
+from ..calibrating import CALIBRATION
+from ..model_files import load_model
 from ..profile import Profile
 from ..sources import SIMULATED, SOURCE, SourceChoice
 
 Command = Callable[..., Any]
+PATH = click.Path(path_type=Path)
 
 
 class Number(click.FloatRange):
@@ -34,6 +44,57 @@ profile_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32), default=0, show_default=True, help="Fixes all chance."
 )
+layout_option = click.option(
+    "--layout", type=click.Choice(LAYOUTS, case_sensitive=False), help="The keyboard [random]."
+)
+language_option = click.option(
+    "--language", type=click.Choice(LANGUAGES, case_sensitive=False), metavar="CODE", help="[en]"
+)
+model_option = click.option(
+    "--model",
+    metavar="NAME|FILE",
+    default="default",
+    callback=lambda _, __, name: load_model(name),
+    help=f"{', '.join(MODEL_NAMES)}, or a trained model's file.",
+)
+record_option = click.option("--record", type=PATH, metavar="FILE", help="Record to this new file.")
+headless_option = click.option("--headless", is_flag=True, help="No window, and no waiting.")
+lexicon_option = click.option(
+    "--lexicon", type=PATH, metavar="FILE", help="A word a line, with or without counts."
+)
+ivt_option = click.option(
+    "--ivt",
+    metavar="NAME|DEG_S",
+    callback=lambda _, __, name: name and ivt_named(name),
+    help="The fixation detector: adaptive, paper, pointer, or a fixed threshold in degrees a second.",
+)
+screen_option = click.option(
+    "--screen",
+    metavar="WxH",
+    callback=lambda _, __, size: size and _screen(size),
+    help="The screen in pixels, such as 1920x1080, if the file leaves it out.",
+)
+calibration_option = click.option(
+    "--calibration",
+    metavar="FILE",
+    type=PATH,
+    callback=lambda _, __, path: path and CALIBRATION.read(path),
+    help="Map the source's own units to the screen with this calibration.",
+)
+
+
+def file_options(command: Command) -> Command:
+    """What a gaze file may leave out."""
+    click.option("--channels", help="An ISCAN export's channels, such as _,_,pupil,x,y.")(command)
+    click.option("--rate", type=Number(1, 10_000), help="The sample rate in Hz.")(command)
+    return screen_option(calibration_option(command))
+
+
+def _screen(size: str) -> Screen:
+    match = re.fullmatch(r"\s*(\d{1,6})\s*[x×,* ]\s*(\d{1,6})\s*", size.lower())
+    if not match:
+        raise YarbusError(f"--screen takes a size in pixels, such as 1920x1080, not {size!r}.")
+    return Screen(int(match[1]), int(match[2]))
 
 
 def source_options(command: Command) -> Command:

@@ -1,0 +1,20 @@
+"""Where each public name comes from. Import them from `yarbus`."""
+
+from .app.analysis.trials import load_trials as load_trials
+from .app.model_files import load_model as load_model
+from .drivers.simulated.trials import simulate_trial as simulate_trial
+from .models.decoder import Decoder as Decoder
+from .models.fixations import FixationDetector as FixationDetector
+from .models.fixations import detect_fixations as detect_fixations
+from .models.language.lexicon import Lexicon as Lexicon
+from .models.model import Model as Model
+from .models.posterior import Posterior as Posterior
+from .models.tasks import TaskInference as TaskInference
+from .stimuli.display import Item as Item
+from .stimuli.errors import YarbusError as YarbusError
+from .stimuli.gaze import Fixation as Fixation
+from .stimuli.gaze import Sample as Sample
+from .stimuli.keyboard import Keyboard as Keyboard
+from .stimuli.keyboard import make_keyboard as make_keyboard
+from .stimuli.screen import Box as Box
+from .stimuli.trial import Trial as Trial

@@ -1,0 +1,1 @@
+"""Work on gaze that has been recorded: decoding, training, evaluation and export."""

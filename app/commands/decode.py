@@ -1,0 +1,54 @@
+"""`yarbus decode`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from ...models.fixations import IvtSettings
+from ...models.model import Model
+from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
+from ..analysis.trials import load_trials
+from .options import (
+    PATH,
+    ivt_option,
+    language_option,
+    lexicon_option,
+    model_option,
+    px_per_deg_option,
+)
+
+
+@click.command()
+@click.argument("trials", type=PATH)
+@lexicon_option
+@click.option(
+    "--prior", type=click.Choice(["frequency", "uniform"], case_sensitive=False), default="frequency"
+)
+@model_option
+@px_per_deg_option
+@language_option
+@ivt_option
+@click.option("--adapt/--no-adapt", default=None, help="Self-calibrate [only the default model].")
+def command(
+    trials: Path,
+    lexicon: Path | None,
+    prior: str,
+    model: Model,
+    px_per_deg: float | None,
+    language: str | None,
+    ivt: IvtSettings | None,
+    adapt: bool | None,
+) -> None:
+    """Print the ten likeliest words of each trial, a JSON line each."""
+    traces = traces_of(load_trials(trials), ivt or usual_ivt(model), px_per_deg)
+    words = load_lexicon(lexicon, language or "en", prior == "uniform")
+    for (trial, fixations, _), posterior in decode_traces(traces, words, model, adapt, warn=True):
+        line = {
+            "participant": trial.participant,
+            "trial": trial.trial,
+            "fixations": len(fixations),
+            "words": [(word, float(f"{chance:.9g}")) for word, chance in posterior.top(10)],
+            "no_word": round(posterior.no_word, 4),
+        }
+        click.echo(json.dumps(line))

@@ -1,0 +1,137 @@
+"""`yarbus replay`"""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ...models.calibration import Calibration
+from ...models.fixations import IvtSettings
+from ...models.model import Model
+from ...stimuli.errors import YarbusError
+from ...stimuli.scene import Action, Verb
+from ...stimuli.screen import Screen
+from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
+from ..analysis.gaze import Missing, in_pixels
+from ..analysis.trials import load_trials
+from ..display import require_display
+from ..experiments.results import easy_summary
+from ..model_files import load_model
+from ..recording import Recording, is_recording
+from ..typing.demo import plain_setup
+from ..typing.replaying import Replay
+from ..typing.session import Session
+from ..typing.settings import Settings
+from ..typing.setup import Setup
+from .options import (
+    PATH,
+    file_options,
+    headless_option,
+    ivt_option,
+    layout_option,
+    px_per_deg_option,
+    seed_option,
+)
+from .progress import Commentary
+
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("file", type=PATH, required=False)
+@headless_option
+@click.option("--model", "model_name", metavar="NAME|FILE", help="Decode with another model.")
+@ivt_option
+@layout_option
+@seed_option
+@px_per_deg_option
+@file_options
+def command(
+    file: Path | None,
+    headless: bool,
+    model_name: str | None,
+    ivt: IvtSettings | None,
+    layout: str | None,
+    seed: int,
+    px_per_deg: float | None,
+    screen: Screen | None,
+    rate: float | None,
+    channels: str | None,
+    calibration: Calibration | None,
+) -> None:
+    """Play a recording, a trial folder or a gaze file, decoding it again.
+
+    Without FILE, lists past sessions. --layout and --seed give the keyboard under a gaze file.
+    """
+    model = load_model(model_name) if model_name else None
+    missing = Missing(screen, rate, channels, calibration)
+    if not headless:
+        require_display("Add --headless.")
+        from ..gui.player.window import run_player
+
+        run_player(file, missing, px_per_deg, layout, seed, model, ivt)
+    elif file is None:
+        raise YarbusError("Name the file to replay.")
+    elif not (file.is_dir() or is_recording(file)):
+        setup = plain_setup(model or load_model(), Settings(layout or "random"), seed)
+        click.echo(_gaze_file(file, missing, setup, ivt))
+    elif file.is_dir() or (task := Recording(file).header.task) == "experiment-typing":
+        click.echo(" ".join(_trials(file, model or load_model(), ivt, px_per_deg)))
+    elif task == "experiment-easy":
+        click.echo("\n".join(easy_summary(Recording(file))))
+    else:
+        click.echo(_session(Recording(file), model, ivt, calibration))
+
+
+def _session(
+    recording: Recording,
+    model: Model | None,
+    ivt: IvtSettings | None,
+    calibration: Calibration | None,
+) -> str:
+    def change(setup: Setup) -> Setup:
+        return replace(
+            setup,
+            model=model or setup.model,
+            ivt=ivt or setup.ivt,
+            calibration=calibration or setup.calibration,
+        )
+
+    commentary, text = Commentary(), ""
+    replay = Replay(recording, change, commentary.listen)
+    for session in replay:
+        commentary.watch(session)
+        text = session.editor.draft.text
+    if model or ivt or calibration:
+        click.echo(f"Typed at the time: {replay.recorded_text}")
+        return text
+    if text != replay.recorded_text:
+        _log.warning("Decoding again gives %r. The last line is what was recorded.", text[-200:])
+    return replay.recorded_text
+
+
+def _trials(
+    path: Path, model: Model, ivt: IvtSettings | None, px_per_deg: float | None
+) -> Iterator[str]:
+    traces = traces_of(load_trials(path), ivt or usual_ivt(model), px_per_deg)
+    for (trial, _, _), posterior in decode_traces(traces, load_lexicon(None), model):
+        shares = "  ".join(f"{word} {chance:.0%}" for word, chance in posterior.top(4))
+        click.echo(f"{trial.participant} {trial.trial}: {shares}")
+        yield posterior.top(1)[0][0]
+
+
+def _gaze_file(path: Path, missing: Missing, setup: Setup, ivt: IvtSettings | None) -> str:
+    """As if the gaze were arriving now, at a keyboard that fills the screen."""
+    gaze, commentary = in_pixels(path, missing), Commentary()
+    if gaze.is_raw:
+        raise YarbusError(f"{path} is in the tracker's own units. Give --calibration.")
+    settings = replace(setup.settings, auto_capitals=False)
+    setup = plain_setup(setup.model, settings, setup.seed, gaze.screen)
+    session = Session(replace(setup, ivt=ivt or setup.ivt), commentary.listen)
+    for sample in gaze.samples:
+        session.feed(sample)
+        commentary.watch(session)
+    session.press(Action(Verb.END))
+    return session.editor.draft.text

@@ -1,0 +1,101 @@
+"""`yarbus samples`"""
+
+import itertools
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ...drivers.live.mouse import MouseSource
+from ...drivers.source import Source
+from ...models.builtin import builtin_model
+from ...models.calibration import Calibration
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Sample
+from ...stimuli.screen import Screen
+from ..analysis.gaze import Missing, own_units
+from ..analysis.tables import SAMPLE_COLUMNS, print_table, sample_row
+from ..display import require_display
+from ..profile import Profile
+from ..sources import SIMULATED, SOURCE, SourceChoice
+from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
+from ..typing.session import Session
+from ..typing.settings import Settings
+from .options import PATH, calibration_option, choose_source, screen_option, source_options
+
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("file", type=PATH, required=False)
+@click.option("--count", type=click.IntRange(0), help="Stop after this many.")
+@source_options
+@screen_option
+@calibration_option
+def command(
+    file: Path | None,
+    count: int | None,
+    source: SourceChoice,
+    screen: Screen | None,
+    calibration: Calibration | None,
+) -> None:
+    """Print the samples of a file or a live source as CSV."""
+    if file:
+        if source.name:
+            raise YarbusError("Give either a file or --source, not both.")
+        rate_hz, channels = source.options.get("rate"), source.options.get("channels")
+        missing = Missing(screen, float(rate_hz or 0) or None, str(channels or ""), calibration)
+        samples = iter(own_units(file, missing))
+    else:
+        profile = Profile()
+        if not (source.name or profile.load(SOURCE)):
+            raise YarbusError("Give a file, or a source such as --source iscan --port COM3.")
+        samples = _live(choose_source(source, profile), profile)
+        samples = map(calibration.apply, samples) if calibration else samples
+    first = list(itertools.islice(samples, 1))  # so that an error comes before any output
+    rows = map(sample_row, itertools.islice(itertools.chain(first, samples), count))
+    print_table(sys.stdout, SAMPLE_COLUMNS, rows)
+
+
+def _live(choice: SourceChoice, profile: Profile) -> Iterator[Sample]:
+    if choice.name == SIMULATED:
+        return _simulated()
+    if choice.name == MouseSource.name:
+        require_display("The mouse needs one.")
+        from ..gui.screens import pointer_now
+
+        return _read(choice.open(pointer_now), choice, profile)
+    return _read(choice.open(), choice, profile)
+
+
+def _read(source: Source, choice: SourceChoice, profile: Profile) -> Iterator[Sample]:
+    """Trouble before the first sample is an error. After it, the source reconnects."""
+    started, told = False, ""
+    try:
+        while True:
+            samples = source.read()
+            if samples and not started:
+                started = True
+                profile.save(SOURCE, choice.to_remember())
+            yield from samples
+            sys.stdout.flush()
+            trouble = source.status.message if source.status.state == "trouble" else ""
+            if trouble and not started:
+                raise YarbusError(trouble)
+            if trouble and trouble != told:
+                _log.warning("%s", trouble)
+            told = trouble
+    except KeyboardInterrupt:
+        return
+    finally:
+        source.close()
+
+
+def _simulated() -> Iterator[Sample]:
+    setup = plain_setup(builtin_model("default"), Settings(auto_capitals=False))
+    session = Session(setup)
+    for sample in simulated_gaze(" ".join([DEMO_TEXT] * 20), setup, session.scene):
+        session.feed(sample)
+        yield sample

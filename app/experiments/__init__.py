@@ -1,0 +1,1 @@
+"""The paper's two experiments: their design, their running, and what they recorded."""

@@ -1,0 +1,25 @@
+"""Models by name, or from the files that `yarbus train` writes."""
+
+from os import PathLike
+from pathlib import Path
+
+from ..models.builtin import builtin_model
+from ..models.model import MODEL_NAMES, Model
+from ..stimuli.errors import YarbusError
+from .storage import Document
+
+MODEL = Document("model", Model)
+
+
+def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
+    """A built-in model by its name, or a trained one from its file."""
+    if (name := str(name_or_file).lower()) in (*MODEL_NAMES, "search"):
+        return builtin_model(name)
+    if not Path(name_or_file).is_file():
+        names = ", ".join(MODEL_NAMES)
+        raise YarbusError(f"{name_or_file} is neither a model file nor one of {names}.")
+    return MODEL.read(Path(name_or_file))
+
+
+def save_model(model: Model, path: str | PathLike[str]) -> None:
+    MODEL.write(Path(path), model)

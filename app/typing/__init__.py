@@ -1,0 +1,1 @@
+"""A typing session, without Qt: the same state serves a window, a replay and a simulation."""

@@ -1,0 +1,29 @@
+"""What the benchmarks share."""
+
+import math
+from pathlib import Path
+
+import msgspec
+
+import yarbus
+from yarbus.app.analysis.decoding import Trace, traces_of
+from yarbus.models.fixations import ADAPTIVE, IvtSettings
+
+PX_PER_DEG = 40
+
+
+def real_traces(folder: Path, ivt: IvtSettings = ADAPTIVE) -> list[Trace]:
+    return list(traces_of(yarbus.load_trials(folder), ivt, PX_PER_DEG))
+
+
+def write_builtin(model: yarbus.Model) -> None:
+    path = Path(__file__).parents[1] / "models" / f"{model.name}.json"
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(model), indent=1) + b"\n")
+
+
+def percent(right: list[bool]) -> str:
+    """With its 95% Wilson interval."""
+    count, share, z = len(right), sum(right) / len(right), 1.96
+    centre = (share + z * z / (2 * count)) / (1 + z * z / count)
+    half = z * math.sqrt(share * (1 - share) / count + (z / count) ** 2 / 4) / (1 + z * z / count)
+    return f"{100 * share:.1f} ({100 * (centre - half):.0f}–{100 * (centre + half):.0f})"

@@ -1,0 +1,102 @@
+"""Which two of four kinds of object is someone collecting? Real people (Bhat 2025).
+
+    python benchmarks/foraging.py DATA [--write]
+
+Each person is scored by a model trained on others. `--write` refits models/search.json on all.
+"""
+
+import csv
+import itertools
+import sys
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from common import write_builtin
+
+from yarbus import Fixation, Item, TaskInference
+from yarbus.models.builtin import untrained_model
+from yarbus.models.tasks import task_example
+from yarbus.models.training import fit_model
+
+AFTER = (5, 10, 20, None)
+FOLDS = 3
+TRAINING_FIXATIONS = 20
+
+
+def load(folder: Path) -> list[tuple]:
+    """Person, objects, the two kinds sought, and the fixations after the first."""
+
+    def rows(name: str) -> list[dict]:
+        return list(csv.DictReader((folder / name).read_text().splitlines()))
+
+    objects, fixations = defaultdict(list), defaultdict(list)
+    for row in rows("objects.csv"):
+        objects[row["display"]].append(Item(float(row["x"]), float(row["y"]), row["label"]))
+    for row in rows("fixations.csv"):
+        onset, duration, x, y = (float(row[name]) for name in ("onset_ms", "duration_ms", "x", "y"))
+        fixations[row["participant"], row["trial"]].append(Fixation(onset, onset + duration, x, y))
+    return [
+        (row["participant"], objects[row["display"]], sorted(row["target"].split("|")), looks)
+        for row in rows("trials.csv")
+        if (looks := fixations[row["participant"], row["trial"]][1:])
+    ]
+
+
+def indices(objects: list[Item], kinds: list[str]) -> list[int]:
+    return [at for at, item in enumerate(objects) if item.shape in kinds]
+
+
+def fit(name: str, trials: list[tuple]) -> object:
+    start = untrained_model(name)
+    examples = [
+        task_example(start, objects, indices(objects, kinds), looks[:TRAINING_FIXATIONS])
+        for _, objects, kinds, looks in trials
+    ]
+    return fit_model(start, examples)[0]
+
+
+def infer(model: object, objects: list[Item], looks: list[Fixation]) -> list[str]:
+    pairs = itertools.combinations(sorted({item.shape for item in objects}), 2)
+    inference = TaskInference(objects, {"|".join(p): indices(objects, p) for p in pairs}, model)
+    guesses = []
+    for look in looks:
+        inference.update(look)
+        posterior = inference.posterior()
+        guesses.append(max(posterior, key=posterior.get))
+    return guesses
+
+
+def most_dwell(objects: list[Item], looks: list[Fixation]) -> list[str]:
+    dwell, guesses = Counter(dict.fromkeys(sorted({item.shape for item in objects}), 0)), []
+    for look in looks:
+        nearest = min(objects, key=lambda item: (item.x - look.x) ** 2 + (item.y - look.y) ** 2)
+        dwell[nearest.shape] += look.duration_ms
+        guesses.append("|".join(sorted(kind for kind, _ in dwell.most_common(2))))
+    return guesses
+
+
+def main(data: Path) -> None:
+    trials = load(data / "foraging")
+    if "--write" in sys.argv:
+        credit = f"{len(trials)} trials of Bhat's 2025 foraging data"
+        write_builtin(replace(fit("search", trials), trained_on=credit))
+        return
+    people = sorted({trial[0] for trial in trials})
+    print(f"{len(trials)} trials of {len(people)} people; right after {AFTER} fixations")
+    for name in ("most dwell", "sshmm", "search"):
+        right = []
+        for fold in range(FOLDS):
+            held_out = people[fold::FOLDS]
+            rest = [trial for trial in trials if trial[0] not in held_out]
+            model = None if name == "most dwell" else fit(name, rest)
+            for person, objects, kinds, looks in trials:
+                if person in held_out:
+                    guesses = infer(model, objects, looks) if model else most_dwell(objects, looks)
+                    right.append([guesses[:count][-1] == "|".join(kinds) for count in AFTER])
+        print(f"{name:12}", (100 * np.mean(right, 0)).round(1), flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,135 @@
+"""A table, whatever its separator, letter case or decimal mark, and whatever stands above it."""
+
+import csv
+import itertools
+import logging
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...stimuli.errors import YarbusError
+from .numbers import decimal_marks, parse_number
+from .text import lines, read_text
+
+HEADER_WITHIN_LINES = 200
+
+_SEPARATORS = ",;\t| "
+_FLAGS = dict.fromkeys(("true", "yes", "y", "t", "valid", "wahr", "vrai", "verdadero"), "1")
+_FLAGS |= dict.fromkeys(("false", "no", "n", "f", "invalid", "falsch", "faux", "falso"), "0")
+_UNIT = re.compile(r"[\[(]([^\[\]()]*)[\])]$")
+_log = logging.getLogger(__name__)
+
+
+class Heading(NamedTuple):
+    line: int
+    """The number of its line; 0 if the names come from elsewhere."""
+    separator: str
+    names: list[str]
+    units: list[str]
+
+
+def split(rows: Iterator[str], separator: str) -> Iterator[list[str]]:
+    stripped = map(str.strip, rows) if separator == " " else rows
+    return csv.reader(stripped, delimiter=separator, skipinitialspace=True)
+
+
+def find_heading(text: str, path: Path, fits: Callable[[list[str]], bool]) -> Heading | None:
+    """The first row whose names, in lower case and without a unit in brackets, `fits` accepts."""
+    top = itertools.islice(lines(text, path), HEADER_WITHIN_LINES)
+    for (number, line), separator in itertools.product(enumerate(top, start=1), _SEPARATORS):
+        cells = [cell.strip().lower() for cell in next(split(iter([line]), separator), [])]
+        names = [re.sub(r"[\s_-]+", "_", _UNIT.sub("", cell).strip("# ")) for cell in cells]
+        if fits(names):
+            units = [unit[1] if (unit := _UNIT.search(cell)) else "" for cell in cells]
+            return Heading(number, separator, names, units)
+    return None
+
+
+class Table:
+    """The columns of a table, as text. Only those in `wanted` are kept, if it is given."""
+
+    def __init__(
+        self, text: str, path: Path, heading: Heading, wanted: Collection[str] | None = None
+    ) -> None:
+        self.path = path
+        self.units = dict(zip(heading.names, heading.units, strict=True))
+        names = [name for name in heading.names if name and (wanted is None or name in wanted)]
+        if len(set(names)) < len(names):
+            raise YarbusError(f"{path} has two columns called {max(names, key=names.count)}.")
+        self.columns: dict[str, list[str]] = {name: [] for name in names}
+        self.line_numbers: list[int] = []
+        self._marks: set[str] = set()
+        places = [(self.columns[name], heading.names.index(name)) for name in names]
+        for number, cells in _rows(text, path, heading):
+            self.line_numbers.append(number)
+            for column, at in places:
+                column.append(cells[at].strip())
+
+    @classmethod
+    def read(cls, path: Path, required: Sequence[str]) -> "Table":
+        text = read_text(path)
+        heading = find_heading(text, path, set(required).issubset)
+        if heading is None:
+            raise YarbusError(f"{path} needs a heading row with the columns {', '.join(required)}.")
+        return cls(text, path, heading)
+
+    def numbers(self, *names: str) -> list[list[float]]:
+        """These columns, which share a decimal mark. An empty cell is NaN."""
+        cells = itertools.chain.from_iterable(self.columns[name] for name in names)
+        if any("," in cell for name in names for cell in self.columns[name]):
+            self._marks |= decimal_marks(cells)
+        return [self._parse(name, self.columns[name]) for name in names]
+
+    def flags(self, name: str) -> list[bool]:
+        """A column of 1 and 0, or words for them. An empty cell is false."""
+        cells = [_FLAGS.get(cell.lower(), cell.replace(",", ".")) for cell in self.columns[name]]
+        numbers = self._parse(name, cells)
+        for row, number in enumerate(numbers):
+            if number > 0 and number != 1:
+                raise self.error(row, name, "should be 1 or 0")
+        return [number == 1 for number in numbers]
+
+    def error(self, row: int, name: str, fault: str) -> YarbusError:
+        where = f"Line {self.line_numbers[row]} of {self.path}"
+        return YarbusError(f"{where}: {name} {self.columns[name][row][:40]!r} {fault}.")
+
+    def _parse(self, name: str, cells: list[str]) -> list[float]:
+        numbers = []
+        for row, cell in enumerate(cells):
+            try:
+                plain = not self._marks and cell.replace(".", "", 1).isdecimal()
+                numbers.append(float(cell) if plain else parse_number(cell, self._marks))
+            except ValueError as fault:
+                raise self.error(row, name, str(fault)) from None
+        return numbers
+
+
+def _rows(text: str, path: Path, heading: Heading) -> Iterator[tuple[int, list[str]]]:
+    width = len(heading.names)
+    above = list(itertools.islice(lines(text, path), heading.line))
+    repeated = next(split(iter(above[-1:]), heading.separator), None)
+    reader = split(itertools.islice(lines(text, path), heading.line, None), heading.separator)
+    filled = max(at for at, name in enumerate(heading.names) if name) + 1
+    number, cut = heading.line, None
+    try:
+        for cells in reader:
+            if cut:
+                yield cut
+            number, cut = heading.line + reader.line_num, None  # pyright: ignore[reportAttributeAccessIssue]
+            if not "".join(cells).strip() or cells == repeated or cells[0].startswith("#"):
+                continue
+            if "".join(cells[width:]).strip():
+                raise YarbusError(
+                    f"Line {number} of {path} has {len(cells)} cells under {width} headings. "
+                    "If it has decimal commas, save it with semicolons or tabs."
+                )
+            row = (number, cells + [""] * (width - len(cells)))
+            if len(cells) < filled and not text.endswith(("\n", "\r")):
+                cut = row  # whole, unless it proves to be the last line
+            else:
+                yield row
+    except csv.Error as error:
+        raise YarbusError(f"A quote after line {number} of {path} is not closed: {error}.") from None
+    if cut:
+        _log.warning("The last line of %s is cut short, and is left out.", path)

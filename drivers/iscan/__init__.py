@@ -1,0 +1,1 @@
+"""ISCAN's formats: its serial stream, its text export, and what its channels mean."""

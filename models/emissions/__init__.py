@@ -1,0 +1,1 @@
+"""Where a fixation falls, and how long it lasts, in each state of attention."""

@@ -1,0 +1,87 @@
+"""One hypothesis written out as an ordinary HMM, to find where attention was and to train."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .topology import Array, Topology
+
+
+class Smoothed(NamedTuple):
+    log_likelihood: float
+    states: Array
+    """(fixations, chain states): the chance of each state, given the whole trace."""
+    transitions: Array
+    """The expected count of each."""
+
+
+class Chain:
+    """State `position * topology.size + s`, then one last state for after the word."""
+
+    def __init__(self, topology: Topology, path: Sequence[str]) -> None:
+        size, count = topology.size, len(path) * topology.size + 1
+        self.topology = topology
+        self.start, self.final = np.zeros(count), np.zeros(count)
+        self.transitions = np.zeros((count, count))
+        blocks = [slice(at * size, (at + 1) * size) for at in range(len(path))]
+        moves = [topology.of(symbol) for symbol in path]
+        for at, chance in enumerate((1 - topology.skip_first, topology.skip_first)[: len(path)]):
+            self.start[blocks[at]] = np.multiply(chance, topology.first or moves[at].entry)
+        for at, its in enumerate(moves):
+            self.transitions[blocks[at], blocks[at]] = its.within
+            for to, chance in ((at + 1, 1 - topology.skip), (at + 2, topology.skip)):
+                if to < len(path):
+                    onwards = np.multiply.outer(its.leave, moves[to].entry)
+                    self.transitions[blocks[at], blocks[to]] = chance * onwards
+        self.final[blocks[-1]], self.final[-1] = moves[-1].final, 1
+        self.transitions[:, -1] = self.final * topology.linger
+        self.final *= 1 - topology.linger
+
+    def spread(self, table: Array) -> Array:
+        """From log emissions (states, fixations, positions) to (fixations, chain states)."""
+        letters = table[: self.topology.size].transpose(1, 2, 0).reshape(table.shape[1], -1)
+        after = table[-1, :, :1] if self.topology.linger else np.full((len(letters), 1), -np.inf)
+        return np.hstack([letters, after])
+
+    def smooth(self, log_emissions: Array) -> Smoothed | None:
+        """Forward and backward. None if no path explains the trace."""
+        peaks = log_emissions.max(1, keepdims=True)
+        emissions = np.exp(np.maximum(log_emissions - peaks, -300))
+        alpha, beta = np.empty_like(emissions), np.empty_like(emissions)
+        scales = np.empty(len(emissions))
+        predicted = self.start
+        for t, emission in enumerate(emissions):
+            joint = predicted * emission
+            scales[t] = joint.sum()
+            if not scales[t] > 0:
+                return None
+            alpha[t] = joint / scales[t]
+            predicted = alpha[t] @ self.transitions
+        ending = alpha[-1] @ self.final
+        if not ending > 1e-150:
+            return None
+        emissions /= scales[:, None]
+        beta[-1] = self.final / ending
+        for t in range(len(emissions) - 1, 0, -1):
+            # A state that cannot be reached may grow without bound, so keep it at nought.
+            beta[t] *= alpha[t] > 1e-150
+            beta[t - 1] = self.transitions @ (beta[t] * emissions[t])
+        transitions = self.transitions * (alpha[:-1].T @ (beta[1:] * emissions[1:]))
+        log_likelihood = float(np.log(scales).sum() + peaks.sum() + np.log(ending))
+        return Smoothed(log_likelihood, alpha * beta, transitions)
+
+    def viterbi(self, log_emissions: Array) -> list[int]:
+        """The likeliest states. A trace too short for the word ends wherever it fits best."""
+        with np.errstate(divide="ignore"):
+            start, moves, final = map(np.log, (self.start, self.transitions, self.final))
+        score, came_from = start + log_emissions[0], []
+        for emission in log_emissions[1:]:
+            options = score[:, None] + moves
+            came_from.append(options.argmax(0))
+            score = options.max(0) + emission
+        ended = score + final
+        states = [int((ended if np.isfinite(ended).any() else score).argmax())]
+        for origins in reversed(came_from):
+            states.append(int(origins[states[-1]]))
+        return states[::-1]

@@ -1,0 +1,90 @@
+"""The forward pass: exact, one fixation at a time, over every hypothesis at once."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .topology import Array, Moves, Topology
+from .tree import Tree
+
+_LEAST_LOG_RATIO = -600.0
+"""No emission is smaller than this beside the largest, so some path always survives."""
+
+
+class State(NamedTuple):
+    """Never changed, so a provisional step can be taken from it and thrown away.
+
+    Its masses are probabilities divided by `exp(log_scale)`. They sum to `total`.
+    """
+
+    alpha: Array
+    """(states + 1, nodes). The last row is what leaves each node."""
+    finished: Array
+    """For each hypothesis, the mass that is past its last letter."""
+    lingering: Array | float
+    total: float
+    log_scale: float
+    count: int
+
+    @property
+    def log_evidence(self) -> float:
+        return self.log_scale + math.log(self.total)
+
+
+class Forward:
+    def __init__(self, tree: Tree, topology: Topology) -> None:
+        self.tree = tree
+        self.topology = topology
+        alpha = np.broadcast_to(0.0, (topology.size + 1, tree.size))
+        self.start = State(alpha, np.zeros(len(tree.ends)), 0.0, 1.0, 0.0, 0)
+        untied = tree.runs and topology.by_letter
+        letters = [topology.of(symbol) for symbol in tree.symbols] if untied else [topology.moves]
+        self._first = np.array([_matrix(moves, topology.first) for moves in letters])
+        self._later = np.array([_matrix(moves) for moves in letters])
+        self._final = np.array([moves.final for moves in letters])
+
+    def step(self, state: State, log_emissions: Array) -> State:
+        """`log_emissions` is (states, symbols), with one more row if the topology lingers."""
+        peak, linger = float(log_emissions.max()), self.topology.linger
+        emissions = np.exp(np.maximum(log_emissions - peak, _LEAST_LOG_RATIO))
+        alpha = self._condition(self._predict(state), emissions[: self.topology.size], state)
+        lingering = state.finished * (linger * emissions[-1, 0] / state.total) if linger else 0.0
+        total = float(alpha[:-1].sum() + np.sum(lingering)) or 1.0
+        finished = alpha[-1].take(self.tree.ends) + lingering
+        return State(alpha, finished, lingering, total, state.log_evidence + peak, state.count + 1)
+
+    def if_ended(self, state: State) -> Array:
+        """Each hypothesis's likelihood, over `exp(log_evidence)`, if the trace stops here."""
+        return state.finished * ((1 - self.topology.linger) / state.total)
+
+    def while_typing(self, state: State) -> Array:
+        """The same if the trace may go on: it sums over every prefix."""
+        return (self.tree.along_paths(state.alpha[:-1].sum(0)) + state.lingering) / state.total
+
+    def _predict(self, state: State) -> Array:
+        """What enters each node from the letters before it."""
+        if not state.count:
+            return self.tree.at_start(self.topology.skip_first)
+        return self.tree.inflow(state.alpha[-1], self.topology.skip)
+
+    def _condition(self, inflow: Array, emissions: Array, state: State) -> Array:
+        """Move among each node's states, and weigh the result by the emissions."""
+        moves = (self._later if state.count else self._first) / state.total
+        alpha = np.empty(state.alpha.shape)
+        if not self.tree.runs:  # each node is a symbol
+            alpha[:-1] = emissions * (moves[0] @ np.vstack([state.alpha[:-1], inflow]))
+            alpha[-1] = self._final[0] @ alpha[:-1]
+            return alpha
+        # A letter's nodes share their emissions, so one small matrix does it all in one pass.
+        weighed = moves * emissions.T[:, :, None]
+        weighed = np.concatenate([weighed, self._final[:, None] @ weighed], 1)
+        for matrix, nodes in zip(weighed, self.tree.runs, strict=True):
+            before = np.concatenate([state.alpha[:-1, nodes], inflow[None, nodes]])
+            np.matmul(matrix, before, out=alpha[:, nodes])
+        return alpha
+
+
+def _matrix(moves: Moves, entry: tuple[float, ...] = ()) -> Array:
+    """(to, from), where the last `from` is the letter before."""
+    return np.array([*moves.within, entry or moves.entry], float).T

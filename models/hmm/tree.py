@@ -1,0 +1,100 @@
+"""Hypotheses as paths of symbols. Those that begin alike share nodes, and so share work."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .topology import Array
+
+Indices = NDArray[np.intp]
+
+
+class Tree:
+    """Nodes are sorted by symbol. The index `size` stands for the root."""
+
+    def __init__(self, symbols: Sequence[str], codes: Indices, lengths: Indices) -> None:
+        """`codes` holds every path, end to end, as indices of `symbols`."""
+        self.symbols = symbols
+        starts = np.cumsum(lengths) - lengths
+        ends = np.full(len(lengths), -1)
+        growing = np.arange(len(lengths))
+        levels: list[Indices] = []
+        self.size = 0
+        while len(growing):
+            edges = (ends[growing] + 1) * len(symbols) + codes[starts[growing] + len(levels)]
+            level, which = np.unique(edges, return_inverse=True)
+            ends[growing] = self.size + which
+            self.size += len(level)
+            levels.append(level)
+            growing = growing[lengths[growing] > len(levels)]
+        parents, its_symbols = np.divmod(np.concatenate(levels), len(symbols))
+        order = np.argsort(its_symbols, kind="stable")
+        place = np.append(np.argsort(order), self.size)
+        edges = np.searchsorted(its_symbols[order], np.arange(len(symbols) + 1)).tolist()
+        self.runs = [slice(*pair) for pair in itertools.pairwise(edges)]
+        """The nodes of each symbol. Empty in a flat tree, which has a node for each."""
+        self.ends = place[ends]
+        self._parents = place[parents - 1][order]
+        self._firsts = np.flatnonzero(self._parents == self.size)
+        self._seconds = np.flatnonzero(np.isin(self._parents, self._firsts))
+        by_level = np.split(place[:-1], np.cumsum([len(level) for level in levels[:-1]], dtype=int))
+        self._levels = [(nodes, self._parents[nodes]) for nodes in map(np.sort, by_level[1:])]
+
+    @classmethod
+    def of_words(cls, paths: Sequence[str], letters: Sequence[str]) -> "Tree":
+        """`letters` are sorted, and include every one in `paths`."""
+        points = np.frombuffer("".join(paths).encode("utf-32-le"), np.uint32)
+        codes = np.searchsorted([ord(letter) for letter in letters], points)
+        return cls(letters, codes, np.fromiter(map(len, paths), np.intp, len(paths)))
+
+    @classmethod
+    def flat(cls, symbols: Sequence[str], codes: Indices) -> "Tree":
+        """Each hypothesis is one symbol, and each symbol is used."""
+        tree = cls(symbols, codes, np.ones(len(codes), np.intp))
+        tree.runs = []
+        return tree
+
+    def at_start(self, skip_first: float) -> Array:
+        inflow = np.zeros(self.size)
+        inflow[self._firsts], inflow[self._seconds] = 1 - skip_first, skip_first
+        return inflow
+
+    def inflow(self, left: Array, skip: float) -> Array:
+        """What enters each node, from what `left` its parent and, by a skip, its grandparent."""
+        inflow = self._from_parents(left)
+        if skip:
+            skipped = self._from_parents(inflow)
+            skipped *= skip
+            inflow *= 1 - skip
+            inflow += skipped
+        return inflow
+
+    def _from_parents(self, mass: Array) -> Array:
+        taken = mass.take(self._parents, mode="clip")
+        taken[self._firsts] = 0
+        return taken
+
+    def along_paths(self, mass: Array) -> Array:
+        """For each hypothesis, the sum of `mass` over its nodes. Overwrites `mass`."""
+        for nodes, parents in self._levels:
+            mass[nodes] += mass[parents]
+        return mass[self.ends]
+
+
+class Loop(Tree):
+    """Any letters in any order: what a trace that is no known word looks like."""
+
+    _GO_ON = 0.8
+
+    def __init__(self, letters: Sequence[str]) -> None:
+        super().__init__(letters, np.arange(len(letters)), np.ones(len(letters), np.intp))
+        self.runs = []
+        self.ends = self.ends[:0]
+
+    def at_start(self, skip_first: float) -> Array:
+        return np.full(self.size, 1 / self.size)
+
+    def inflow(self, left: Array, skip: float) -> Array:
+        return np.full(self.size, self._GO_ON * left.sum() / self.size)

@@ -1,0 +1,1 @@
+"""Which words there are, and how likely each is before any gaze is seen."""
