@@ -12,7 +12,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
 
-__all__ = [  # noqa: F405
+__all__ = [
     "Box",
     "Decoder",
     "Fixation",

@@ -10,8 +10,8 @@ from ..models.calibration import AFFINE_TERMS, QUADRATIC_TERMS, Calibration, fit
 from ..stimuli.errors import YarbusError
 from ..stimuli.gaze import Sample, Tick
 from ..stimuli.screen import Box, Screen
-from .storage import Document
 from .gaze_signal import Signal
+from .storage import Document
 
 CALIBRATION = Document("calibration", Calibration)
 SCREEN = Document("screen", Screen)
@@ -42,7 +42,10 @@ class _Visit:
         if len(self.samples) < _LEAST_SAMPLES:
             return None
         quarter = len(self.samples) // 4
-        x, y = (sorted(values)[quarter:-quarter] for values in zip(*(s[1:3] for s in self.samples), strict=True))
+        x, y = (
+            sorted(values)[quarter:-quarter]
+            for values in zip(*(s[1:3] for s in self.samples), strict=True)
+        )
         return statistics.fmean(x), statistics.fmean(y)
 
 
@@ -188,7 +191,9 @@ class CalibrationRun:
             verdict, meaning = "good", "Good: ready to type"
         elif accuracy_deg <= _FAIR_KEYS * key_deg:
             verdict, meaning = "fair", "Fair: typing will work, with more corrections"
-        message = f"{meaning}. Gaze is off by {accuracy_deg:.2f}°, and a key is {key_deg:.1f}° wide."
+        message = (
+            f"{meaning}. Gaze is off by {accuracy_deg:.2f}°, and a key is {key_deg:.1f}° wide."
+        )
         # The worst check is left out of the choice of fit, in case they looked away there.
         return statistics.fmean(errors[:-1]), Result(verdict, message, fit, tuple(points))
 

@@ -95,6 +95,25 @@ class LiveFeed:
         return samples
 
 
+class NoFeed:
+    """Stands in while there is no source, and says why."""
+
+    units: Units = "raw"
+    channel_names: tuple[str, ...] = ()
+
+    def __init__(self, reason: str) -> None:
+        self.status = Status("trouble", reason)
+
+    def poll(self) -> Iterator[Sample | Tick]:
+        return iter(())
+
+    def now_ms(self) -> float:
+        return clock_ms()
+
+    def close(self) -> None:
+        pass
+
+
 class PacedFeed:
     """Plays simulated or stored samples at their own pace.
 

@@ -21,5 +21,9 @@ def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
     return MODEL.read(Path(name_or_file))
 
 
-def save_model(model: Model, path: str | PathLike[str]) -> None:
-    MODEL.write(Path(path), model)
+def is_model_file(path: Path) -> bool:
+    """Or an empty file, which holds nothing to lose."""
+    try:
+        return not path.stat().st_size or bool(MODEL.read(path))
+    except (YarbusError, OSError):
+        return False

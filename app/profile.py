@@ -13,6 +13,7 @@ from .storage import Document, NewerFormatError, data_folder, file_name
 T = TypeVar("T")
 
 DEFAULT_NAME = "default"
+_NEWS_S = 120
 _log = logging.getLogger(__name__)
 
 
@@ -34,6 +35,7 @@ class Store:
         self.folder = folder
         self.problems: list[str] = []
         self.read_only = False
+        self._news: dict[str, float] = {}
         self._untouchable: set[Path] = set()
 
     def load(self, document: Document[T], of: str = "") -> T | None:
@@ -62,10 +64,17 @@ class Store:
         self.problems = [problem for problem in self.problems if not problem.startswith(failure)]
         return True
 
-    def report(self, problem: str) -> None:
+    def report(self, problem: str, lasting: bool = True) -> None:
         if problem not in self.problems:
             _log.warning("%s", problem)
             self.problems.append(problem)
+            if not lasting:
+                self._news[problem] = time.monotonic()
+
+    def dismiss_old_news(self) -> None:
+        """Drop what has been shown for long enough, and needs nothing done."""
+        old = {news for news, since in self._news.items() if time.monotonic() - since > _NEWS_S}
+        self.problems = [problem for problem in self.problems if problem not in old]
 
     def _path(self, document: Document[T], of: str) -> Path:
         return self.folder / f"{document.kind}{of and '-'}{of}.json"
@@ -79,7 +88,7 @@ class Store:
             self._untouchable.add(path)
             self.report(f"The saved {kind} is damaged, and is not used.")
         else:
-            self.report(f"The saved {kind} was damaged. It is set aside as {aside.name}.")
+            self.report(f"The saved {kind} was damaged. It is set aside as {aside.name}.", False)
 
 
 class Profile(Store):

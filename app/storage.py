@@ -44,6 +44,11 @@ def make_private_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
 
 
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for a file that only its owner can read."""
+    return os.open(path, flags, 0o600)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A private file that takes the place of `path` only once it is complete."""

@@ -74,7 +74,9 @@ def compare(title: str, traces: list[Trace], lexicon: Lexicon, rows: list, autho
     right, sure = np.array([row[0] == 1 for row in rows]), np.array([row[1] for row in rows])
     bins = np.minimum(sure * 10, 9).astype(int)
     error = np.abs(np.bincount(bins, sure - right)).sum() / len(rows)
-    print(f"  calibration error {error:.3f}; said no word {np.mean([r[2] > 0.5 for r in rows]):.3f}")
+    print(
+        f"  calibration error {error:.3f}; said no word {np.mean([r[2] > 0.5 for r in rows]):.3f}"
+    )
     if authors:
         report("the authors", traces, [int(t.trial.details["baseline_rank"]) for t in traces])
     matcher, grid = key_matching.Matcher(lexicon), [key_matching.DEFAULTS, *key_matching.GRID]
@@ -91,14 +93,18 @@ def results() -> None:
     traces = real_traces(DATA / "eyeswipe2")
     lexicon = load_lexicon(DATA / "eyeswipe2" / "baseline_lexicon.txt")
     pairs = zip(traces, score(traces, lexicon, load_model()), strict=True)
-    traces, rows = zip(*((t, r) for t, r in pairs if t.trial.details["label_ok"] == "1"), strict=True)
+    traces, rows = zip(
+        *((t, r) for t, r in pairs if t.trial.details["label_ok"] == "1"), strict=True
+    )
     compare("eyeswipe2", list(traces), lexicon, list(rows), True)
     # The 60 prompts are few, so check that the fit has not learned them.
     words, ranks = sorted({trace.trial.word for trace in everyone()}), {}
     for person in sorted({trace.trial.participant for trace in main_set()}):
         own = [trace for trace in main_set() if trace.trial.participant == person]
         for half in (words[::2], words[1::2]):
-            rest = [t for t in everyone() if t.trial.participant != person and t.trial.word not in half]
+            rest = [
+                t for t in everyone() if t.trial.participant != person and t.trial.word not in half
+            ]
             rows = score(own, hundred, train("default", rest)[0])
             ranks |= {id(t): r[0] for t, r in zip(own, rows, strict=True) if t.trial.word in half}
     report("100, unseen people and words", main_set(), [ranks[id(t)] for t in main_set()])
@@ -120,7 +126,9 @@ def offset() -> None:
 def changed(emission: object = dict, topology: object = lambda t: t) -> object:
     def change(model: Model) -> Model:
         parameters = {
-            kind: replace(p, emission=p.emission | emission(p.emission), topology=topology(p.topology))
+            kind: replace(
+                p, emission=p.emission | emission(p.emission), topology=topology(p.topology)
+            )
             for kind, p in model.parameters.items()
         }
         return replace(model, parameters=parameters)
@@ -167,7 +175,9 @@ def parts() -> None:
     runs["the adaptive I-VT"] = lambda: held_out(fixed, COMMON)
     for name, run in runs.items():
         ranks = np.array([row[0] for row in run()])
-        print(f"without {name:24} {100 * np.mean(ranks == 1):.1f} / {100 * np.mean(ranks <= 5):.1f}")
+        print(
+            f"without {name:24} {100 * np.mean(ranks == 1):.1f} / {100 * np.mean(ranks <= 5):.1f}"
+        )
 
 
 def shuffled() -> None:

@@ -52,4 +52,7 @@ if __name__ == "__main__":
     for layout in sys.argv[1:] or LAYOUTS:
         traced, dwelt = measure(layout, False), measure(layout, True)
         ratio = traced[0] / dwelt[0]
-        print(f"{layout:13} {np.round(traced, 2)}  dwell {np.round(dwelt, 2)}  {ratio:.2f}x", flush=True)
+        print(
+            f"{layout:13} {np.round(traced, 2)}  dwell {np.round(dwelt, 2)}  {ratio:.2f}x",
+            flush=True,
+        )

@@ -54,7 +54,25 @@ def fit(name: str, trials: list[tuple]) -> object:
         task_example(start, objects, indices(objects, kinds), looks[:TRAINING_FIXATIONS])
         for _, objects, kinds, looks in trials
     ]
-    return fit_model(start, examples)[0]
+    model = fit_model(start, examples)[0]
+    if name != "search":
+        return model
+
+    def weighted(weight: float) -> object:
+        its = model.parameters["any"]
+        its = replace(its, emission=its.emission | {"target_weight": weight})
+        return replace(model, parameters={"any": its})
+
+    def accuracy(model: object) -> float:
+        return np.mean(
+            [right(infer(model, objects, looks), kinds) for _, objects, kinds, looks in trials]
+        )
+
+    return max(map(weighted, (1.0, 0.8, 0.65, 0.5)), key=accuracy)
+
+
+def right(guesses: list[str], kinds: list[str]) -> list[bool]:
+    return [guesses[:count][-1] == "|".join(kinds) for count in AFTER]
 
 
 def infer(model: object, objects: list[Item], looks: list[Fixation]) -> list[str]:
@@ -86,7 +104,7 @@ def main(data: Path) -> None:
     people = sorted({trial[0] for trial in trials})
     print(f"{len(trials)} trials of {len(people)} people; right after {AFTER} fixations")
     for name in ("most dwell", "sshmm", "search"):
-        right = []
+        scores = []
         for fold in range(FOLDS):
             held_out = people[fold::FOLDS]
             rest = [trial for trial in trials if trial[0] not in held_out]
@@ -94,8 +112,8 @@ def main(data: Path) -> None:
             for person, objects, kinds, looks in trials:
                 if person in held_out:
                     guesses = infer(model, objects, looks) if model else most_dwell(objects, looks)
-                    right.append([guesses[:count][-1] == "|".join(kinds) for count in AFTER])
-        print(f"{name:12}", (100 * np.mean(right, 0)).round(1), flush=True)
+                    scores.append(right(guesses, kinds))
+        print(f"{name:12}", (100 * np.mean(scores, 0)).round(1), flush=True)
 
 
 if __name__ == "__main__":

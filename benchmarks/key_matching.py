@@ -32,7 +32,10 @@ GRID = [
 
 def visits(trial: Trial) -> list[tuple[str, float]]:
     """Runs of samples by their nearest key, with their length in ms."""
-    letters, centres = list(trial.keyboard.keys), np.array(list(trial.keyboard.keys.values()))[:, :2]
+    letters, centres = (
+        list(trial.keyboard.keys),
+        np.array(list(trial.keyboard.keys.values()))[:, :2],
+    )
     samples = np.array([sample[:3] for sample in trial.samples])
     distances = np.linalg.norm(samples[:, None, 1:] - centres, axis=2)
     nearest = distances.argmin(1)[distances.min(1) < trial.keyboard.pitch_px]
@@ -45,7 +48,9 @@ class Matcher:
         paths = key_paths(lexicon.words, set("abcdefghijklmnopqrstuvwxyz"))
         self.index, self.log_prior = lexicon.index, np.log(lexicon.prior)
         self.lengths = np.array([max(1, len(path)) for path in paths])
-        self.firsts, self.lasts = (np.array([p[at] for p in paths]) for at in (slice(1), slice(-1, None)))
+        self.firsts, self.lasts = (
+            np.array([p[at] for p in paths]) for at in (slice(1), slice(-1, None))
+        )
         self.masks = defaultdict(lambda: np.zeros(len(paths), np.uint64))
         for word, path in enumerate(paths):
             for at, letter in enumerate(path[:60]):

@@ -36,7 +36,9 @@ class Adaptation:
 
     def __post_init__(self) -> None:
         numbers = (*self.places, *self.misses, *self.scatter, self.looks, self.slowness)
-        sound = (len(self.places), len(self.misses)) == (9, 6) and all(abs(n) < 1e9 for n in numbers)
+        sound = (len(self.places), len(self.misses)) == (9, 6) and all(
+            abs(n) < 1e9 for n in numbers
+        )
         if not sound or min(self.looks, *self.scatter) < 0:
             raise YarbusError("The self-calibration's numbers are out of range.")
 

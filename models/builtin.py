@@ -1,7 +1,7 @@
 """The models that come with Yarbus, and the numbers that training starts from."""
 
 import functools
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 
@@ -56,9 +56,8 @@ _SHUFFLED = Parameters(
 _SEARCH = Parameters(
     Topology(Moves((0.5, 0.5), ((0.7, 0.3), (0.6, 0.4)), (0, 0))),
     {
-        "sd_x": 0.3, "sd_y": 0.3, "reach": 2.0, "stay_share": 0.1, "stay_sd": 0.3,
-        "stray_share": 0.05, "target_ms": 300.0, "off_ms": 200.0,
-        "target_log_sd": 0.6, "off_log_sd": 0.6,
+        "sd_x": 0.3, "sd_y": 0.3, "stray_share": 0.05, "offset_sd": 0.25, "target_weight": 1.0,
+        "target_ms": 300.0, "off_ms": 200.0, "target_log_sd": 0.6, "off_log_sd": 0.6,
     },
 )  # fmt: skip
 
@@ -81,6 +80,6 @@ def untrained_model(name: str) -> Model:
 def builtin_model(name: str) -> Model:
     """`default` and `search` come trained; the paper's come as it gives them."""
     if name in ("default", "search"):
-        stored = files(__package__).joinpath(f"{name}.json").read_bytes()
+        stored = Path(__file__).with_name(f"{name}.json").read_bytes()
         return msgspec.json.decode(stored, type=Model)
     return untrained_model(name)

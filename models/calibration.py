@@ -38,7 +38,10 @@ class Calibration:
 
     def __post_init__(self) -> None:
         numbers = (*self.to_x, *self.to_y, *self.centre, *self.scale)
-        if len(self.to_x) != len(self.to_y) or len(self.to_x) not in (AFFINE_TERMS, QUADRATIC_TERMS):
+        if len(self.to_x) != len(self.to_y) or len(self.to_x) not in (
+            AFFINE_TERMS,
+            QUADRATIC_TERMS,
+        ):
             raise YarbusError("A calibration has 3 or 6 coefficients for each axis.")
         if not all(abs(number) < 1e12 for number in numbers) or min(self.scale) < 1e-12:
             raise YarbusError("The calibration's numbers are out of range.")
@@ -77,8 +80,13 @@ class Calibration:
 
     def stretched_to(self, screen: Screen) -> "Calibration":
         """The best guess for a changed screen: the same share of its width and height."""
-        across, down = screen.width_px / self.screen.width_px, screen.height_px / self.screen.height_px
-        to_x, to_y = (tuple(c * k for c in cs) for cs, k in ((self.to_x, across), (self.to_y, down)))
+        across, down = (
+            screen.width_px / self.screen.width_px,
+            screen.height_px / self.screen.height_px,
+        )
+        to_x, to_y = (
+            tuple(c * k for c in cs) for cs, k in ((self.to_x, across), (self.to_y, down))
+        )
         return replace(self, screen=screen, to_x=to_x, to_y=to_y)
 
 
@@ -117,7 +125,9 @@ def fit_calibration(
         return None
     to_x, to_y = map(tuple, best[1].T.tolist())
     (centre_x, centre_y), (scale_x, scale_y) = centre.tolist(), scale.tolist()
-    return Calibration(source, screen, to_x, to_y, (centre_x, centre_y), (scale_x, scale_y)), best[2]
+    return Calibration(source, screen, to_x, to_y, (centre_x, centre_y), (scale_x, scale_y)), best[
+        2
+    ]
 
 
 def _is_flat(points: Array) -> bool:

@@ -14,7 +14,7 @@ from .adaptation import Adaptation
 from .builtin import builtin_model
 from .hmm.forward import Forward, State
 from .hmm.topology import Array
-from .hmm.tree import Loop, Tree
+from .hmm.tree import Indices, Loop, Tree
 from .language.lexicon import Lexicon, key_paths
 from .model import Model
 from .posterior import Posterior
@@ -29,8 +29,8 @@ class _Words(NamedTuple):
     """The words of a lexicon that some set of keys can type."""
 
     words: list[str]
-    index: dict[str, int]
-    places: Array
+    numbers: dict[str, int]
+    places: Indices
     tree: Tree
     any_letters: Loop
     wanted: Array
@@ -83,7 +83,7 @@ class Decoder:
         """The words that are left out, since the keyboard lacks one of their letters."""
         if len(self._words.words) == len(self.lexicon.words):
             return []
-        return [word for word in self.lexicon.words if word not in self._words.index]
+        return [word for word in self.lexicon.words if word not in self._words.numbers]
 
     def start_word(self, keyboard: Keyboard | None = None, prior: Array | None = None) -> None:
         """Drop the word so far. `prior` has a weight for each word of the lexicon."""
@@ -152,7 +152,7 @@ class Decoder:
         words, sharpness = self._words, self.model.sharpness
         return Posterior(
             words.words,
-            words.index,
+            words.numbers,
             self._prior,
             self._passes[0],
             states[0],

@@ -53,7 +53,7 @@ class Posterior:
         """
         evidence = float(self._prior @ self._typing_likelihoods)
         if not evidence > 0:
-            return float(self._state.count > 0)
+            return float(self._state.steps > 0)
         log_odds = self._log_any_letters - math.log(evidence) - self._state.log_evidence
         log_odds += math.log(_UNKNOWN_WORD_PRIOR / (1 - _UNKNOWN_WORD_PRIOR))
         return 0.5 + 0.5 * math.tanh(log_odds / 2)
@@ -83,7 +83,9 @@ class Posterior:
         return self._forward.while_typing(self._state)
 
     def _weigh(self, likelihoods: Array) -> Array | None:
-        joint = self._prior * (likelihoods if self._sharpness == 1 else likelihoods**self._sharpness)
+        joint = self._prior * (
+            likelihoods if self._sharpness == 1 else likelihoods**self._sharpness
+        )
         total = joint.sum()
         return joint / total if total > 0 else None
 
@@ -92,4 +94,4 @@ class Posterior:
         contenders = np.flatnonzero(probabilities >= np.partition(probabilities, rest)[rest])
         # Ties go to the earlier word, so that every machine gives the same list.
         order = contenders[np.argsort(-probabilities[contenders], kind="stable")[:count]]
-        return [(self.words[at], float(probabilities[at])) for at in order]
+        return [(self.words[at], float(probabilities[at])) for at in order.tolist()]

@@ -38,7 +38,7 @@ def _features(appearance: Appearance) -> Array:
     ink = _render(appearance[0])
     rgb = np.array(_COLOURS.get(appearance[1], (1, 1, 1)), float)
     opponent = np.maximum(rgb - (rgb.sum() - rgb) / 2, 0) * ink.mean()
-    dy, dx = (gaussian_filter(ink, 1.5, order=order) for order in ((1, 0), (0, 1)))
+    dy, dx = np.gradient(gaussian_filter(ink, 1.5))
     energy, angle = dx**2 + dy**2, np.arctan2(dy, dx)
     tuned = [(energy * np.cos(angle - n * np.pi / 4) ** 16).mean() for n in range(4)]
     return np.array([*opponent, rgb.mean() * ink.mean(), *tuned])
@@ -81,7 +81,8 @@ def similar_by_shape() -> dict[str, str]:
     from scipy.ndimage import gaussian_filter
 
     letters = string.ascii_lowercase
-    likeness = np.corrcoef([gaussian_filter(_render(letter), 2).ravel() for letter in letters])
+    blurred = [gaussian_filter(_render(letter), 2).ravel() for letter in letters]
+    likeness = np.atleast_2d(np.corrcoef(blurred))
     return {
         letter: "".join(letters[at] for at in np.argsort(-row, kind="stable")[1:3])
         for letter, row in zip(letters, likeness, strict=True)

@@ -1,11 +1,13 @@
 """Baum-Welch for every model. The means stay on the objects; the rest is fitted."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..stimuli.errors import YarbusError
 from .emissions.family import Family, Looks, Sought, Values
@@ -65,7 +67,7 @@ class _Pairs:
             yield chains[key].smooth(chains[key].spread(its_table))
 
 
-def _narrowed(sought: Sought, weighty: Array, width: int) -> Sought:
+def _narrowed(sought: Sought, weighty: NDArray[np.bool], width: int) -> Sought:
     """Just the objects that matter to each step, `width` of them."""
     order = np.argsort(~weighty, axis=1, kind="stable")[:, :width]
     spare = ((0, 0), (0, width - order.shape[1]))
@@ -146,13 +148,13 @@ def fit_model(model: Model, examples: Sequence[Example]) -> tuple[Model, list[fl
         by_kind[example.kind].append(example)
     most = max(map(len, by_kind.values()), default=0)
     _check_enough(examples)
-    parameters, histories = dict(model.parameters), []
+    parameters, histories = dict(model.parameters), list[list[float]]()
     for kind, its in by_kind.items():
         if len(its) >= min(most, 4 * LEAST_TRIALS):
             parameters[kind], history = baum_welch(model.parameters_for(kind), model.family, its)
             histories.append(history)
     steps = range(max(map(len, histories)))
-    totals = [sum(history[min(step, len(history) - 1)] for history in histories) for step in steps]
+    totals = [math.fsum(history[min(step, len(history) - 1)] for history in histories) for step in steps]
     return replace(model, parameters=parameters), totals
 
 

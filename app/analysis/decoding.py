@@ -54,7 +54,9 @@ def traces_of(
         scale = px_per_deg or trial.px_per_deg
         if not (scale or warned):
             warned = True
-            _log.warning("Assuming %g pixels a degree. Set it with --px-per-deg.", ASSUMED_PX_PER_DEG)
+            _log.warning(
+                "Assuming %g pixels a degree. Set it with --px-per-deg.", ASSUMED_PX_PER_DEG
+            )
         scale = scale or ASSUMED_PX_PER_DEG
         yield Trace(trial, list(detect_fixations(trial.samples, scale, ivt)), scale)
 

@@ -53,7 +53,9 @@ def in_pixels(path: Path, missing: Missing) -> Gaze:
         return Gaze(_mapped(file.samples, calibration), screen, screen.px_per_deg)
     if file.units == "fraction":
         if screen is None:
-            raise YarbusError(f"{path} has fractions of a screen. Give its size: --screen 1920x1080.")
+            raise YarbusError(
+                f"{path} has fractions of a screen. Give its size: --screen 1920x1080."
+            )
         calibration = Calibration.for_units(file.units, "", screen)
     return Gaze(_mapped(file.samples, calibration), screen, None, file.units == "raw")
 

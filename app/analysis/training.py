@@ -35,7 +35,9 @@ def unusable(trace: Trace) -> str:
     return "" if trace.fixations else "no fixations"
 
 
-def train(name: str, traces: Sequence[Trace], per_letter: bool = False) -> tuple[Model, list[float]]:
+def train(
+    name: str, traces: Sequence[Trace], per_letter: bool = False, sharpen: bool = True
+) -> tuple[Model, list[float]]:
     """The fitted model, and its log likelihood before training and after each iteration."""
     if not any(trace.trial.word for trace in traces):
         raise YarbusError("Training needs the words that were meant: a column word in trials.csv.")
@@ -52,7 +54,7 @@ def train(name: str, traces: Sequence[Trace], per_letter: bool = False) -> tuple
         }
         model = replace(model, similar=similar)
         model, history = fit_model(model, _examples(model, traces))
-    if name == "default" and len(traces) >= _SHARPNESS_TRIALS:
+    if sharpen and name == "default" and len(traces) >= _SHARPNESS_TRIALS:
         model = replace(model, sharpness=_best_sharpness(model, traces))
     people = len({trace.trial.participant for trace in traces})
     return replace(model, trained_on=f"{len(traces)} trials of {people} participants"), history
@@ -92,14 +94,15 @@ def _examples(model: Model, traces: Sequence[Trace]) -> list[Example]:
 
 
 def _best_sharpness(model: Model, traces: Sequence[Trace]) -> float:
-    """The one that gives the right words the most probability among common ones."""
+    """The one at which the top word, among common ones, is as often right as it claims."""
     common = Lexicon.for_language("en", _SHARPNESS_LEXICON)
-    scores = np.zeros(len(_SHARPNESSES))
+    overconfidence = np.zeros(len(_SHARPNESSES))
     for trace, posterior in decode_traces(traces, common, model):
-        rivals = [word for word, probability in posterior.top(_RIVALS) if probability > 1e-200]
-        if trace.trial.word in rivals:
-            priors = np.array([common.prior[common.index[word]] for word in rivals])
-            likelihoods = np.array([posterior.probability(word) for word in rivals]) / priors
-            joint = priors * likelihoods ** _SHARPNESSES[:, None]
-            scores += np.log(joint[:, rivals.index(trace.trial.word)] / joint.sum(1))
-    return float(_SHARPNESSES[scores.argmax()]) if scores.any() else 1.0
+        if trace.trial.word in common.index:
+            rivals, chances = zip(*posterior.top(_RIVALS), strict=True)
+            priors = common.prior[[common.index[word] for word in rivals]]
+            joint = priors * (np.array(chances) / priors) ** _SHARPNESSES[:, None]
+            right = np.array(rivals)[joint.argmax(1)] == trace.trial.word
+            overconfidence += joint.max(1) / joint.sum(1) - right
+    # With nothing to go by, the last and plainest wins.
+    return float(_SHARPNESSES[::-1][np.abs(overconfidence[::-1]).argmin()])

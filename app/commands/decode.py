@@ -8,7 +8,7 @@ import click
 from ...models.fixations import IvtSettings
 from ...models.model import Model
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
-from ..analysis.trials import load_trials
+from ..analysis.trials import iter_trials
 from .options import (
     PATH,
     ivt_option,
@@ -23,7 +23,9 @@ from .options import (
 @click.argument("trials", type=PATH)
 @lexicon_option
 @click.option(
-    "--prior", type=click.Choice(["frequency", "uniform"], case_sensitive=False), default="frequency"
+    "--prior",
+    type=click.Choice(["frequency", "uniform"], case_sensitive=False),
+    default="frequency",
 )
 @model_option
 @px_per_deg_option
@@ -41,7 +43,7 @@ def command(
     adapt: bool | None,
 ) -> None:
     """Print the ten likeliest words of each trial, a JSON line each."""
-    traces = traces_of(load_trials(trials), ivt or usual_ivt(model), px_per_deg)
+    traces = traces_of(iter_trials(trials), ivt or usual_ivt(model), px_per_deg)
     words = load_lexicon(lexicon, language or "en", prior == "uniform")
     for (trial, fixations, _), posterior in decode_traces(traces, words, model, adapt, warn=True):
         line = {

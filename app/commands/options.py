@@ -3,17 +3,17 @@
 import functools
 import math
 import re
-from pathlib import Path
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from ...drivers.live import source_types
-from ...stimuli.errors import YarbusError
 from ...models.fixations import ivt_named
 from ...models.language.lexicon import LANGUAGES
 from ...models.model import MODEL_NAMES
+from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
 from ...stimuli.screen import Screen
 from ..calibrating import CALIBRATION

@@ -15,9 +15,8 @@ from ...stimuli.scene import Action, Verb
 from ...stimuli.screen import Screen
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
 from ..analysis.gaze import Missing, in_pixels
-from ..analysis.trials import load_trials
+from ..analysis.trials import load_trials, recorded_searches
 from ..display import require_display
-from ..experiments.results import easy_summary
 from ..model_files import load_model
 from ..recording import Recording, is_recording
 from ..typing.demo import plain_setup
@@ -80,7 +79,7 @@ def command(
     elif file.is_dir() or (task := Recording(file).header.task) == "experiment-typing":
         click.echo(" ".join(_trials(file, model or load_model(), ivt, px_per_deg)))
     elif task == "experiment-easy":
-        click.echo("\n".join(easy_summary(Recording(file))))
+        click.echo(" ".join(_searches(Recording(file), model or load_model("sshmm"), ivt)))
     else:
         click.echo(_session(Recording(file), model, ivt, calibration))
 
@@ -120,6 +119,13 @@ def _trials(
         shares = "  ".join(f"{word} {chance:.0%}" for word, chance in posterior.top(4))
         click.echo(f"{trial.participant} {trial.trial}: {shares}")
         yield posterior.top(1)[0][0]
+
+
+def _searches(recording: Recording, model: Model, ivt: IvtSettings | None) -> Iterator[str]:
+    for search in recorded_searches(recording):
+        task = search.infer(model, search.fixations(ivt or usual_ivt(model)))
+        click.echo(f"{search.participant} {search.trial}: counted {search.task}, inferred {task}")
+        yield task
 
 
 def _gaze_file(path: Path, missing: Missing, setup: Setup, ivt: IvtSettings | None) -> str:

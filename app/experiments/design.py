@@ -19,6 +19,8 @@ WORDS = (
     *("map", "net", "oil", "pig", "red", "sun", "two", "use", "van", "wax", "who", "yes", "you"),
 )
 LEXICON_SIZES = (26, 52, 104, 312)
+REPETITIONS = {"easy": 6, "typing": 1}
+LIVE_MODELS = {"easy": "sshmm", "typing": "tshmm"}
 STIMULI = 5
 PRACTICE_TRIALS = 3
 

@@ -3,10 +3,14 @@
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QLabel, QPushButton, QWidget
 
+from ..launcher import ICON
+from .faults import FAULTS
 from .theme import apply_theme
 
 FRAME_MS = 8
@@ -21,7 +25,9 @@ def application() -> QApplication:
         app.setApplicationName("Yarbus")
         app.setStyle("Fusion")
         font = app.font()
-        font.setPointSizeF(max(font.pointSizeF(), 11))
+        # A 4K desktop that is not scaled would make the usual size tiny.
+        font.setPointSizeF(max(font.pointSizeF(), 11, app.primaryScreen().size().height() / 110))
+        app.setWindowIcon(QIcon(str(ICON)))
         app.setFont(font)
         apply_theme("light")
     return app
@@ -30,10 +36,12 @@ def application() -> QApplication:
 def run(window: QWidget) -> None:
     """Show `window`, and return when the last window has closed or on Ctrl+C."""
     app = application()
+    FAULTS.install()
     if not window.isVisible():
         window.show()
     signal.signal(signal.SIGINT, lambda *_: app.closeAllWindows())
-    every_frame(window, lambda: None).setInterval(200)  # Python sees signals only while it runs
+    signal.signal(signal.SIGTERM, lambda *_: app.closeAllWindows())
+    every_frame(app, lambda: None).setInterval(200)  # Python sees signals only while it runs
     app.exec()
 
 
@@ -55,3 +63,49 @@ def label(text: str = "", size: float = 1.0, bold: bool = False) -> QLabel:
     font.setBold(bold)
     widget.setFont(font)
     return widget
+
+
+def tint(widget: QLabel, text: str, ink: str) -> None:
+    """Set a label's text and colour, if they have changed."""
+    if widget.property("shown") != ink + text:
+        widget.setProperty("shown", ink + text)
+        widget.setText(text)
+        widget.setStyleSheet(f"color: {ink}")
+
+
+def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("primary", primary)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def row(*widgets: QWidget | None) -> QHBoxLayout:
+    """None stands for the space left over. Without one, the first widget takes it."""
+    layout = QHBoxLayout()
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget, int(None not in widgets and widget is widgets[0]))
+    return layout
+
+
+def fit_to_screen(window: QWidget, width: int, height: int) -> None:
+    """A size that suits 1920 x 1080, grown on a larger desktop and cut to fit a smaller one."""
+    room = window.screen().availableGeometry()
+    scale = max(1, room.height() / 1200)
+    window.resize(
+        min(round(width * scale), room.width()), min(round(height * scale), room.height() - 30)
+    )
+
+
+def ask_for_file(parent: QWidget, then: Callable[[Path], object], folder: bool = False) -> None:
+    """Without blocking, so that whatever else is running goes on."""
+    dialog = QFileDialog(parent)
+    dialog.setFileMode(
+        QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile
+    )
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.show()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from ...stimuli.screen import Box, Screen
-from .application import every_frame
+from .application import application, every_frame
 
 
 def find_monitor(screen: Screen | None) -> QScreen:
@@ -41,6 +41,19 @@ def rect(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
 
 
+def pointer_now() -> tuple[float, float]:
+    """On the desktop. Only for the thread that runs Qt."""
+    application()
+    return float(QCursor.pos().x()), float(QCursor.pos().y())
+
+
+def cover(window: QWidget, monitor: QScreen) -> None:
+    """Show `window` over the whole of `monitor`."""
+    window.setScreen(monitor)
+    window.setGeometry(monitor.geometry())
+    window.showFullScreen()
+
+
 class Pointer(QObject):
     """The pointer in a monitor's pixels, kept where the acquisition thread may read it."""
 
@@ -54,5 +67,7 @@ class Pointer(QObject):
         return self._position
 
     def _watch(self) -> None:
+        if self.monitor not in QGuiApplication.screens():  # it has been unplugged
+            self.monitor = QGuiApplication.primaryScreen()
         point = QCursor.pos() - self.monitor.geometry().topLeft()
         self._position = (float(point.x()), float(point.y()))

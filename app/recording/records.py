@@ -9,6 +9,7 @@ import msgspec
 from ... import __version__
 from ...models.adaptation import Adaptation
 from ...models.calibration import Calibration
+from ...stimuli.display import Item
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.scene import Action
@@ -97,6 +98,18 @@ class Word(_Record, frozen=True):
     details: dict[str, str] = {}
 
 
+class Searched(_Record, frozen=True):
+    """A trial of the counting experiment."""
+
+    start_ms: float
+    end_ms: float
+    task: str
+    items: tuple[Item, ...]
+    px_per_deg: float
+    top: tuple[tuple[str, float], ...] = ()
+    details: dict[str, str] = {}
+
+
 class Corrected(_Record, frozen=True):
     """The last `Word` was really this one; empty if it was taken back."""
 
@@ -119,4 +132,5 @@ class Note(_Record, frozen=True):
     details: dict[str, typing.Any] = {}
 
 
-Record = Started | Moved | Pressed | Calibrated | Shown | Acted | Word | Corrected | Edited | Note
+Input = Started | Moved | Pressed
+Record = Input | Calibrated | Shown | Acted | Word | Searched | Corrected | Edited | Note

@@ -7,8 +7,8 @@ import msgspec
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
-from ..storage import make_private_folder
-from .records import HEADER, Header, Record, Word
+from ..storage import make_private_folder, open_private
+from .records import HEADER, Header, Record, Searched, Word
 
 _MOST_WAITING = 60
 _encode = msgspec.json.Encoder(enc_hook=float).encode_lines
@@ -24,7 +24,7 @@ class Recorder:
         self._waiting: list[Sample | Tick | Record] = []
         make_private_folder(path.parent)
         try:
-            self._file = open(path, "xb", buffering=0, opener=_private)  # noqa: SIM115
+            self._file = open(path, "xb", buffering=0, opener=open_private)  # noqa: SIM115
         except FileExistsError:
             raise YarbusError(f"{path} exists, and is left alone. Choose another name.") from None
         self._append(HEADER.encode(header) + b"\n")
@@ -33,8 +33,8 @@ class Recorder:
 
     def write(self, item: Sample | Tick | Record) -> None:
         self._waiting.append(item)
-        if isinstance(item, Word) or len(self._waiting) >= _MOST_WAITING:
-            self.flush(to_disk=isinstance(item, Word))
+        if isinstance(item, Word | Searched) or len(self._waiting) >= _MOST_WAITING:
+            self.flush(to_disk=isinstance(item, Word | Searched))
 
     def flush(self, to_disk: bool = False) -> None:
         """Hand everything to the system. A live session does this every frame."""
@@ -64,7 +64,3 @@ class Recorder:
     def _stop(self, cause: str) -> None:
         self.problem = f"Recording has stopped: {cause}."
         self._file.close()
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

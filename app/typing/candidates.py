@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ...models.posterior import Posterior
 from ...models.language.lexicon import Lexicon
+from ...models.posterior import Posterior
 from ...stimuli.frame import BEST_SLOT
 from ...stimuli.scene import Bar, Page, Verb
 from .pages import Choice
@@ -20,9 +20,7 @@ def fits_no_word(posterior: Posterior) -> bool:
     return posterior.no_word > _NO_WORD_FROM
 
 
-def offer(
-    posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]
-) -> dict[int, Choice]:
+def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> dict[int, Choice]:
     """Words that end here, then longer words that begin this way, by slot."""
     ended = [word for word, _ in posterior.top(len(_ENDED_SLOTS))]
     row = {
@@ -37,7 +35,9 @@ def offer(
     if ended and fits_no_word(posterior):
         # Most likely idle gaze, which must not write by brushing past.
         row = {slot: choice._replace(slowness=_DOUBTFUL_SLOWNESS) for slot, choice in row.items()}
-        row[_COMPLETION_SLOTS[0]] = Choice("Spell it", Verb.OPEN, Page.LETTERS, "on", "no word fits")
+        row[_COMPLETION_SLOTS[0]] = Choice(
+            "Spell it", Verb.OPEN, Page.LETTERS, "on", "no word fits"
+        )
     return row
 
 
@@ -65,4 +65,6 @@ def chart(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -
 
 
 def _completions(posterior: Posterior, lexicon: Lexicon) -> list[str]:
-    return [word for word, _ in posterior.top_typing(2 * CHART_WORDS) if not lexicon.is_offensive(word)]
+    return [
+        word for word, _ in posterior.top_typing(2 * CHART_WORDS) if not lexicon.is_offensive(word)
+    ]

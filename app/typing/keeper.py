@@ -32,12 +32,14 @@ WORDS = Document("dictionary", PersonalWords)
 ADAPTATION = Document("self-calibration", Adaptation)
 
 
-def calibration_for(profile: Profile, source: str, units: str, screen: Screen) -> Calibration | None:
+def calibration_for(
+    profile: Profile, source: str, units: str, screen: Screen
+) -> Calibration | None:
     """The saved one. A stale one is stretched to fit, since a poor aim is better than none."""
     saved = profile.load(CALIBRATION, source)
     direct = Calibration.for_units(units, source, screen)
     if saved and saved.is_stale_for(screen):
-        profile.report("The screen has changed since the calibration. Please recalibrate.")
+        profile.report("The screen has changed since the calibration. Please recalibrate.", False)
         return direct or saved.stretched_to(screen)
     return saved or direct
 

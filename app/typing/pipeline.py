@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.decoder import Decoder
-from ...models.posterior import Posterior
 from ...models.fixations import FixationDetector
+from ...models.posterior import Posterior
 from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import Box

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ...drivers.live.mouse import MouseSource
 from ...models.calibration import Calibration
-from ...models.language.personal import Vocabulary
 from ...models.language.lexicon import Lexicon
+from ...models.language.personal import Vocabulary
 from ...stimuli.frame import BEST_SLOT, Frame
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.keyboard import LAYOUTS
@@ -78,7 +78,9 @@ class Session:
         self._opened_ms = self._acted_ms = self._idle_ms = 0.0
         listener(Started(setup, lexicon.name, lexicon.digest))
         listener(Calibrated(self.calibration))
-        self._open(self._home() if setup.page is Page.WORDS else _OPENABLE.get(setup.page, Page.WORDS))
+        self._open(
+            self._home() if setup.page is Page.WORDS else _OPENABLE.get(setup.page, Page.WORDS)
+        )
 
     def snapshot(self) -> Setup:
         """A setup that would carry on from here, less the word under way and the undo history."""

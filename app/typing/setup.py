@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from ...models.calibration import Calibration
 from ...models.adaptation import Adaptation
-from ...models.model import Model
+from ...models.calibration import Calibration
 from ...models.fixations import IvtSettings
 from ...models.language.personal import PersonalWords
+from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.scene import Page
 from ...stimuli.screen import MAX_PX, Box, Screen

@@ -5,16 +5,16 @@ from functools import partial
 
 from ...models.adaptation import Adaptation
 from ...models.decoder import Decoder
-from ...models.posterior import Posterior
 from ...models.fixations import FixationDetector
+from ...models.posterior import Posterior
 from ...stimuli.frame import Frame
 from ...stimuli.keyboard import make_keyboard
 from ...stimuli.scene import Bar
-from .pipeline import Pipeline
 from ..recording.records import Corrected, Record, Shown, Word
 from . import candidates
 from .editor import Editor
 from .pages import Choice
+from .pipeline import Pipeline
 from .setup import Setup
 
 _RECORDED_WORDS = 10

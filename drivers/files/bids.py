@@ -13,7 +13,14 @@ from .text import read_text
 
 _NAME = re.compile(r"(.*physio)\.(tsv\.gz|tsv|json)", re.IGNORECASE)
 _COLUMNS = ("timestamp", "x_coordinate", "y_coordinate")
-_MS_PER = {"s": 1000.0, "sec": 1000.0, "seconds": 1000.0, "ms": 1.0, "milliseconds": 1.0, "us": 1e-3}
+_MS_PER = {
+    "s": 1000.0,
+    "sec": 1000.0,
+    "seconds": 1000.0,
+    "ms": 1.0,
+    "milliseconds": 1.0,
+    "us": 1e-3,
+}
 
 
 class _Column(msgspec.Struct, rename="pascal"):
@@ -59,7 +66,9 @@ def _sidecar(path: Path, stem: str) -> _Sidecar:
     merged: dict[str, Any] = {}
     parts = set(stem.split("_"))
     folders = path.absolute().parents[:4]
-    root = next((at for at, f in enumerate(folders) if (f / "dataset_description.json").exists()), 0)
+    root = next(
+        (at for at, f in enumerate(folders) if (f / "dataset_description.json").exists()), 0
+    )
     try:
         for folder in folders[root::-1]:
             for file in sorted(folder.glob("*physio.json"), key=lambda file: len(file.name)):

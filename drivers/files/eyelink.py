@@ -31,7 +31,9 @@ def read_eyelink(request: Request) -> GazeFile | None:
                 samples.append(_sample(cells, eyes))
             except (ValueError, IndexError):
                 if not request.text.endswith(line):  # a file cut in its last line is still sound
-                    raise YarbusError(f"Line {number} of {path} is not an EyeLink sample.") from None
+                    raise YarbusError(
+                        f"Line {number} of {path} is not an EyeLink sample."
+                    ) from None
     size = _SCREEN.search(request.text)
     screen_px = size and (_length(int(size[1])), _length(int(size[2])))
     return GazeFile("EyeLink ASC", _spread_halves(samples), "px", screen_px)

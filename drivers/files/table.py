@@ -130,6 +130,8 @@ def _rows(text: str, path: Path, heading: Heading) -> Iterator[tuple[int, list[s
             else:
                 yield row
     except csv.Error as error:
-        raise YarbusError(f"A quote after line {number} of {path} is not closed: {error}.") from None
+        raise YarbusError(
+            f"A quote after line {number} of {path} is not closed: {error}."
+        ) from None
     if cut:
         _log.warning("The last line of %s is cut short, and is left out.", path)

@@ -28,7 +28,9 @@ def read_text(path: Path, limit_mb: int = MAX_FILE_MB) -> str:
             data = file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise YarbusError(f"{path} is not a whole gzip file: {error}.") from None
-    match = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    match = from_bytes(
+        data, threshold=1, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]
+    ).best()
     if match is None or "\0" in str(match):
         raise YarbusError(f"{path} is not a text file. Save or export it as text (CSV, UTF-8).")
     return str(match).removeprefix("\ufeff")

@@ -27,7 +27,9 @@ def read_trial_folder(folder: Path) -> list[Trial]:
     trials: dict[tuple[str, str], Trial] = {}
     for row in range(len(table.line_numbers)):
         cells = {name: column[row] for name, column in table.columns.items()}
-        participant, trial, layout = (cells.pop(name) for name in ("participant", "trial", "layout"))
+        participant, trial, layout = (
+            cells.pop(name) for name in ("participant", "trial", "layout")
+        )
         key = (_id(participant), _id(trial))
         if not all(key):
             raise table.error(row, "trial" if participant else "participant", "is empty")
@@ -38,7 +40,9 @@ def read_trial_folder(folder: Path) -> list[Trial]:
         word, scale = cells.pop("word", "").lower(), scales and scales[row]
         px_per_deg = scale if scale and scale > 0 else None
         keyboard = keyboards[_id(layout)]
-        trials[key] = Trial(participant, trial, keyboard, gaze.get(key, []), word, px_per_deg, cells)
+        trials[key] = Trial(
+            participant, trial, keyboard, gaze.get(key, []), word, px_per_deg, cells
+        )
     empty = sum(not trial.samples for trial in trials.values())
     if empty == len(trials):
         raise YarbusError(f"No trial in {table.path} has samples. Check participant and trial.")

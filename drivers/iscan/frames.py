@@ -52,7 +52,9 @@ class FrameParser:
         """How many channels the latest bytes seem to carry, whatever was expected."""
         starts = [match.start() for match in re.finditer(rb"D{2,3}", self._recent)]
         counts = [(b - a) / 2 - 1 for a, b in itertools.pairwise(starts)]
-        counts += [len(_numbers(line)) for line in self._recent.split(b"\n")[1:-1] if _numbers(line)]
+        counts += [
+            len(_numbers(line)) for line in self._recent.split(b"\n")[1:-1] if _numbers(line)
+        ]
         for count, times in Counter(counts).most_common(1):
             if count in range(1, MAX_CHANNELS + 1) and times >= max(3, len(counts) / 2):
                 return int(count)

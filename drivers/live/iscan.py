@@ -101,6 +101,16 @@ class IscanSource(Source):
         if self._capture:
             self._capture.close()
 
+    def adopt_observed_channels(self) -> bool:
+        """For diagnosis: read as many channels as there seem to be. False if that is no change."""
+        count = self.parser.observed_count()
+        if count is None or count < 2 or count == len(self.channel_names):
+            return False
+        self._channels = Channels(",".join(["x", "y", *"_" * (count - 2)]))
+        self._edges, self.channel_names = BlinkEdges(self._channels), self._channels.names
+        self._reset()
+        return True
+
     def _reset(self) -> None:
         names = self._channels.names
         wide = {at for at, name in enumerate(names) if name == "area"}
@@ -108,6 +118,7 @@ class IscanSource(Source):
         self._unstamped: list[Frame] = []
         self._bytes_ms = self._frames_ms = self._waiting_ms = clock_ms()
         self._junk_ms: float | None = None
+        self.status = Status("connecting")
 
     def _connect(self) -> serial.Serial:
         self._serial = port = serial.Serial(
@@ -119,7 +130,6 @@ class IscanSource(Source):
         if self._send_start:
             port.write(_START)
         self._reset()
-        self.status = Status("connecting")
         return port
 
     def _disconnect(self) -> None:

@@ -44,7 +44,9 @@ def _by_type(channel: Channel) -> str:
 
 
 def _by_label(channel: Channel) -> str:
-    match = re.fullmatch(r"(?:(?:left|right|gaze)_)?([xy])|([xy])\.position_on_disp.*", channel.label)
+    match = re.fullmatch(
+        r"(?:(?:left|right|gaze)_)?([xy])|([xy])\.position_on_disp.*", channel.label
+    )
     return (match[1] or match[2]) if match else ""
 
 

@@ -119,7 +119,9 @@ class Typist:
 
     def _go_back(self, scene: Scene) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)
-        controls = [control for verb in ways for control in scene.controls if control.action[0] is verb]
+        controls = [
+            control for verb in ways for control in scene.controls if control.action[0] is verb
+        ]
         if controls:
             yield from self._choose(controls[0].action)
         else:

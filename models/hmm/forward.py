@@ -25,7 +25,7 @@ class State(NamedTuple):
     lingering: Array | float
     total: float
     log_scale: float
-    count: int
+    steps: int
 
     @property
     def log_evidence(self) -> float:
@@ -52,7 +52,7 @@ class Forward:
         lingering = state.finished * (linger * emissions[-1, 0] / state.total) if linger else 0.0
         total = float(alpha[:-1].sum() + np.sum(lingering)) or 1.0
         finished = alpha[-1].take(self.tree.ends) + lingering
-        return State(alpha, finished, lingering, total, state.log_evidence + peak, state.count + 1)
+        return State(alpha, finished, lingering, total, state.log_evidence + peak, state.steps + 1)
 
     def if_ended(self, state: State) -> Array:
         """Each hypothesis's likelihood, over `exp(log_evidence)`, if the trace stops here."""
@@ -64,13 +64,13 @@ class Forward:
 
     def _predict(self, state: State) -> Array:
         """What enters each node from the letters before it."""
-        if not state.count:
+        if not state.steps:
             return self.tree.at_start(self.topology.skip_first)
         return self.tree.inflow(state.alpha[-1], self.topology.skip)
 
     def _condition(self, inflow: Array, emissions: Array, state: State) -> Array:
         """Move among each node's states, and weigh the result by the emissions."""
-        moves = (self._later if state.count else self._first) / state.total
+        moves = (self._later if state.steps else self._first) / state.total
         alpha = np.empty(state.alpha.shape)
         if not self.tree.runs:  # each node is a symbol
             alpha[:-1] = emissions * (moves[0] @ np.vstack([state.alpha[:-1], inflow]))

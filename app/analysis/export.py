@@ -1,0 +1,144 @@
+"""Writes gaze and words in forms that other programs read."""
+
+import gzip
+import itertools
+import json
+import re
+import statistics
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ... import __version__
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Sample
+from ...stimuli.screen import Screen
+from ...stimuli.trial import Trial
+from ..recording import Recording
+from ..recording.records import Corrected, Note, Searched, Word
+from ..storage import replacing
+from .tables import SAMPLE_COLUMNS, cell, sample_row, write_table
+
+_RATE_SAMPLES = 2000
+
+
+def export_words(path: Path, recording: Recording) -> None:
+    """A row for each candidate of each word, as it was at the time."""
+    columns = ("number", "start_ms", "end_ms", "written", "kept", "rank", "candidate", "posterior")
+    rows = (
+        (number, item.start_ms, item.end_ms, written, kept, rank, *candidate)
+        for number, (item, written, kept) in enumerate(_words(recording), start=1)
+        for rank, candidate in enumerate(sorted(item.top, key=lambda its: -its[1]), start=1)
+    )
+    write_table(path, columns, rows)
+
+
+def export_events(path: Path, recording: Recording) -> None:
+    """An experiment's onsets, key presses and checks."""
+    notes = (item for item in recording if isinstance(item, Note))
+    write_table(
+        path, ("t_ms", "event", "details"), ((n.t_ms, n.name, json.dumps(n.details)) for n in notes)
+    )
+
+
+def _words(recording: Recording) -> Iterator[tuple[Word | Searched, str, str]]:
+    last = None
+    for item in recording:
+        if isinstance(item, Word | Searched):
+            if last:
+                yield last
+            written = item.word if isinstance(item, Word) else item.task
+            last = (item, written, written)
+        elif isinstance(item, Corrected) and last:
+            last = (last[0], last[1], item.word)
+    if last:
+        yield last
+
+
+def export_trials(folder: Path, trials: Iterable[Trial]) -> None:
+    listed: list[dict[str, object]] = []
+    layouts: dict[tuple[object, ...], str] = {}
+
+    def sample_rows() -> Iterator[tuple[object, ...]]:
+        for trial in trials:
+            keys, name = tuple(trial.keyboard.keys.items()), trial.keyboard.name
+            layout = layouts.setdefault(keys, f"{name}-{len(layouts) + 1}" if layouts else name)
+            ids = {"participant": trial.participant, "trial": trial.trial}
+            scale = {"px_per_deg": trial.px_per_deg or ""}
+            listed.append(
+                ids | {"word": trial.word, "layout": layout} | dict(trial.details) | scale
+            )
+            yield from ((*ids.values(), *sample_row(sample)) for sample in trial.samples)
+
+    write_table(folder / "samples.csv", ("participant", "trial", *SAMPLE_COLUMNS), sample_rows())
+    columns = list(
+        dict.fromkeys(["participant", "trial", "layout", *(n for row in listed for n in row)])
+    )
+    write_table(
+        folder / "trials.csv", columns, ([row.get(n, "") for n in columns] for row in listed)
+    )
+    rows = ((layout, letter, *box) for keys, layout in layouts.items() for letter, box in keys)  # pyright: ignore[reportGeneralTypeIssues]
+    write_table(folder / "layouts.csv", ("layout", "key", "x", "y", "width", "height"), rows)
+
+
+def export_bids(
+    root: Path, samples: Iterable[Sample], screen: Screen, recording: Recording | None, eye: str
+) -> None:
+    """A BIDS data set of one run. Times are in seconds from the first sample."""
+    samples = iter(samples)
+    first = list(itertools.islice(samples, _RATE_SAMPLES))
+    steps_ms = [b.t_ms - a.t_ms for a, b in itertools.pairwise(first) if b.t_ms > a.t_ms]
+    if not steps_ms:
+        raise YarbusError("There are too few samples to export.")
+    header, zero_ms = recording and recording.header, first[0].t_ms
+    subject = re.sub("[^A-Za-z0-9]", "", header.participant if header else "") or "01"
+    task = re.sub("[^A-Za-z0-9]", "", header.task if header else "") or "gaze"
+    stem = root / f"sub-{subject}" / "beh" / f"sub-{subject}_task-{task}"
+
+    def line(*values: object) -> bytes:
+        return (
+            "\t".join(re.sub(r"\s", " ", cell(value)) or "n/a" for value in values).encode() + b"\n"
+        )
+
+    def write_json(path: Path, content: object) -> None:
+        with replacing(path) as file:
+            file.write(json.dumps(content, indent=2).encode() + b"\n")
+
+    physio = f"{stem}_recording-eye1_physio"
+    with replacing(Path(f"{physio}.tsv.gz")) as file, gzip.GzipFile("", "wb", 6, file, 0) as packed:
+        for sample in itertools.chain(first, samples):
+            packed.write(
+                line((sample.t_ms - zero_ms) / 1000, *(sample[1:3] if sample.usable else ("", "")))
+            )
+    usual_ms = statistics.median(steps_ms)
+    sidecar = {
+        "SamplingFrequency": round(
+            1000 / statistics.fmean(s for s in steps_ms if s < 3 * usual_ms), 2
+        ),
+        "StartTime": 0,
+        "Columns": ["timestamp", "x_coordinate", "y_coordinate"],
+        "PhysioType": "eyetrack",
+        "RecordedEye": eye,
+        "SampleCoordinateSystem": "gaze-on-screen",
+        "timestamp": {"Description": "Time since the first sample", "Units": "s"},
+        "x_coordinate": {"Description": "Gaze from the screen's left edge", "Units": "pixel"},
+        "y_coordinate": {"Description": "Gaze from the screen's top edge", "Units": "pixel"},
+    }
+    write_json(Path(f"{physio}.json"), sidecar)
+    with replacing(Path(f"{stem}_events.tsv")) as file:
+        file.write(line("onset", "duration", "word"))
+        for item, _, kept in _words(recording) if recording else ():
+            file.write(
+                line((item.start_ms - zero_ms) / 1000, (item.end_ms - item.start_ms) / 1000, kept)
+            )
+    width_m = screen.width_cm / 100
+    presentation = {
+        "ScreenDistance": screen.distance_cm / 100,
+        "ScreenOrigin": ["top", "left"],
+        "ScreenResolution": [screen.width_px, screen.height_px],
+        "ScreenSize": [round(width_m, 4), round(width_m * screen.height_px / screen.width_px, 4)],
+    }
+    about = {"TaskName": task, "word": {"Description": "The word typed, or the kind counted"}}
+    write_json(Path(f"{stem}_events.json"), about | {"StimulusPresentation": presentation})
+    description = {"Name": "Gaze", "BIDSVersion": "1.11.0", "DatasetType": "raw"}
+    made_by = {"GeneratedBy": [{"Name": "Yarbus", "Version": __version__}]}
+    write_json(root / "dataset_description.json", description | made_by)

@@ -1,0 +1,261 @@
+"""What the player shows. Gaze is cut into stretches, and each is decoded only when it is seen."""
+
+import bisect
+import itertools
+import math
+from array import array
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...models.adaptation import Adaptation
+from ...models.builtin import builtin_model
+from ...models.calibration import Calibration
+from ...models.decoder import Decoder
+from ...models.fixations import IvtSettings, detect_fixations
+from ...models.hmm.topology import Array
+from ...models.language.lexicon import Lexicon
+from ...models.model import Model
+from ...models.reading import Attention
+from ...models.tasks import TaskInference
+from ...stimuli.display import Item
+from ...stimuli.errors import YarbusError
+from ...stimuli.experiment import targets_by_task
+from ...stimuli.frame import Frame
+from ...stimuli.gaze import Fixation, Sample
+from ...stimuli.keyboard import Keyboard, make_keyboard
+from ...stimuli.screen import Box
+from ..recording import Recording, is_recording
+from ..recording.records import Calibrated, Searched, Shown, Started, Word
+from ..typing.replaying import text_after
+from .decoding import ASSUMED_PX_PER_DEG, usual_ivt
+from .gaze import Missing, in_pixels
+from .trials import iter_trials
+
+_LONGEST_STRETCH_MS = 30_000
+_LONGEST_STEP_MS = 2000.0
+"""A longer gap, or a clock that jumps, takes this long to play."""
+_FOLLOWED_WORDS = 5
+
+
+class Choices(NamedTuple):
+    """What to decode with. None keeps what was used at the time."""
+
+    model: Model | None = None
+    lexicon: Lexicon | None = None
+    ivt: IvtSettings | None = None
+    calibration: Calibration | None = None
+
+
+@dataclass
+class Stretch:
+    """The samples from `start` to `stop`: one word or trial, or the gaze between two."""
+
+    start: int
+    stop: int
+    px_per_deg: float
+    keyboard: Keyboard | None = None
+    area: Box | None = None
+    items: tuple[Item, ...] = ()
+    title: str = ""
+    word: str = ""
+    original: tuple[tuple[str, float], ...] = ()
+    adaptation: Adaptation | None = None
+    text: str = ""
+    then: Choices = field(default_factory=Choices)
+
+
+class Analysis(NamedTuple):
+    t_ms: Array
+    xy: Array
+    speed_deg_s: Array
+    fixations: list[Fixation]
+    attention: list[Attention]
+    history: dict[str, list[float]]
+    """The leading words' probabilities after each fixation."""
+
+
+class Playback:
+    """Its clock starts at 0 and never jumps."""
+
+    def __init__(
+        self,
+        path: Path,
+        missing: Missing,
+        px_per_deg: float | None = None,
+        layout: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.stretches: list[Stretch] = []
+        self._columns = array("d")  # our time, the file's, x, y, raw x, raw y
+        self._clock_ms = self._last_ms = math.nan
+        if is_recording(path):
+            self._read_recording(Recording(path))
+        elif path.is_dir():
+            self._read_trials(path, px_per_deg)
+        else:
+            self._read_gaze(path, missing, px_per_deg, layout, seed)
+        if not self.stretches:
+            raise YarbusError(f"{path} holds no gaze to play.")
+        self._table = np.frombuffer(self._columns).reshape(-1, 6)
+        self._starts_ms = [float(self._table[its.start, 0]) for its in self.stretches]
+
+    @property
+    def duration_ms(self) -> float:
+        return self._clock_ms
+
+    def index_at(self, t_ms: float) -> int:
+        return max(0, bisect.bisect_right(self._starts_ms, t_ms) - 1)
+
+    def span_ms(self, index: int) -> tuple[float, float]:
+        return self._starts_ms[index], float(self._table[self.stretches[index].stop - 1, 0])
+
+    def all_gaze(self) -> Array:
+        return self._table[:, 2:4]
+
+    def analyse(self, index: int, choices: Choices) -> Analysis:
+        stretch = self.stretches[index]
+        rows = self._table[stretch.start : stretch.stop]
+        samples = [Sample(*row) for row in rows[:, [0, 2, 3]].tolist()]
+        if choices.calibration:
+            samples = [
+                choices.calibration.apply(Sample(*row)) for row in rows[:, [0, 4, 5]].tolist()
+            ]
+        model = choices.model or stretch.then.model or builtin_model("default")
+        ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or usual_ivt(model)
+        fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
+        if stretch.area and stretch.word:
+            fixations = [its for its in fixations if stretch.area.contains(its.x, its.y)]
+        xy = np.array([sample[1:3] for sample in samples])
+        steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
+        speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
+        attention, history = [Attention("", "")] * len(fixations), {}
+        if fixations and stretch.items:
+            attention, history = _infer(stretch, fixations, model)
+        elif fixations and stretch.keyboard and stretch.title:
+            attention, history = _decode(stretch, stretch.keyboard, fixations, model, choices)
+        return Analysis(rows[:, 0], xy, speed, fixations, attention, history)
+
+    @property
+    def _count(self) -> int:
+        return len(self._columns) // 6
+
+    def _add(self, gaze: Sample, raw: Sample) -> None:
+        step_ms = gaze.t_ms - self._last_ms
+        step_ms = min(step_ms, _LONGEST_STEP_MS) if step_ms >= 0 else 17.0
+        self._clock_ms = self._clock_ms + step_ms if self._columns else 0.0
+        self._last_ms, lost = gaze.t_ms, (math.nan, math.nan)
+        self._columns.extend((self._clock_ms, gaze.t_ms))
+        self._columns.extend(
+            (gaze[1:3] if gaze.usable else lost) + (raw[1:3] if raw.usable else lost)
+        )
+
+    def _fill(self, stop: int, px_per_deg: float, **shown: object) -> None:
+        """Cover the samples before `stop` that belong to no word."""
+        start = self.stretches[-1].stop if self.stretches else 0
+        times = self._columns[6 * start : 6 * stop : 6]
+        for _, run in itertools.groupby(times, lambda t: (t - times[0]) // _LONGEST_STRETCH_MS):
+            begin, start = start, start + len(list(run))
+            self.stretches.append(Stretch(begin, start, px_per_deg, **shown))  # pyright: ignore[reportArgumentType]
+
+    def _read_recording(self, recording: Recording) -> None:
+        px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
+        calibration, keyboard, area, then = None, None, None, Choices()
+        for item in recording:
+            text = text_after(text, item)
+            match item:
+                case Sample():
+                    self._add(
+                        calibration.apply(item) if calibration else item._replace(valid=False), item
+                    )
+                case Calibrated():
+                    calibration = item.calibration
+                case Started():
+                    lexicon = Lexicon.for_language(item.setup.settings.language)
+                    then = Choices(item.setup.model, lexicon, item.setup.ivt)
+                case Shown():
+                    keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
+                case Word() | Searched():
+                    floor = self.stretches[-1].stop if self.stretches else 0
+                    times = np.array(self._columns[6 * floor + 1 :: 6])
+                    inside = floor + np.flatnonzero(
+                        (times >= item.start_ms) & (times <= item.end_ms)
+                    )
+                    if not len(inside):
+                        continue
+                    start, words = int(inside[0]), words + 1
+                    self._fill(start, px_per_deg, keyboard=keyboard, text=text[-200:])
+                    stretch = Stretch(
+                        start, int(inside[-1]) + 1, px_per_deg, keyboard, area, then=then
+                    )
+                    stretch.title, stretch.original, stretch.text = (
+                        f"Word {words}",
+                        item.top,
+                        text[-200:],
+                    )
+                    if isinstance(item, Word):
+                        stretch.word, stretch.adaptation = item.word, item.adaptation
+                    else:
+                        stretch.word, stretch.items = item.task, item.items
+                    if "trial" in item.details:
+                        stretch.title = f"Trial {item.details['trial']}"
+                    self.stretches.append(stretch)
+        self._fill(self._count, px_per_deg, keyboard=keyboard, text=text[-200:])
+
+    def _read_trials(self, folder: Path, px_per_deg: float | None) -> None:
+        for trial in iter_trials(folder):
+            start = self._count
+            for sample in trial.samples:
+                self._add(sample, sample)
+            if trial.samples:
+                scale = px_per_deg or trial.px_per_deg or ASSUMED_PX_PER_DEG
+                title = f"{trial.participant}, trial {trial.trial}"
+                self.stretches.append(
+                    Stretch(start, self._count, scale, trial.keyboard, title=title, word=trial.word)
+                )
+
+    def _read_gaze(
+        self, path: Path, missing: Missing, px_per_deg: float | None, layout: str | None, seed: int
+    ) -> None:
+        gaze = in_pixels(path, missing)
+        for sample in gaze.samples:
+            self._add(sample, sample)
+        area = Frame(gaze.screen.box if gaze.screen else Box.from_edges(0, 0, 1920, 1080)).keyboard
+        keyboard = layout and make_keyboard(layout, area, seed)
+        scale = px_per_deg or gaze.px_per_deg or ASSUMED_PX_PER_DEG
+        self._fill(self._count, scale, keyboard=keyboard, title="Gaze" if keyboard else "")
+
+
+Decoded = tuple[list[Attention], dict[str, list[float]]]
+
+
+def _decode(
+    stretch: Stretch, keyboard: Keyboard, fixations: list[Fixation], model: Model, choices: Choices
+) -> Decoded:
+    lexicon = choices.lexicon or stretch.then.lexicon or Lexicon.for_language()
+    known = None if choices.calibration else stretch.adaptation
+    decoder = Decoder(lexicon, keyboard, stretch.px_per_deg, model, adaptation=known)
+    chances, posterior = [], decoder.posterior()
+    for fixation in fixations:
+        decoder.update(fixation)
+        posterior = decoder.posterior()
+        chances.append(dict(posterior.top(40)))
+    words = list(chances[-1])[:_FOLLOWED_WORDS]
+    word = stretch.word if posterior.typing_probability(stretch.word) else words[0]
+    return decoder.attention(fixations, word), {
+        w: [its.get(w, 0) for its in chances] for w in words
+    }
+
+
+def _infer(stretch: Stretch, fixations: list[Fixation], model: Model) -> Decoded:
+    model = builtin_model("search") if model.by_letter else model
+    inference = TaskInference(stretch.items, targets_by_task(stretch.items), model)
+    chances = [inference.posterior()]
+    for fixation in fixations[1:]:  # the first is still on the mark
+        inference.update(fixation)
+        chances.append(inference.posterior())
+    tasks = sorted(chances[-1], key=lambda task: -chances[-1][task])
+    attention = [Attention("", state) for state in inference.attention(fixations, tasks[0])]
+    return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}

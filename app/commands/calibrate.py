@@ -1,0 +1,23 @@
+"""`yarbus calibrate`"""
+
+import click
+
+from ..calibrating import POINT_COUNTS
+from ..display import require_display
+from ..profile import Profile
+from ..sources import SourceChoice
+from .options import choose_source, profile_option, source_options
+
+
+@click.command()
+@source_options
+@profile_option
+@click.option("--points", type=click.Choice(POINT_COUNTS), default=9, show_default=True)
+def command(source: SourceChoice, profile_name: str | None, points: int) -> None:
+    """Set up a screen and a tracker, and calibrate them, step by step."""
+    profile = Profile(profile_name)
+    choice = choose_source(source, profile)
+    require_display()
+    from ..gui.wizard.window import run_wizard
+
+    run_wizard(profile, choice, points)

@@ -1,0 +1,99 @@
+"""`yarbus doctor`"""
+
+import importlib.metadata
+import platform
+import subprocess
+import sys
+from collections.abc import Iterator
+
+import click
+
+from ... import __version__
+from ...drivers.live.iscan import IscanSource, serial_ports
+from ...drivers.source import PATIENCE_MS, Source, clock_ms
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Sample
+from ..display import has_display
+from ..profile import Profile, profile_names
+from ..sources import SIMULATED, SourceChoice
+from ..storage import data_folder
+from .options import Number, choose_source, source_options
+
+_PACKAGES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "pyserial", "wordfreq")
+_EXTRAS = {"speech": "PySide6-Addons", "keys": "pynput", "lsl": "pylsl"}
+
+
+@click.command()
+@source_options
+@click.option("--seconds", type=Number(0.5, 600), default=2.0, help="How long to watch a tracker.")
+def command(source: SourceChoice, seconds: float) -> None:
+    """Report what is installed, connected and missing."""
+    click.echo(f"Yarbus {__version__}, Python {platform.python_version()}, {platform.platform()}")
+    for package in _PACKAGES:
+        click.echo(f"  {package} {_version(package) or 'is MISSING'}")
+    for extra, package in _EXTRAS.items():
+        state = _version(package) or f"is missing: pip install {package}"
+        click.echo(f"  for {extra}: {package} {state}")
+    click.echo(f"Data folder: {data_folder()}")
+    click.echo(f"Profiles: {', '.join(profile_names()) or 'none'}")
+    click.echo(f"Serial ports: {', '.join(serial_ports()) or 'none'}")
+    click.echo(_desktop())
+    if source.options and not source.name:
+        source = SourceChoice(IscanSource.name, source.options)
+    choice = choose_source(source, Profile())
+    if choice.name in ("mouse", SIMULATED):
+        click.echo("Tracker: none named. Try --source iscan --port PORT.")
+        return
+    tracker = choice.open()
+    try:
+        click.echo("\n".join(_watch(tracker, 1000 * seconds)))
+    finally:
+        tracker.close()
+    if tracker.status.state != "streaming":
+        raise YarbusError(tracker.status.message or "The tracker sent nothing.")
+
+
+def _version(package: str) -> str | None:
+    try:
+        return importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:
+        return None
+
+
+def _desktop() -> str:
+    """Asked in another process, since Qt aborts where it cannot start and a voice can hang."""
+    if not has_display():
+        return "Screens: none, since there is no display\nVoices: not checked without a display"
+    probe = [sys.executable, "-m", "yarbus.app.gui.probe"]
+    try:
+        result = subprocess.run(probe, capture_output=True, text=True, timeout=20, check=False)
+    except subprocess.TimeoutExpired:
+        return "Screens and voices: Qt did not answer in 20 s"
+    cause = next(iter(result.stderr.strip().splitlines()[-1:]), "")
+    return result.stdout.strip() or f"Screens and voices: Qt cannot start. {cause}"
+
+
+def _watch(tracker: Source, duration_ms: float) -> Iterator[str]:
+    samples: list[Sample] = []
+    start_ms = clock_ms()
+    while clock_ms() - start_ms < (duration_ms if samples else 2 * PATIENCE_MS):
+        samples += tracker.read()
+        if not samples and tracker.status.state == "trouble":
+            trouble = tracker.status.message
+            if not (isinstance(tracker, IscanSource) and tracker.adopt_observed_channels()):
+                break
+            yield f"Note: {trouble}"
+            start_ms = clock_ms()
+    yield f"Tracker: {tracker.title}"
+    if not samples:
+        return
+    if isinstance(tracker, IscanSource):
+        yield f"  format: {tracker.parser.format}"
+    yield f"  channels: {len(tracker.channel_names)}"
+    yield f"  rate: {tracker.status.rate_hz or 0:.0f} Hz"
+    yield f"  eye lost: {sum(not s.valid for s in samples) / len(samples):.0%} of {len(samples)} samples"
+    columns = zip(
+        *([s.channels for s in samples if s.valid] or [samples[0].channels]), strict=False
+    )
+    for number, (name, values) in enumerate(zip(tracker.channel_names, columns, strict=False), 1):
+        yield f"  {number} ({name}): {min(values):g} to {max(values):g}"

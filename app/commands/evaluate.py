@@ -1,0 +1,139 @@
+"""`yarbus evaluate`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ...drivers.simulated.eye import CONDITIONS
+from ...models.fixations import PAPER, IvtSettings
+from ...models.model import MODEL_NAMES
+from ...stimuli.errors import YarbusError
+from ...stimuli.trial import Trial
+from ..analysis.cleaning import clean_trials
+from ..analysis.decoding import load_lexicon, traces_of
+from ..analysis.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
+from ..analysis.report import Report, accuracy
+from ..analysis.trials import load_trials, recorded_searches, recordings_in
+from ..experiments.design import nested_lexicons
+from ..experiments.study import simulate_paper
+from .options import PATH, ivt_option, lexicon_option, px_per_deg_option, seed_option
+from .progress import with_progress
+
+
+@click.command()
+@click.argument("trials", type=PATH, required=False)
+@click.option("--out", type=PATH, default="evaluation", show_default=True, help="A new folder.")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    type=click.Choice([*MODEL_NAMES, "search"], case_sensitive=False),
+    help="May be repeated [all].",
+)
+@click.option("--folds", type=click.IntRange(2, 100), default=10, show_default=True)
+@click.option("--leave-one-person-out", "by_person", is_flag=True, help="A fold for each person.")
+@click.option("--drop-outliers", is_flag=True, help="Trials with very many or few fixations.")
+@click.option("--drop-rechecks", is_flag=True, help="Looks back at the letters after a word.")
+@lexicon_option
+@px_per_deg_option
+@ivt_option
+@seed_option
+@click.option(
+    "--simulate-paper",
+    "condition",
+    type=click.Choice(list(CONDITIONS)),
+    is_flag=False,
+    flag_value="reference",
+    help="In place of TRIALS, run the paper's whole study on simulated participants.",
+)
+def command(
+    trials: Path | None,
+    out: Path,
+    models: tuple[str, ...],
+    folds: int,
+    by_person: bool,
+    drop_outliers: bool,
+    drop_rechecks: bool,
+    lexicon: Path | None,
+    px_per_deg: float | None,
+    ivt: IvtSettings | None,
+    seed: int,
+    condition: str | None,
+) -> None:
+    """Cross-validate the models on a folder of recordings or of trials.
+
+    Writes the paper's tables and plots. Without --lexicon, the words are nested as in the paper.
+    """
+    if (trials is None) == (condition is None):
+        raise YarbusError("Name a folder of recordings or trials, or use --simulate-paper.")
+    if out.exists() and any(out.iterdir()):
+        raise YarbusError(f"{out} is not empty, and is left alone. Choose another --out.")
+    if trials is None:
+        trials = out / "recordings"
+        for job in with_progress(
+            simulate_paper(trials, CONDITIONS[condition or ""], seed), "Simulating"
+        ):
+            job()
+    plan = Plan(
+        models, 0 if by_person else folds, seed, px_per_deg, ivt, drop_outliers, drop_rechecks
+    )
+    recordings = recordings_in(trials)
+    searches = [
+        s for r in recordings if r.header.task.endswith("easy") for s in recorded_searches(r)
+    ]
+    typed = load_trials(trials)
+    if not (searches or typed):
+        raise YarbusError(f"{trials} holds no finished trials.")
+    origin = "simulated" if any(r.header.source == "simulated" for r in recordings) else trials.name
+    report = Report(out, _describe(plan, origin, lexicon))
+    click.echo(f"{'experiment':11}{'model':10}{'choices':>8}{'right %':>9}{'SEM':>6}{'trials':>8}")
+    if searches:
+        report.searches(_run("easy", evaluate_searches(searches, plan), report))
+    if typed:
+        _typing(typed, lexicon, plan, report)
+    click.echo(f"The tables and plots are in {out}.", err=True)
+
+
+def _typing(trials: Sequence[Trial], lexicon: Path | None, plan: Plan, report: Report) -> None:
+    if not any(trial.word for trial in trials):
+        raise YarbusError("Scoring needs the words that were meant: a column word in trials.csv.")
+    if lexicon:
+        words = load_lexicon(lexicon, uniform=True)
+        lexicons = {len(words.words): words}
+    else:
+        lexicons = nested_lexicons((trial.word for trial in trials if trial.word), plan.seed)
+    if scores := _run("typing", evaluate_typing(trials, lexicons, plan), report):
+        report.typing(scores)
+        kept, _ = clean_trials(trials, plan.px_per_deg, plan.drop_outliers, plan.drop_rechecks)
+        report.fitted(list(traces_of(kept, plan.ivt or PAPER)))
+
+
+def _run(experiment: str, evaluation: Evaluation, report: Report) -> list[Score]:
+    jobs = with_progress(evaluation.jobs, f"Evaluating {experiment}")
+    scores = [score for job in jobs for score in job()]
+    means = accuracy(scores, lambda score: (score.model, score.lexicon))
+    rows = ((*score, score.right) for score in scores)
+    report.table(f"{experiment}_trials", (*Score._fields, "right"), rows)
+    report.table(
+        f"{experiment}_exclusions", ("participant", "trial", "reason"), evaluation.exclusions
+    )
+    rows = ((*key, *mean) for key, mean in means.items())
+    report.table(f"{experiment}_accuracy", ("model", "lexicon", "percent", "sem", "count"), rows)
+    for (model, size), (percent, sem, count) in means.items():
+        click.echo(f"{experiment:11}{model:10}{size:8}{percent:9.1f}{sem:6.1f}{count:8}")
+    return scores
+
+
+def _describe(plan: Plan, origin: str, lexicon: Path | None) -> str:
+    settings = {
+        "data": origin,
+        "folds": plan.folds or "by person",
+        "seed": plan.seed,
+        "px/deg": plan.px_per_deg or "as recorded, or 40",
+        "I-VT": plan.ivt or "each model's own",
+        "lexicon": lexicon.name if lexicon else "nested",
+        "outliers dropped": plan.drop_outliers,
+        "re-checks dropped": plan.drop_rechecks,
+    }
+    return "; ".join(f"{name}: {value}" for name, value in settings.items())

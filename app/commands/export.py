@@ -1,0 +1,144 @@
+"""`yarbus export`"""
+
+import itertools
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ...models.calibration import Calibration
+from ...models.fixations import ADAPTIVE, IvtSettings, detect_fixations
+from ...stimuli.errors import YarbusError
+from ...stimuli.keyboard import Keyboard
+from ...stimuli.screen import Screen
+from ...stimuli.trial import Trial
+from ..analysis.decoding import traces_of
+from ..analysis.export import export_bids, export_events, export_trials, export_words
+from ..analysis.gaze import Missing, in_pixels
+from ..analysis.plots import scan_path_plot
+from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
+from ..analysis.trials import iter_trials
+from ..recording import Recording, is_recording
+from ..recording.records import Started
+from .options import PATH, Number, file_options, ivt_option, px_per_deg_option
+
+MOST_PANELS = 12
+_MOST_DRAWN_SAMPLES = 100_000
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["csv", "bids", "trials", "picture"], case_sensitive=False),
+    default="csv",
+    show_default=True,
+)
+@click.option("--out", type=PATH, required=True, help="A new folder; or a .svg, .pdf or .png file.")
+@click.option(
+    "--trial", "wanted", multiple=True, help="In the picture; may be repeated [the first 12]."
+)
+@click.option(
+    "--eye",
+    type=click.Choice(["left", "right", "cyclopean"]),
+    default="cyclopean",
+    help="For BIDS.",
+)
+@click.option(
+    "--width-cm", type=Number(3, 2000), help="Of the screen, for BIDS from a tracker's file."
+)
+@click.option("--distance-cm", type=Number(5, 2000), help="From the eyes, likewise.")
+@px_per_deg_option
+@ivt_option
+@file_options
+def command(
+    file: Path,
+    kind: str,
+    out: Path,
+    wanted: tuple[str, ...],
+    eye: str,
+    width_cm: float | None,
+    distance_cm: float | None,
+    px_per_deg: float | None,
+    ivt: IvtSettings | None,
+    screen: Screen | None,
+    rate: float | None,
+    channels: str | None,
+    calibration: Calibration | None,
+) -> None:
+    """Write a recording, or other gaze, as CSV, BIDS, a trial folder or a scan-path picture."""
+    if out.is_file() or (out.is_dir() and any(out.iterdir())):
+        raise YarbusError(f"{out} exists, and is left alone. Choose another --out.")
+    missing = Missing(screen, rate, channels, calibration)
+    recording = Recording(file) if is_recording(file) else None
+    started = next(
+        (i for i in itertools.islice(recording or (), 3) if isinstance(i, Started)), None
+    )
+    ivt = ivt or (started.setup.ivt if started else ADAPTIVE)
+    if kind == "trials":
+        trials = iter_trials(file)
+        if (first := next(trials, None)) is None:
+            raise YarbusError(f"{file} holds no typed words.")
+        export_trials(out, itertools.chain([first], trials))
+    elif kind == "picture":
+        _picture(file, out, wanted, missing, ivt, px_per_deg)
+    elif kind == "bids":
+        gaze = in_pixels(file, missing)
+        if (
+            gaze.is_raw
+            or gaze.screen is None
+            or not (gaze.px_per_deg or (width_cm and distance_cm))
+        ):
+            raise YarbusError("BIDS needs pixels, and --screen, --width-cm and --distance-cm.")
+        sizes = {"width_cm": width_cm, "distance_cm": distance_cm}
+        screen = replace(gaze.screen, **{name: size for name, size in sizes.items() if size})
+        export_bids(out, gaze.samples, screen, recording, eye)
+    else:
+        _tables(file, out, recording, missing, ivt, px_per_deg)
+    click.echo(f"Wrote {out}")
+
+
+def _tables(
+    file: Path,
+    out: Path,
+    recording: Recording | None,
+    missing: Missing,
+    ivt: IvtSettings,
+    px_per_deg: float | None,
+) -> None:
+    gaze = in_pixels(file, missing)
+    write_table(out / "samples.csv", SAMPLE_COLUMNS, map(sample_row, gaze.samples))
+    if px_per_deg := px_per_deg or gaze.px_per_deg:
+        # Read again rather than kept, so that a day's recording needs no more memory than a minute's.
+        fixations = detect_fixations(in_pixels(file, missing).samples, px_per_deg, ivt)
+        write_table(out / "fixations.csv", FIXATION_COLUMNS, fixations)
+    else:
+        _log.warning("Fixations are left out. Give --px-per-deg for them.")
+    if recording:
+        export_words(out / "words.csv", recording)
+        if recording.header.task != "typing":
+            export_events(out / "events.csv", recording)
+
+
+def _picture(
+    file: Path,
+    out: Path,
+    wanted: tuple[str, ...],
+    missing: Missing,
+    ivt: IvtSettings,
+    px_per_deg: float | None,
+) -> None:
+    if file.is_dir() or is_recording(file):
+        trials = (trial for trial in iter_trials(file) if not wanted or trial.trial in wanted)
+    else:
+        samples = list(itertools.islice(in_pixels(file, missing).samples, _MOST_DRAWN_SAMPLES))
+        trials = iter([Trial(file.name, "", Keyboard("", {}), samples)])
+    traces = list(traces_of(itertools.islice(trials, MOST_PANELS), ivt, px_per_deg))
+    if not traces:
+        raise YarbusError(f"{file} holds no such trials.")
+    if next(trials, None):
+        _log.warning("Only the first %d trials are drawn. Choose others with --trial.", MOST_PANELS)
+    scan_path_plot(out, traces)

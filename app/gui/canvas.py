@@ -1,0 +1,166 @@
+"""A picture made of tiles, of which only those that change are painted again."""
+
+import functools
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
+
+from ...stimuli.screen import Box
+from .screens import rect
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+
+class Tile(NamedTuple):
+    box: Box
+    fill: str = ""
+    edge: str = ""
+    text: str = ""
+    ink: str = ""
+    size_px: float = 0.0
+    caption: str = ""
+    progress: float = 0.0
+    progress_ink: str = ""
+    shape: Literal["rounded", "square", "round", "line"] = "rounded"
+    """A `line` is of text: from the left, showing its end."""
+    bold: bool = False
+
+
+def dot(x: float, y: float, size_px: float, fill: str = "", edge: str = "") -> Tile:
+    return Tile(Box(x, y, size_px, size_px), fill, edge, shape="round")
+
+
+def target_tiles(
+    target: tuple[float, float, float], px_per_deg: float, ring: str, ink: str
+) -> list[Tile]:
+    """A calibration target, which shrinks to draw the eye to its centre."""
+    x, y, progress = target
+    return [dot(x, y, px_per_deg * (1.1 - 0.7 * progress), ring), dot(x, y, px_per_deg * 0.16, ink)]
+
+
+class Canvas(QWidget):
+    """Shows the part of the screen in `area`, scaled to fit if it is not the widget's own size."""
+
+    clicked = Signal(float, float)
+    painted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.area = Box.from_edges(0, 0, 100, 100)
+        self._tiles: Sequence[Tile] = ()
+        self._background = ""
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def to_widget(self) -> QTransform:
+        area = self.area
+        scale = min(self.width() / area.width, self.height() / area.height)
+        shift = (self.width() / 2 - scale * area.x, self.height() / 2 - scale * area.y)
+        return QTransform(scale, 0, 0, scale, *shift)
+
+    def show_tiles(self, tiles: Sequence[Tile], area: Box, background: str) -> None:
+        if (area, background) != (self.area, self._background):
+            self.area, self._background = area, background
+            self.update()
+        else:
+            to_widget = self.to_widget
+            for tile in set(tiles) ^ set(self._tiles):
+                self.update(to_widget.mapRect(rect(tile.box.grown(3))).toAlignedRect())
+        self._tiles = tiles
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self.to_widget.inverted()[0].map(event.position())
+        self.clicked.emit(point.x(), point.y())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        to_widget = self.to_widget
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self._background or "black"))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(to_widget)
+            for tile in self._tiles:
+                place = to_widget.mapRect(rect(tile.box.grown(3))).toAlignedRect()
+                if event.region().intersects(place):
+                    _paint_shape(painter, tile)
+                    if tile.text or tile.caption:
+                        _paint_text(painter, tile)
+        self.painted.emit()
+
+
+def _paint_shape(painter: QPainter, tile: Tile) -> None:
+    area = rect(tile.box)
+    radius = 0 if tile.shape == "square" else min(12, area.height() / 9)
+    painter.setPen(QPen(QColor(tile.edge), 1.5) if tile.edge else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(tile.fill) if tile.fill else Qt.BrushStyle.NoBrush)
+    if tile.shape == "round":
+        painter.drawEllipse(area)
+    elif tile.fill or tile.edge:
+        painter.drawRoundedRect(area, radius, radius)
+    if tile.progress:
+        # It closes in on the centre, so that watching it does not pull the eyes off the control.
+        ink = QColor(tile.progress_ink)
+        painter.setPen(QPen(ink, 3))
+        ink.setAlpha(60)
+        painter.setBrush(ink)
+        left = 0.48 * (1 - tile.progress)
+        painter.drawRoundedRect(
+            rect(tile.box.part(0.5 - left, 0.5 - left, 0.5 + left, 0.5 + left)), radius, radius
+        )
+
+
+def _paint_text(painter: QPainter, tile: Tile) -> None:
+    painter.setPen(QColor(tile.ink))
+    box = tile.box.grown(-min(6, tile.box.height / 12))
+    if tile.shape == "line":
+        font = _font(tile.size_px, tile.bold)
+        metrics, width = QFontMetricsF(font), box.width - 24
+        text = metrics.elidedText(tile.text[-400:], Qt.TextElideMode.ElideLeft, width)
+        painter.setFont(font)
+        painter.drawText(QPointF(box.left + 12, box.y + metrics.capHeight() / 2), text)
+        return
+    parts = [(tile.text, box, tile.size_px, tile.bold)]
+    if tile.caption:
+        caption_px = min(0.6 * tile.size_px, 0.22 * box.height)
+        below = Box(
+            box.x, box.y + min(0.35 * box.height, tile.size_px), box.width, 1.4 * caption_px
+        )
+        above = Box(
+            box.x, box.y - 0.12 * min(box.height, 2 * tile.size_px), box.width, 0.7 * box.height
+        )
+        parts = [
+            (tile.text, above, tile.size_px, tile.bold),
+            (tile.caption, below, caption_px, False),
+        ]
+    for text, place, size_px, bold in parts:
+        painter.setFont(_fitted(text, place.width, place.height, size_px, bold))
+        painter.drawText(rect(place), _CENTRE, text)
+
+
+def _font(size_px: float, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(6, round(size_px)))
+    font.setBold(bold)
+    return font
+
+
+@functools.lru_cache(maxsize=512)
+def _fitted(text: str, width: float, height: float, size_px: float, bold: bool) -> QFont:
+    """The largest font, up to `size_px`, in which `text` fits."""
+    while True:
+        font = _font(size_px, bold)
+        needed = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, height), _CENTRE, text)
+        if size_px < 8 or (needed.width() <= width and needed.height() <= height):
+            return font
+        size_px *= 0.9

@@ -1,0 +1,91 @@
+"""The live bar chart of a posterior."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QResizeEvent
+
+from ...stimuli.scene import Bar
+from .theme import Theme, current_theme
+
+ROWS = 8
+_LONGEST_LABEL = 16
+
+
+class Chart(pg.GraphicsView):
+    """A row for each word: its name and share, over a thick bar and a thin one."""
+
+    def __init__(self, title: str, legend: tuple[str, str] = ("", "")) -> None:
+        super().__init__()
+        self.bars: Sequence[Bar] = ()
+        self._theme: Theme | None = None
+        self._view: Any = pg.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
+        self.setCentralItem(self._view)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.setRange(xRange=(-0.05, 1.05), yRange=(-1.0, ROWS + 0.75), padding=0)
+        rows = list(range(ROWS))
+        self._tracks, self._thick, self._thin = (
+            pg.BarGraphItem(x0=0, y0=[row + top for row in rows], height=height, width=1, pen=None)
+            for top, height in ((0.56, 0.22), (0.56, 0.22), (0.81, 0.08))
+        )
+        for item in (self._tracks, self._thick, self._thin):
+            self._view.addItem(item)
+        self._title = self._text(0, -0.5, 0, title)
+        self._legend = [self._text(at, ROWS + 0.35, at, text) for at, text in enumerate(legend)]
+        self._names = [self._text(0, row + 0.28, 0) for row in rows]
+        self._shares = [self._text(1, row + 0.28, 1) for row in rows]
+        self.show_bars(())
+
+    def show_bars(self, bars: Sequence[Bar]) -> None:
+        if self._theme is not current_theme():
+            self._restyle(current_theme())
+        elif bars == self.bars:
+            return
+        self.bars = bars
+        rows = [*bars, *[Bar("", 0, 0)] * ROWS][:ROWS]
+        self._thick.setOpts(width=[bar.if_ended for bar in rows])
+        self._thin.setOpts(width=[bar.while_typing for bar in rows])
+        for bar, name, share in zip(rows, self._names, self._shares, strict=True):
+            long = len(bar.word) > _LONGEST_LABEL
+            name.setText(bar.word[: _LONGEST_LABEL - 1] + "…" if long else bar.word)
+            share.setText(bar.word and f"{bar.if_ended:.0%}")
+
+    def resizeEvent(self, ev: QResizeEvent | None) -> None:
+        super().resizeEvent(ev)
+        if "_shares" in vars(self):  # pyqtgraph calls this while it is being built
+            size_px = min(self.height() / (ROWS + 1.75) * 0.42, self.width() / 14)
+            for items, scale in (
+                (self._names + self._shares, 1),
+                ([self._title], 0.9),
+                (self._legend, 0.62),
+            ):
+                font = QFont()
+                font.setPixelSize(max(9, round(scale * size_px)))
+                font.setBold(items[0] is self._title)
+                for item in items:
+                    item.setFont(font)
+                    item.updateTextPos()
+
+    def _text(self, x: float, y: float, anchor_x: float, text: str = "") -> Any:
+        item = pg.TextItem(text, anchor=(anchor_x, 0.5))
+        item.textItem.document().setDocumentMargin(0)
+        item.setPos(x, y)
+        self._view.addItem(item)
+        return item
+
+    def _restyle(self, theme: Theme) -> None:
+        self._theme = theme
+        self.setBackground(theme.panel)
+        for item, colour in (
+            (self._tracks, theme.background),
+            (self._thick, theme.accent),
+            (self._thin, theme.second),
+        ):
+            item.setOpts(brush=colour, pen=pg.mkPen(None))
+        inks = [theme.text] * (ROWS + 1) + [theme.muted] * ROWS + [theme.accent, theme.second]
+        for item, ink in zip(
+            [self._title, *self._names, *self._shares, *self._legend], inks, strict=True
+        ):
+            item.setColor(ink)

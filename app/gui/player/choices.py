@@ -1,0 +1,69 @@
+"""The controls for decoding a stretch again in another way."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+
+from ....models.fixations import ivt_named
+from ....models.language.lexicon import Lexicon
+from ....models.model import MODEL_NAMES
+from ....stimuli.errors import YarbusError
+from ...analysis.decoding import load_lexicon
+from ...analysis.playback import Choices
+from ...calibrating import CALIBRATION
+from ...model_files import load_model
+from ..application import ask_for_file
+
+_AS_IT_WAS, _FROM_FILE = "as it was", "from a file…"
+
+
+def _lexicon(choice: str | Path) -> Lexicon:
+    if isinstance(choice, Path):
+        return load_lexicon(choice)
+    return Lexicon.for_language("en", int(choice.split()[0].replace(",", "")))
+
+
+_FIELDS: dict[str, tuple[str, tuple[str, ...], Callable[[Any], object]]] = {
+    "model": ("Model", (*MODEL_NAMES, _FROM_FILE), load_model),
+    "lexicon": ("Lexicon", ("1,000 words", "10,000 words", "50,000 words", _FROM_FILE), _lexicon),
+    "ivt": (
+        "Threshold",
+        ("adaptive", "pointer", *(f"{speed} deg/s" for speed in (15, 22, 30, 50, 75, 100))),
+        lambda name: ivt_named(name.split()[0]),
+    ),
+    "calibration": ("Calibration", (_FROM_FILE,), CALIBRATION.read),
+}
+
+
+class ChoicesForm(QWidget):
+    changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, choices: Choices) -> None:
+        super().__init__()
+        self.choices, self.fields = choices, dict[str, QComboBox]()
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        for name, (title, options, _) in _FIELDS.items():
+            field = self.fields[name] = QComboBox()
+            field.addItems([_AS_IT_WAS, *options])
+            if getattr(choices, name):
+                field.setCurrentIndex(-1)
+                field.setPlaceholderText("as given")
+            field.textActivated.connect(lambda text, name=name: self.choose(name, text))
+            form.addRow(title, field)
+
+    def choose(self, name: str, choice: str | Path) -> None:
+        if choice == _FROM_FILE:
+            ask_for_file(self, lambda path: self.choose(name, path))
+            return
+        try:
+            value = None if choice == _AS_IT_WAS else _FIELDS[name][2](choice)
+        except (YarbusError, OSError) as error:
+            self.failed.emit(str(error))
+        else:
+            self.choices = self.choices._replace(**{name: value})
+            self.changed.emit()

@@ -1,0 +1,152 @@
+"""The player's pictures of one stretch of gaze."""
+
+import html
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QGraphicsRectItem
+
+from ....models.hmm.topology import Array
+from ....stimuli.screen import Box
+from ...analysis.playback import Analysis, Stretch
+from ..plotting import plot, screen_plot, text_item
+from ..screens import rect
+from ..theme import current_theme
+
+STATE_INKS = {
+    "target": "#009e73",
+    "again": "#56b4e9",
+    "similar": "#e69f00",
+    "dissimilar": "#d55e00",
+    "off-target": "#d55e00",
+    "after": "#8b94a1",
+}
+_UNKNOWN_INK = "#8b94a1"
+_WORD_INKS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+_HEAT_BINS = 160
+_SIGNS = {"horizontal": "▬", "vertical": "▮"}
+
+
+class ScanPath:
+    """The keyboard as it then was, and the path up to the present."""
+
+    def __init__(self) -> None:
+        self.widget = screen_plot()
+        self._analysis: Analysis | None = None
+
+    def show(self, stretch: Stretch, analysis: Analysis, heat_xy: Array | None) -> None:
+        theme, widget, self._analysis = current_theme(), self.widget, analysis
+        widget.clear()
+        for letter, key in stretch.keyboard.keys.items() if stretch.keyboard else ():
+            cap = QGraphicsRectItem(rect(key.grown(-0.03 * key.width)))
+            cap.setPen(pg.mkPen(theme.edge))
+            cap.setBrush(pg.mkBrush(theme.background))
+            widget.addItem(cap)
+            widget.addItem(text_item(letter.upper(), key.x, key.y, theme.muted))
+        for item in stretch.items:
+            widget.addItem(text_item(_SIGNS.get(item.shape, "A"), item.x, item.y, item.colour))
+        area = _area(stretch, analysis)
+        if heat_xy is not None:
+            widget.addItem(_heat_map(heat_xy, area, stretch.px_per_deg))
+        self._trace = widget.plot(pen=theme.edge, connect="finite")
+        self._links = widget.plot(pen=pg.mkPen(theme.muted))
+        self._spots, self._eye = pg.ScatterPlotItem(), pg.ScatterPlotItem()
+        widget.addItem(self._spots)
+        widget.addItem(self._eye)
+        widget.setRange(rect(area), padding=0)
+        self._shown = -1
+
+    def seek(self, t_ms: float) -> None:
+        if (its := self._analysis) is None:
+            return
+        xy = its.xy[: np.searchsorted(its.t_ms, t_ms, "right")]
+        seen = xy[np.isfinite(xy[:, 0])]
+        self._trace.setData(*(xy if len(seen) else seen).T)
+        self._eye.setData(*seen[-1:].T, symbol="+", size=18, pen=None, brush=current_theme().text)
+        looks = [fixation for fixation in its.fixations if fixation.start_ms <= t_ms]
+        if len(looks) != self._shown:
+            self._shown, xs, ys = len(looks), [f.x for f in looks], [f.y for f in looks]
+            inks = [
+                STATE_INKS.get(state, _UNKNOWN_INK) + "b0"
+                for _, state in its.attention[: len(looks)]
+            ]
+            sizes = [8 + 1.3 * min(f.duration_ms, 1500) ** 0.5 for f in looks]
+            self._links.setData(xs, ys)
+            self._spots.setData(
+                xs, ys, size=sizes, brush=[pg.mkBrush(ink) for ink in inks], pen=None
+            )
+
+
+def _area(stretch: Stretch, analysis: Analysis) -> Box:
+    if stretch.keyboard:
+        return stretch.keyboard.box.grown(0.8 * stretch.keyboard.pitch_px)
+    xy = np.array([item[:2] for item in stretch.items]) if stretch.items else analysis.xy
+    xy = xy[np.isfinite(xy[:, 0])]
+    low, high = np.percentile(xy, (1, 99), axis=0) if len(xy) else np.zeros((2, 2))
+    return Box.from_edges(*low, *high).grown(stretch.px_per_deg)
+
+
+def _heat_map(xy: Array, area: Box, px_per_deg: float) -> Any:
+    from scipy.ndimage import gaussian_filter
+
+    edges = [(area.left, area.right), (area.top, area.bottom)]
+    counts = np.histogram2d(*xy[np.isfinite(xy[:, 0])].T, _HEAT_BINS, edges)[0]
+    heat = gaussian_filter(counts, [0.5 * px_per_deg * _HEAT_BINS / length for length in area[2:]])
+    colours = pg.ColorMap([0, 0.3, 1], [(255, 220, 0, 0), (255, 170, 0, 130), (200, 0, 0, 200)])
+    image = pg.ImageItem(heat, levels=(0, heat.max() or 1), lut=colours.getLookupTable(alpha=True))
+    image.setRect(rect(area))
+    return image
+
+
+class Traces:
+    """Position, speed and the posterior over time, with a line at the present."""
+
+    def __init__(self) -> None:
+        self.widgets = [
+            plot("pixels", legend=True),
+            plot("deg/s"),
+            plot("posterior", "seconds", legend=True),
+        ]
+        self._cursors: list[Any] = []
+        for widget in self.widgets:
+            widget.getAxis("left").setWidth(64)
+
+    def show(self, analysis: Analysis) -> None:
+        theme, (position, speed, posterior), t_s = (
+            current_theme(),
+            self.widgets,
+            analysis.t_ms / 1000,
+        )
+        self._cursors = [pg.InfiniteLine(pen=theme.text) for _ in self.widgets]
+        for widget, cursor in zip(self.widgets, self._cursors, strict=True):
+            widget.clear()
+            widget.addItem(cursor, ignoreBounds=True)
+            widget.setXRange(t_s[0], t_s[-1] + 0.05, padding=0.01)
+        starts, ends = np.array([f[:2] for f in analysis.fixations]).reshape(-1, 2).T / 1000
+        inks = [STATE_INKS.get(state, _UNKNOWN_INK) + "40" for _, state in analysis.attention]
+        for widget in (position, speed) if inks else ():
+            marks = pg.BarGraphItem(
+                x0=starts, x1=ends, y0=-1e4, y1=1e4, brushes=inks, pen=pg.mkPen(None)
+            )
+            widget.addItem(marks, ignoreBounds=True)
+        if np.isfinite(analysis.speed_deg_s).any():
+            for axis, (name, ink) in enumerate((("x", theme.accent), ("y", theme.second))):
+                position.plot(t_s, analysis.xy[:, axis], pen=ink, name=name, connect="finite")
+            speed.plot(t_s, np.minimum(analysis.speed_deg_s, 700), pen=theme.text, connect="finite")
+        for (word, chances), ink in zip(analysis.history.items(), _WORD_INKS, strict=False):
+            posterior.plot(
+                ends,
+                chances,
+                pen=ink,
+                symbol="o",
+                symbolSize=5,
+                symbolPen=None,
+                symbolBrush=ink,
+                name=html.escape(word),
+            )
+        posterior.setYRange(0, 1)
+
+    def seek(self, t_ms: float) -> None:
+        for cursor in self._cursors:
+            cursor.setPos(t_ms / 1000)

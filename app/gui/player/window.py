@@ -1,0 +1,267 @@
+"""Plays a recording, a trial folder or a gaze file, and lists past sessions."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QListWidget,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ....drivers.source import clock_ms
+from ....models.fixations import IvtSettings
+from ....models.model import Model
+from ....stimuli.errors import YarbusError
+from ...analysis.gaze import Missing
+from ...analysis.playback import Analysis, Choices, Playback
+from ...profile import Profile, profile_names
+from ...recording import is_recording
+from ..application import (
+    application,
+    ask_for_file,
+    button,
+    every_frame,
+    fit_to_screen,
+    label,
+    row,
+    run,
+    tint,
+)
+from ..theme import current_theme
+from .choices import ChoicesForm
+from .views import STATE_INKS, ScanPath, Traces
+
+_SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
+
+
+class Player(QWidget):
+    def __init__(self, choices: Choices | None = None) -> None:
+        super().__init__()
+        self.playback: Playback | None = None
+        self.analysis: Analysis | None = None
+        self.t_ms, self.index = 0.0, -1
+        self._ticked_ms = clock_ms()
+        self.scan_path, self.traces, self.form = (
+            ScanPath(),
+            Traces(),
+            ChoicesForm(choices or Choices()),
+        )
+        self.heading, self.text, self.message = label(size=1.3, bold=True), label(), label()
+        self.original, self.again, self.clock = label(), label(), label()
+        self.clock.setWordWrap(False)
+        self.sessions, self.heat, self.speed = (
+            QListWidget(),
+            QCheckBox("Heat map of the whole file"),
+            QComboBox(),
+        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.play = button("Play", self.toggle, primary=True)
+        self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
+        self.speed.setCurrentIndex(_SPEEDS.index(1))
+        past = [(path, name) for name in profile_names() for path in Profile(name).recordings()]
+        past.sort(key=lambda its: its[0].name, reverse=True)
+        self.sessions.addItems(
+            [
+                f"{path.stem[:10]} {path.stem[11:16].replace('-', ':')}  {name}"
+                for path, name in past
+            ]
+        )
+        self.sessions.currentRowChanged.connect(lambda at: self.open(past[at][0]))
+        self.slider.valueChanged.connect(self.seek)
+        self.heat.toggled.connect(self._redo)
+        self.form.changed.connect(self._redo)
+        self.form.failed.connect(self._complain)
+        for key, action in {
+            "Space": self.toggle,
+            "Left": lambda: self.step_fixation(-1),
+            "Right": lambda: self.step_fixation(1),
+            "PgUp": lambda: self.step_word(-1),
+            "PgDown": lambda: self.step_word(1),
+        }.items():
+            QShortcut(key, self, action)
+        self._timer = every_frame(self, self._tick)
+        self._timer.setInterval(30)
+        self._timer.stop()
+        self._lay_out()
+        self.heading.setText("Open a file, or choose a past session")
+
+    def open(self, path: Path) -> None:
+        try:
+            self.show_playback(Playback(path, Missing()), path.name)
+        except (YarbusError, OSError) as error:
+            self._complain(str(error))
+
+    def show_playback(self, playback: Playback, name: str) -> None:
+        self.playback, self.index = playback, -1
+        self.setWindowTitle(f"Yarbus – {name}")
+        self.slider.setRange(0, int(playback.duration_ms) + 1)
+        first = next((at for at, its in enumerate(playback.stretches) if its.title), 0)
+        self.seek(playback.span_ms(first)[1])
+
+    def seek(self, t_ms: float) -> None:
+        if self.playback is None:
+            return
+        self.t_ms = min(max(t_ms, 0), self.playback.duration_ms)
+        if (index := self.playback.index_at(self.t_ms)) != self.index:
+            self.index = index
+            self._redo()
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(self.t_ms))
+        self.slider.blockSignals(False)
+        self.clock.setText(f"{_minutes(self.t_ms)} of {_minutes(self.playback.duration_ms)}")
+        self.scan_path.seek(self.t_ms)
+        self.traces.seek(self.t_ms)
+
+    def toggle(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+        elif self.playback:
+            self.seek(0 if self.t_ms >= self.playback.duration_ms else self.t_ms)
+            self._ticked_ms = clock_ms()
+            self._timer.start()
+        self.play.setText("Pause" if self._timer.isActive() else "Play")
+
+    def step_fixation(self, by: int) -> None:
+        while self.playback and self.analysis:
+            ends = [f.end_ms for f in self.analysis.fixations if (f.end_ms - self.t_ms) * by > 0]
+            if ends or not 0 <= self.index + by < len(self.playback.stretches):
+                self.seek((min if by > 0 else max)(ends, default=self.t_ms))
+                return
+            self.seek(self.playback.span_ms(self.index + by)[by < 0])
+            if self.analysis and any(f.end_ms == self.t_ms for f in self.analysis.fixations):
+                return
+
+    def step_word(self, by: int) -> None:
+        if self.playback:
+            stretches = self.playback.stretches
+            ahead = range(self.index + by, len(stretches) if by > 0 else -1, by)
+            index = next(
+                (at for at in ahead if stretches[at].title), ahead[0] if ahead else self.index
+            )
+            self.seek(self.playback.span_ms(index)[1])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._timer.stop()
+
+    def _tick(self) -> None:
+        elapsed_ms, self._ticked_ms = min(clock_ms() - self._ticked_ms, 200), clock_ms()
+        self.seek(self.t_ms + elapsed_ms * _SPEEDS[self.speed.currentIndex()])
+        if self.playback and self.t_ms >= self.playback.duration_ms:
+            self.toggle()
+
+    def _redo(self) -> None:
+        if self.playback is None:
+            return
+        stretch = self.playback.stretches[self.index]
+        self.message.clear()
+        try:
+            self.analysis = analysis = self.playback.analyse(self.index, self.form.choices)
+        except YarbusError as error:
+            self.analysis = None
+            self._complain(str(error))
+            return
+        self.scan_path.show(
+            stretch, analysis, self.playback.all_gaze() if self.heat.isChecked() else None
+        )
+        self.traces.show(analysis)
+        self.heading.setText(
+            ": ".join(filter(None, (stretch.title, stretch.word))) or "No word is under way"
+        )
+        self.text.setText(stretch.text[-70:] and f"Text so far: {stretch.text[-70:]}")
+        self.original.setText(_ranking(stretch.original) or "none")
+        self.again.setText(
+            _ranking((word, its[-1]) for word, its in analysis.history.items()) or "none"
+        )
+        self.seek(self.t_ms)
+
+    def _complain(self, message: str) -> None:
+        tint(self.message, message, current_theme().bad)
+        self.message.setText(message)
+
+    def _lay_out(self) -> None:
+        side, results, legend = QVBoxLayout(), QGridLayout(), QHBoxLayout()
+        opening = (
+            button("Open file…", lambda: ask_for_file(self, self.open)),
+            button("Folder…", lambda: ask_for_file(self, self.open, folder=True)),
+        )
+        side.addLayout(row(*opening))
+        side.addWidget(label("Past sessions", bold=True))
+        side.addWidget(self.sessions, 1)
+        side.addWidget(label("Decode again with", bold=True))
+        side.addWidget(self.form)
+        for column, (title, ranking) in enumerate(
+            (("At the time", self.original), ("Now", self.again))
+        ):
+            ranking.setAlignment(Qt.AlignmentFlag.AlignTop)
+            ranking.setFixedHeight(5 * ranking.fontMetrics().lineSpacing() + 4)
+            results.addWidget(label(title, bold=True), 0, column)
+            results.addWidget(ranking, 1, column)
+        side.addLayout(results)
+        for state, ink in STATE_INKS.items():
+            if state != "off-target":
+                tint(key := label(), f"● {state}", ink)
+                key.setWordWrap(False)
+                legend.addWidget(key)
+        legend.addStretch()
+        legend.addWidget(self.heat)
+        plots = QGridLayout()
+        plots.addWidget(self.scan_path.widget, 0, 0, 3, 1)
+        for at, widget in enumerate(self.traces.widgets):
+            plots.addWidget(widget, at, 1)
+        plots.setColumnStretch(0, 5)
+        plots.setColumnStretch(1, 4)
+        main = QVBoxLayout()
+        main.addLayout(row(self.heading, self.text))
+        main.addWidget(self.message)
+        main.addLayout(plots, 1)
+        main.addLayout(legend)
+        main.addWidget(self.slider)
+        steps = [
+            button("« Word", lambda: self.step_word(-1)),
+            button("‹ Fixation", lambda: self.step_fixation(-1)),
+            self.play,
+            button("Fixation ›", lambda: self.step_fixation(1)),
+            button("Word »", lambda: self.step_word(1)),
+        ]
+        main.addLayout(row(*steps, self.speed, None, self.clock))
+        whole = QHBoxLayout(self)
+        whole.addLayout(side, 1)
+        whole.addLayout(main, 4)
+        self.setWindowTitle("Yarbus – player")
+        fit_to_screen(self, 1500, 860)
+
+
+def _ranking(words: Iterable[tuple[str, float]]) -> str:
+    return "\n".join(f"{word}  {chance:.0%}" for word, chance in list(words)[:5])
+
+
+def _minutes(t_ms: float) -> str:
+    return f"{t_ms // 60_000:.0f}:{t_ms % 60_000 / 1000:04.1f}"
+
+
+def run_player(
+    path: Path | None,
+    missing: Missing,
+    px_per_deg: float | None,
+    layout: str | None,
+    seed: int,
+    model: Model | None,
+    ivt: IvtSettings | None,
+) -> None:
+    playback = path and Playback(path, missing, px_per_deg, layout, seed)
+    application()
+    # A gaze file has already been mapped by the calibration.
+    calibration = missing.calibration if path and is_recording(path) else None
+    player = Player(Choices(model, None, ivt, calibration))
+    if path and playback:
+        player.show_playback(playback, path.name)
+        player.toggle()
+    run(player)

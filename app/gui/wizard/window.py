@@ -1,0 +1,279 @@
+"""From a plugged-in cable to a validated calibration, in four steps."""
+
+import itertools
+import random
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from ....drivers.simulated.eye import Eye
+from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
+from ....models.builtin import builtin_model
+from ....models.calibration import Calibration
+from ....stimuli.errors import YarbusError
+from ....stimuli.frame import Frame
+from ....stimuli.gaze import Sample
+from ....stimuli.keyboard import make_keyboard
+from ...calibrating import CALIBRATION, POINT_COUNTS, SCREEN, CalibrationRun, Result
+from ...feeds import Feed, LiveFeed, NoFeed, PacedFeed
+from ...profile import Profile
+from ...sources import SIMULATED, SOURCE, SourceChoice
+from ...typing.keeper import ADAPTATION
+from ...typing.settings import SETTINGS, Settings
+from ..application import application, button, every_frame, fit_to_screen, label, row, run, tint
+from ..canvas import Canvas, target_tiles
+from ..plotting import screen_plot
+from ..screens import Pointer, cover
+from ..theme import current_theme
+from .forms import ScreenForm, SourceForm
+from .plots import SignalPlot, draw_errors
+
+_STEPS = (
+    ("1 of 3: the screen", "A tape measure is close enough."),
+    (
+        "2 of 3: the tracker",
+        "When the two lines move with their eyes, choose Calibrate. They then follow a dot.",
+    ),
+    (
+        "3 of 3: the result",
+        "Squares were not used in the fit, so they show the true error. Red points are bad.",
+    ),
+)
+_SCREEN, _TRACKER, _RESULT = range(3)
+
+
+class Wizard(QWidget):
+    closed = Signal()
+
+    def __init__(
+        self, profile: Profile, choice: SourceChoice, points: int = 9, offers_typing: bool = True
+    ) -> None:
+        super().__init__()
+        self.profile = profile
+        self.run: CalibrationRun | None = None
+        self.feed: Feed = NoFeed("")
+        self.typing: QWidget | None = None
+        self._offers_typing = offers_typing
+        self.screen_form, self.source_form = ScreenForm(profile.load(SCREEN)), SourceForm(choice)
+        self._pointer = Pointer(self.screen_form.monitor, self)
+        self.signal, self.errors, self.dots = SignalPlot(), screen_plot(), Canvas()
+        self.dots.setCursor(Qt.CursorShape.BlankCursor)
+        QShortcut(Qt.Key.Key_Escape, self.dots, self.dots.close)
+        self._title, self._advice = label(size=1.6, bold=True), label()
+        self.status, self.verdict, self.figures = label(), label(size=1.15, bold=True), label()
+        self.points = QComboBox()
+        self.points.addItems([f"{count} points" for count in POINT_COUNTS])
+        self.points.setCurrentIndex(POINT_COUNTS.index(points))
+        self.back = button("Back", lambda: self._show_step(self.pages.currentIndex() - 1))
+        self.skip = button("Use without calibrating", lambda: self._finish(None))
+        self.recentre = button("Re-centre only", lambda: self._calibrate(self._saved()))
+        self.redo = button("Redo the bad points", self._redo)
+        self.next = button("Next", self._advance, primary=True)
+        self.pages = QStackedWidget()
+        self._lay_out()
+        self._reopening = QTimer(self, singleShot=True, interval=500)
+        self._reopening.timeout.connect(self._open_source)
+        self.source_form.changed.connect(self._reopening.start)
+        self._timers = [
+            every_frame(self, self.step),
+            every_frame(self, self._show_signal),
+            self._reopening,
+        ]
+        self._timers[1].setInterval(100)
+        self._show_step(_SCREEN)
+
+    def step(self) -> None:
+        running = self.run if self.dots.isVisible() else None
+        for item in self.feed.poll():
+            if isinstance(item, Sample):
+                self.signal.recent.append(item)
+            if running:
+                running.feed(item)
+        if running and running.target:
+            screen = self.screen_form.measured
+            self.dots.show_tiles(
+                target_tiles(running.target, screen.px_per_deg, "#ffffff", "#000000"),
+                screen.box,
+                "#5a5f66",
+            )
+        elif running and running.result:
+            self.dots.close()
+            self._show_result(running.result)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for timer in self._timers:
+            timer.stop()
+        self.dots.close()
+        self.feed.close()
+        self.closed.emit()
+
+    def _lay_out(self) -> None:
+        tracker, result = QWidget(), QWidget()
+        sides, column = QHBoxLayout(), QVBoxLayout(tracker)
+        sides.addWidget(self.source_form, 1)
+        sides.addWidget(self.signal.widget, 1)
+        column.addLayout(sides, 1)
+        column.addWidget(self.status)
+        column = QVBoxLayout(result)
+        for widget in (self.verdict, self.figures, self.errors):
+            column.addWidget(widget)
+        for page in (self.screen_form, tracker, result):
+            self.pages.addWidget(page)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(24, 20, 24, 20)
+        for widget in (self._title, self._advice):
+            column.addWidget(widget)
+        column.addWidget(self.pages, 1)
+        column.addLayout(
+            row(self.back, None, self.skip, self.recentre, self.points, self.redo, self.next)
+        )
+        self.setWindowTitle(f"Set up the tracker – {self.profile.name}")
+        fit_to_screen(self, 1000, 640)
+
+    def _show_step(self, step: int) -> None:
+        self.pages.setCurrentIndex(step)
+        self._title.setText(f"Step {_STEPS[step][0]}")
+        self._advice.setText(_STEPS[step][1])
+        self.next.setText(
+            ("Next", "Calibrate", "Save and type" if self._offers_typing else "Save")[step]
+        )
+        self.next.setEnabled(True)
+        self.back.setVisible(step != _SCREEN)
+        self.redo.setVisible(step == _RESULT)
+        for widget in (self.points, self.skip, self.recentre):
+            widget.setVisible(step == _TRACKER)
+        if step == _TRACKER:
+            self._open_source()
+
+    def _advance(self) -> None:
+        step = self.pages.currentIndex()
+        if step == _SCREEN:
+            self._show_step(_TRACKER)
+        elif step == _TRACKER:
+            self._calibrate(None)
+        elif self.run and self.run.result:
+            self._finish(self.run.result.calibration)
+
+    def _open_source(self) -> None:
+        self.feed.close()
+        self.signal.recent.clear()
+        self._pointer.monitor, choice = self.screen_form.monitor, self.source_form.choice
+        try:
+            simulated = choice.name == SIMULATED
+            self.feed = (
+                PacedFeed(self._simulate(), units="raw")
+                if simulated
+                else LiveFeed(choice.open(self._pointer.position))
+            )
+        except (YarbusError, OSError) as error:
+            self.feed = NoFeed(str(error).replace(" with --port", ""))
+        self.skip.setVisible(self.feed.units != "raw")
+        self.recentre.setVisible(self._saved() is not None)
+        self._show_signal()
+
+    def _simulate(self) -> Iterator[Sample]:
+        screen = self.screen_form.measured
+        eye = Eye(STEADY, screen.px_per_deg, random.Random(0))
+
+        def dot() -> tuple[float, ...]:
+            target = self.run.target if self.run and self.dots.isVisible() else None
+            return target or screen.box.cell(eye.t_ms // 700 % 3, eye.t_ms // 1100 % 2, 3, 2)
+
+        return map(in_raw_units, follow_dot(eye, dot), itertools.repeat(screen))
+
+    def _show_signal(self) -> None:
+        if self.pages.currentIndex() != _TRACKER or self.dots.isVisible():
+            return
+        self.signal.redraw(self.feed.now_ms())
+        status, theme, loss = self.feed.status, current_theme(), self.signal.loss
+        if status.state == "streaming":
+            rate = f" at {status.rate_hz:.0f} Hz" if status.rate_hz else ""
+            text = f"Samples arrive{rate}. The eye is lost in {loss:.0%} of them."
+            tint(self.status, text, theme.good if loss < 0.25 else theme.warning)
+        else:
+            tint(
+                self.status,
+                status.message or "Connecting…",
+                theme.bad if status.message else theme.muted,
+            )
+        for widget in (self.next, self.recentre):
+            widget.setEnabled(status.state == "streaming")
+
+    def _saved(self) -> Calibration | None:
+        saved = self.profile.load(CALIBRATION, self.source_form.choice.name)
+        return None if saved is None or saved.is_stale_for(self.screen_form.measured) else saved
+
+    def _calibrate(self, base: Calibration | None) -> None:
+        screen, settings = (
+            self.screen_form.measured,
+            self.profile.load(SETTINGS) or Settings("qwerty"),
+        )
+        frame = Frame(screen.box, settings.show_chart, settings.keyboard_size)
+        key_px, points = (
+            make_keyboard(settings.layout, frame.keyboard).pitch_px,
+            POINT_COUNTS[self.points.currentIndex()],
+        )
+        self.run = CalibrationRun(
+            screen, self.source_form.choice.name, screen.box, points, key_px, base
+        )
+        cover(self.dots, self.screen_form.monitor)
+
+    def _redo(self) -> None:
+        if self.run:
+            self.run.redo_bad_points()
+            cover(self.dots, self.screen_form.monitor)
+
+    def _show_result(self, result: Result) -> None:
+        self._show_step(_RESULT)
+        theme, fit = current_theme(), result.calibration
+        tint(
+            self.verdict,
+            result.message,
+            {"good": theme.good, "fair": theme.warning}.get(result.verdict, theme.bad),
+        )
+        self.figures.clear()
+        if fit and result.points:
+            order = "affine" if len(fit.to_x) == 3 else "second order"
+            self.figures.setText(
+                f"Accuracy {fit.accuracy_deg:.2f}°     Precision {fit.precision_deg:.2f}° RMS     "
+                f"Data loss {fit.loss:.0%}     Fit: {order}"
+            )
+        draw_errors(self.errors, result.points, self.screen_form.measured)
+        self.redo.setText(
+            "Redo the bad points" if any(p.is_bad for p in result.points) else "Do it again"
+        )
+        # A poor one is better than none at all, but never replaces one that works.
+        self.next.setEnabled(result.is_usable or (fit is not None and self._saved() is None))
+
+    def _finish(self, calibration: Calibration | None) -> None:
+        profile, choice, screen = self.profile, self.source_form.choice, self.screen_form.measured
+        calibration = calibration or Calibration.for_units(self.feed.units, choice.name, screen)
+        saved = (
+            calibration
+            and profile.save(CALIBRATION, calibration, choice.name)
+            and profile.save(SCREEN, screen)
+        )
+        if not saved:
+            for widget in (self.verdict, self._advice):
+                tint(widget, " ".join(profile.problems), current_theme().bad)
+            return
+        if learned := profile.load(ADAPTATION, choice.name):
+            profile.save(ADAPTATION, learned.recalibrated(), choice.name)
+        profile.remember()
+        self.feed.close()
+        if choice.name != SIMULATED:
+            profile.save(SOURCE, choice.to_remember())
+            if self._offers_typing:
+                from ..typing.live import LiveWindow
+
+                self.typing = LiveWindow(
+                    profile, choice, builtin_model("default"), changes={"full_screen": True}
+                )
+        self.close()
+
+
+def run_wizard(profile: Profile, choice: SourceChoice, points: int) -> None:
+    application()
+    run(Wizard(profile, choice, points))
