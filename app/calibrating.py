@@ -156,7 +156,7 @@ class CalibrationRun:
             return min(results, key=lambda result: result[0])[1]
         missed = sum(visit.raw is None for visit in self._visits)
         cause = (
-            f"The eye was not seen at {missed} of {len(self._visits)} points. Check the camera's view"
+            f"The eye was not seen at {missed} of {len(self._visits)} points. Check the camera"
             if missed > 1
             else "The gaze did not follow the dot in both directions. Check the tracker's channels"
         )

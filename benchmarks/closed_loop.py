@@ -8,8 +8,6 @@ Each sentence starts from a new session, so nothing is learned from the ones bef
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from yarbus import load_model
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.session import Session
@@ -17,6 +15,10 @@ from yarbus.app.typing.settings import Settings
 from yarbus.stimuli.keyboard import LAYOUTS
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text().splitlines()
+
+
+def as_written(text: str) -> str:
+    return " ".join("I" if word == "i" else word for word in text.split())
 
 
 def edit_distance(a: str, b: str) -> int:
@@ -28,16 +30,15 @@ def edit_distance(a: str, b: str) -> int:
     return row[-1]
 
 
-def measure(layout: str, dwell_only: bool) -> tuple[float, float]:
+def measure(layout: str, style: str) -> tuple[float, float]:
+    dwell_only = style == "dwell"
     timings = {"letter_dwell_ms": 600, "control_dwell_ms": 600} if dwell_only else {}
     characters = minutes = errors = 0
     for seed, sentence in enumerate(SENTENCES):
-        text = " ".join(word.upper() if word == "i" else word for word in sentence.split())
-        if dwell_only:
-            text = sentence  # it would cost them a Shift
+        text = sentence if dwell_only else as_written(sentence)  # "I" would cost them a Shift
         setup = plain_setup(load_model(), Settings(layout, auto_capitals=False, **timings), seed)
         session, opened_ms = Session(setup), 0.0
-        for sample in simulated_gaze(text, setup, session.scene, dwell_only=dwell_only):
+        for sample in simulated_gaze(text, setup, session.scene, style):
             session.feed(sample)
             if dwell_only and session.page == "words":
                 opened_ms = sample.t_ms  # a dwell keyboard would already be showing
@@ -50,9 +51,8 @@ def measure(layout: str, dwell_only: bool) -> tuple[float, float]:
 if __name__ == "__main__":
     print(len(SENTENCES), "sentences; words a minute and % of characters wrong")
     for layout in sys.argv[1:] or LAYOUTS:
-        traced, dwelt = measure(layout, False), measure(layout, True)
-        ratio = traced[0] / dwelt[0]
-        print(
-            f"{layout:13} {np.round(traced, 2)}  dwell {np.round(dwelt, 2)}  {ratio:.2f}x",
-            flush=True,
-        )
+        for style in ("dwell", "whole words", "completions"):
+            print(
+                "{:13} {:12} {:.1f}  {:.2f}".format(layout, style, *measure(layout, style)),
+                flush=True,
+            )

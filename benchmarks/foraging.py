@@ -17,6 +17,7 @@ from common import write_builtin
 
 from yarbus import Fixation, Item, TaskInference
 from yarbus.models.builtin import untrained_model
+from yarbus.models.hmm.topology import Moves, Topology
 from yarbus.models.tasks import task_example
 from yarbus.models.training import fit_model
 
@@ -58,9 +59,11 @@ def fit(name: str, trials: list[tuple]) -> object:
     if name != "search":
         return model
 
-    def weighted(weight: float) -> object:
-        its = model.parameters["any"]
-        its = replace(its, emission=its.emission | {"target_weight": weight})
+    # Baum-Welch learns long runs on target, which are true of easy searches and mislead in hard
+    # ones. So each look is taken on its own, with the share on target that infers best.
+    def independent(share: float) -> object:
+        row = (share, round(1 - share, 2))
+        its = replace(model.parameters["any"], topology=Topology(Moves(row, (row, row), (0, 0))))
         return replace(model, parameters={"any": its})
 
     def accuracy(model: object) -> float:
@@ -68,7 +71,7 @@ def fit(name: str, trials: list[tuple]) -> object:
             [right(infer(model, objects, looks), kinds) for _, objects, kinds, looks in trials]
         )
 
-    return max(map(weighted, (1.0, 0.8, 0.65, 0.5)), key=accuracy)
+    return max(map(independent, (0.55, 0.65, 0.75, 0.85)), key=accuracy)
 
 
 def right(guesses: list[str], kinds: list[str]) -> list[bool]:

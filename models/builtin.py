@@ -56,7 +56,7 @@ _SHUFFLED = Parameters(
 _SEARCH = Parameters(
     Topology(Moves((0.5, 0.5), ((0.7, 0.3), (0.6, 0.4)), (0, 0))),
     {
-        "sd_x": 0.3, "sd_y": 0.3, "stray_share": 0.05, "offset_sd": 0.25, "target_weight": 1.0,
+        "sd_x": 0.3, "sd_y": 0.3, "stray_share": 0.05, "offset_sd": 0.29,
         "target_ms": 300.0, "off_ms": 200.0, "target_log_sd": 0.6, "off_log_sd": 0.6,
     },
 )  # fmt: skip

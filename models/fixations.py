@@ -155,7 +155,9 @@ class FixationDetector:
         samples, blocks = self._gathered, self._blocks
         t_ms, x, y = samples[0][:3]
         if len(samples) > 1:
-            t_ms, x, y = (sum(its) / len(its) for its in zip(*(s[:3] for s in samples), strict=True))
+            t_ms, x, y = (
+                sum(its) / len(its) for its in zip(*(s[:3] for s in samples), strict=True)
+            )
         blocks.append(_Block(t_ms, x, y, samples[0].t_ms, samples[-1].t_ms))
         self._gathered = []
         self._unjudged += 1

@@ -94,4 +94,4 @@ class Posterior:
         contenders = np.flatnonzero(probabilities >= np.partition(probabilities, rest)[rest])
         # Ties go to the earlier word, so that every machine gives the same list.
         order = contenders[np.argsort(-probabilities[contenders], kind="stable")[:count]]
-        return [(self.words[at], float(probabilities[at])) for at in order.tolist()]
+        return [(self.words[int(at)], float(probabilities[at])) for at in order]

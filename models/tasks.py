@@ -38,7 +38,10 @@ class TaskInference:
         self.model = model or builtin_model("search")
         if self.model.by_letter:
             raise YarbusError(f"{self.model.name} reads letters. Use search, sshmm or dswhmm.")
-        items, self._tasks = [its if isinstance(its, Item) else Item(*its) for its in objects], list(tasks)
+        items, self._tasks = (
+            [its if isinstance(its, Item) else Item(*its) for its in objects],
+            list(tasks),
+        )
         sound = len(items) <= MAX_OBJECTS and all(abs(i.x) + abs(i.y) < MAX_PX for i in items)
         pitch_px = sound and spacing_px(item[:2] for item in items)
         if not (pitch_px and tasks):

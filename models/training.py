@@ -154,7 +154,9 @@ def fit_model(model: Model, examples: Sequence[Example]) -> tuple[Model, list[fl
             parameters[kind], history = baum_welch(model.parameters_for(kind), model.family, its)
             histories.append(history)
     steps = range(max(map(len, histories)))
-    totals = [math.fsum(history[min(step, len(history) - 1)] for history in histories) for step in steps]
+    totals = [
+        math.fsum(history[min(step, len(history) - 1)] for history in histories) for step in steps
+    ]
     return replace(model, parameters=parameters), totals
 
 

@@ -16,7 +16,8 @@ class Page(StrEnum):
     ACCENTS = auto()
     MORE = auto()
     PHRASES = auto()
-    CLEARING = auto()
+    ASKING = auto()
+    """Gaze has chosen something that cannot be taken back, and must choose it once more."""
     LAYOUTS = auto()
     CONSENT = auto()
     PAUSED = auto()
@@ -60,7 +61,7 @@ class Action(NamedTuple):
     value: str = ""
 
 
-Look = Literal["plain", "best", "word", "completion", "letter", "urgent", "on"]
+Look = Literal["plain", "best", "word", "likely", "completion", "letter", "urgent", "on"]
 
 
 class Control(NamedTuple):
@@ -95,6 +96,8 @@ class Scene:
     """The word to practise."""
     guess: str = ""
     """The best word so far, shown on the key that is being looked at."""
+    completion: str = ""
+    """A longer word that is likely, shown there too."""
     looked_at: str = ""
     bars: tuple[Bar, ...] = ()
     dwelling: Control | None = None

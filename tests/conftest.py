@@ -1,11 +1,14 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["WAKEPY_FAKE_SUCCESS"] = "yes"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _seeded = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_seeded)
@@ -43,3 +46,37 @@ def qapp():
     from yarbus.app.gui.application import application
 
     return application()
+
+
+@pytest.fixture
+def iscan(tmp_path):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no pseudo-terminals")
+    from fake_iscan import FakeIscan
+
+    device = FakeIscan(tmp_path)
+    yield device
+    device.unplug()
+
+
+@pytest.fixture
+def refused(yarbus):
+    """Runs a command that must fail in one line, and gives that line."""
+
+    def run(*words):
+        result = yarbus(*words)
+        errors = [line for line in result.stderr.splitlines() if not line.startswith("Warning")]
+        assert result.exit_code != 0 and len(errors) == 1, result.output
+        return errors[0]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def recording(tmp_path_factory):
+    """The simulated typist writing "bring more water"."""
+    from yarbus.app.commands import main
+
+    path = tmp_path_factory.mktemp("demo") / "demo.jsonl"
+    CliRunner().invoke(main, ["demo", "--headless", "--layout", "qwerty", "--record", str(path)])
+    return path

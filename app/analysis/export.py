@@ -5,13 +5,13 @@ import itertools
 import json
 import re
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ... import __version__
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from ...stimuli.screen import Screen
+from ...stimuli.screen import Box, Screen
 from ...stimuli.trial import Trial
 from ..recording import Recording
 from ..recording.records import Corrected, Note, Searched, Word
@@ -55,8 +55,8 @@ def _words(recording: Recording) -> Iterator[tuple[Word | Searched, str, str]]:
 
 
 def export_trials(folder: Path, trials: Iterable[Trial]) -> None:
-    listed: list[dict[str, object]] = []
-    layouts: dict[tuple[object, ...], str] = {}
+    listed: list[Mapping[str, object]] = []
+    layouts: dict[tuple[tuple[str, Box], ...], str] = {}
 
     def sample_rows() -> Iterator[tuple[object, ...]]:
         for trial in trials:
@@ -76,7 +76,7 @@ def export_trials(folder: Path, trials: Iterable[Trial]) -> None:
     write_table(
         folder / "trials.csv", columns, ([row.get(n, "") for n in columns] for row in listed)
     )
-    rows = ((layout, letter, *box) for keys, layout in layouts.items() for letter, box in keys)  # pyright: ignore[reportGeneralTypeIssues]
+    rows = ((layout, letter, *box) for keys, layout in layouts.items() for letter, box in keys)
     write_table(folder / "layouts.csv", ("layout", "key", "x", "y", "width", "height"), rows)
 
 

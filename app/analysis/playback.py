@@ -200,7 +200,8 @@ class Playback:
                     else:
                         stretch.word, stretch.items = item.task, item.items
                     if "trial" in item.details:
-                        stretch.title = f"Trial {item.details['trial']}"
+                        practice = item.details.get("practice") == "1"
+                        stretch.title = "Practice" if practice else f"Trial {item.details['trial']}"
                     self.stretches.append(stretch)
         self._fill(self._count, px_per_deg, keyboard=keyboard, text=text[-200:])
 

@@ -23,7 +23,7 @@ _BINS = 9
 class Mean(NamedTuple):
     percent: float
     sem: float
-    count: int
+    trials: int
 
 
 def mean_of(values: Sequence[float], count: int) -> Mean:

@@ -32,6 +32,8 @@ def unusable(trace: Trace) -> str:
         return "label not trusted"
     if trial.details.get("correct", "1").lower() in ("0", "0.0", "false"):
         return "wrong answer to the check"
+    if trial.details.get("completed") == "1":
+        return "completed before its last letter"
     return "" if trace.fixations else "no fixations"
 
 

@@ -1,5 +1,6 @@
 """The command line: one module for each command, imported only when it is called."""
 
+import contextlib
 import importlib
 import logging
 import os
@@ -59,7 +60,8 @@ class _Warnings(logging.Handler):
     """Any layer warns through `logging`; here that becomes a line on standard error."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(f"Warning: {record.getMessage()}", err=True)
+        with contextlib.suppress(OSError):  # standard error may be on the disk that is full
+            click.echo(f"Warning: {record.getMessage()}", err=True)
 
 
 _WARNINGS = _Warnings(logging.WARNING)

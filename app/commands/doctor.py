@@ -91,7 +91,8 @@ def _watch(tracker: Source, duration_ms: float) -> Iterator[str]:
         yield f"  format: {tracker.parser.format}"
     yield f"  channels: {len(tracker.channel_names)}"
     yield f"  rate: {tracker.status.rate_hz or 0:.0f} Hz"
-    yield f"  eye lost: {sum(not s.valid for s in samples) / len(samples):.0%} of {len(samples)} samples"
+    lost = sum(not sample.valid for sample in samples)
+    yield f"  eye lost: {lost / len(samples):.0%} of {len(samples)} samples"
     columns = zip(
         *([s.channels for s in samples if s.valid] or [samples[0].channels]), strict=False
     )

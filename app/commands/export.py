@@ -112,7 +112,7 @@ def _tables(
     gaze = in_pixels(file, missing)
     write_table(out / "samples.csv", SAMPLE_COLUMNS, map(sample_row, gaze.samples))
     if px_per_deg := px_per_deg or gaze.px_per_deg:
-        # Read again rather than kept, so that a day's recording needs no more memory than a minute's.
+        # Read again rather than kept, so that a long recording needs no more memory.
         fixations = detect_fixations(in_pixels(file, missing).samples, px_per_deg, ivt)
         write_table(out / "fixations.csv", FIXATION_COLUMNS, fixations)
     else:

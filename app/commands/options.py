@@ -66,7 +66,7 @@ ivt_option = click.option(
     "--ivt",
     metavar="NAME|DEG_S",
     callback=lambda _, __, name: name and ivt_named(name),
-    help="The fixation detector: adaptive, paper, pointer, or a fixed threshold in degrees a second.",
+    help="The fixation detector: adaptive, paper, pointer, or a fixed threshold in deg/s.",
 )
 screen_option = click.option(
     "--screen",

@@ -94,9 +94,9 @@ def _lexicon(words: tuple[str, ...]) -> Lexicon:
 class TypingTrial(_Trial):
     PHASES = (Phase.MARK, Phase.PROMPT, Phase.STEADY, Phase.STIMULUS, Phase.QUESTION)
     INSTRUCTIONS = (
-        "You will be shown a word, then a keyboard.\nLook at the word's letters in order, as quickly "
-        "as you can, and press Space.\nThen say where one of the letters was.\nFirst, follow a dot "
-        "with your eyes. Keep your head still."
+        "You will be shown a word, then a keyboard.\nLook at the word's letters in order, as "
+        "quickly as you can, and press Space.\nThen say where one of the letters was.\nFirst, "
+        "follow a dot with your eyes. Keep your head still."
     )
 
     def __init__(self, design: Design, step: Step, screen: Screen, model: Model) -> None:

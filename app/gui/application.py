@@ -43,6 +43,7 @@ def run(window: QWidget) -> None:
     signal.signal(signal.SIGTERM, lambda *_: app.closeAllWindows())
     every_frame(app, lambda: None).setInterval(200)  # Python sees signals only while it runs
     app.exec()
+    FAULTS.close_log()
 
 
 def every_frame(parent: QObject, step: Callable[[], object]) -> QTimer:
@@ -93,7 +94,7 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
 
 def fit_to_screen(window: QWidget, width: int, height: int) -> None:
     """A size that suits 1920 x 1080, grown on a larger desktop and cut to fit a smaller one."""
-    room = window.screen().availableGeometry()
+    room = QApplication.primaryScreen().availableGeometry()
     scale = max(1, room.height() / 1200)
     window.resize(
         min(round(width * scale), room.width()), min(round(height * scale), room.height() - 30)

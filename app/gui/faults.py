@@ -38,16 +38,23 @@ class Faults(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.shown_by: Any = None
+        self._file: _LogFile | None = None
         self._box: QMessageBox | None = None
         self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
-        file = _LogFile(log_path(), maxBytes=2**20, backupCount=1, delay=True)
+        self.close_log()
+        file = self._file = _LogFile(log_path(), maxBytes=2**20, backupCount=1, delay=True)
         file.setLevel(logging.ERROR)
         file.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
         _log.addHandler(file)
         sys.excepthook = lambda _, error, __: self.report(error)
         threading.excepthook = lambda its: self.report(its.exc_value or its.exc_type())
+
+    def close_log(self) -> None:
+        if self._file:
+            _log.removeHandler(self._file)
+            self._file.close()
 
     def report(self, error: BaseException) -> None:
         _log.error("An unexpected error: %r", error, exc_info=error)

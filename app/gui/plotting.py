@@ -6,6 +6,8 @@ import pyqtgraph as pg
 
 from .theme import current_theme
 
+pg.setConfigOptions(antialias=True)
+
 
 def plot(left: str = "", bottom: str = "", legend: bool = False) -> Any:
     theme, widget = current_theme(), pg.PlotWidget(enableMenu=False)
@@ -22,7 +24,9 @@ def plot(left: str = "", bottom: str = "", legend: bool = False) -> Any:
         if title:
             axis.setLabel(title)
     if legend:
-        item.addLegend(offset=(-4, 2), labelTextColor=theme.text, colCount=3, brush=theme.panel)
+        item.addLegend(
+            offset=(4, 2), labelTextColor=theme.text, colCount=3, brush=theme.panel + "c0"
+        )
     return widget
 
 

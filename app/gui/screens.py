@@ -16,6 +16,11 @@ def find_monitor(screen: Screen | None) -> QScreen:
     return QGuiApplication.primaryScreen()
 
 
+def monitor_of(window: QWidget) -> QScreen:
+    # Not `window.screen()`, whose result PySide destroys for everyone along with the window.
+    return QGuiApplication.screenAt(window.geometry().center()) or QGuiApplication.primaryScreen()
+
+
 def describe(monitor: QScreen, measured: Screen | None = None) -> Screen:
     """`monitor` as it is now, with the size and distance that someone `measured` for it."""
     size = monitor.geometry().size()
@@ -47,9 +52,15 @@ def pointer_now() -> tuple[float, float]:
     return float(QCursor.pos().x()), float(QCursor.pos().y())
 
 
+def send_to(window: QWidget, monitor: QScreen) -> None:
+    window.winId()  # only a window that exists can be given a screen
+    window.windowHandle().setScreen(monitor)
+    window.move(monitor.availableGeometry().topLeft())
+
+
 def cover(window: QWidget, monitor: QScreen) -> None:
     """Show `window` over the whole of `monitor`."""
-    window.setScreen(monitor)
+    send_to(window, monitor)
     window.setGeometry(monitor.geometry())
     window.showFullScreen()
 

@@ -9,9 +9,10 @@ from ...stimuli.scene import Bar, Page, Verb
 from .pages import Choice
 
 CHART_WORDS = 8
-_ENDED_SLOTS = (BEST_SLOT, 2, 4, 1, 0)
+_ENDED_SLOTS = (BEST_SLOT, 2, 1, 0, 6)
 """The likelier a word, the nearer it is to the best one."""
-_COMPLETION_SLOTS = (5, 6)
+_COMPLETION_SLOTS = (4, 5)
+_LIKELY_FROM = 0.1
 _NO_WORD_FROM = 0.5
 _DOUBTFUL_SLOWNESS = 2.5
 
@@ -22,22 +23,23 @@ def fits_no_word(posterior: Posterior) -> bool:
 
 def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> dict[int, Choice]:
     """Words that end here, then longer words that begin this way, by slot."""
-    ended = [word for word, _ in posterior.top(len(_ENDED_SLOTS))]
+    ended = [word for word, _ in posterior.top(len(_ENDED_SLOTS) + 1)]
+    longer = [word for word in _completions(posterior, lexicon) if word != ended[0]]
+    likely = [word for word in longer[:1] if posterior.typing_probability(word) >= _LIKELY_FROM]
+    ended = [word for word in ended if word not in likely][: len(_ENDED_SLOTS)]
     row = {
         slot: Choice(shown(word), Verb.PICK, word, "word")
         for slot, word in zip(_ENDED_SLOTS, ended, strict=False)
     }
-    longer = [word for word in _completions(posterior, lexicon) if word not in ended]
+    longer = [word for word in longer if word not in ended]
     for slot, word in zip(_COMPLETION_SLOTS, longer, strict=False):
-        row[slot] = Choice(shown(word), Verb.PICK, word, "completion", "complete")
-    if ended:
-        row[BEST_SLOT] = row[BEST_SLOT]._replace(look="best", caption="rest here to end the word")
-    if ended and fits_no_word(posterior):
+        look = "likely" if word in likely else "completion"
+        row[slot] = Choice(shown(word), Verb.PICK, word, look, "complete")
+    row[BEST_SLOT] = row[BEST_SLOT]._replace(look="best", caption="rest here to end the word")
+    if fits_no_word(posterior):
         # Most likely idle gaze, which must not write by brushing past.
         row = {slot: choice._replace(slowness=_DOUBTFUL_SLOWNESS) for slot, choice in row.items()}
-        row[_COMPLETION_SLOTS[0]] = Choice(
-            "Spell it", Verb.OPEN, Page.LETTERS, "on", "no word fits"
-        )
+        row[_ENDED_SLOTS[-1]] = Choice("Spell it", Verb.OPEN, Page.LETTERS, "on", "no word fits")
     return row
 
 

@@ -5,8 +5,8 @@ import string
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from ...drivers.simulated.eye import FORAGING, Condition, Eye
-from ...drivers.simulated.typist import Typist
+from ...drivers.simulated.eye import FORAGING, Eye
+from ...drivers.simulated.typist import Style, Typist
 from ...models.calibration import Calibration
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
@@ -50,9 +50,8 @@ def simulated_gaze(
     text: str,
     setup: Setup,
     see: Callable[[], Scene],
-    condition: Condition = FORAGING,
-    dwell_only: bool = False,
+    style: Style = "whole words",
 ) -> Iterator[Sample]:
     screen = setup.view.screen
-    eye = Eye(condition, screen.px_per_deg, random.Random(setup.seed), (screen.box.x, 0))
-    return Typist(eye, see, dwell_only).type(text)
+    eye = Eye(FORAGING, screen.px_per_deg, random.Random(setup.seed), (screen.box.x, 0))
+    return Typist(eye, see, style).type(text)

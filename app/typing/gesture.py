@@ -1,11 +1,11 @@
-"""A call for help that needs no accurate calibration: look far up and down, three times."""
+"""A call for help that needs no accurate calibration: look far up and down, four times."""
 
 from collections import deque
 
 _SWINGS = 6
 _WITHIN_MS = 5000.0
-_LEAST_HEIGHT = 0.65
-"""Of the window's height: more than lies between any key and the row of words."""
+_LEAST_HEIGHT = 0.78
+"""Of the window's height: more than lies between any key and the text."""
 _QUICKEST_MS = 150.0
 
 

@@ -14,8 +14,10 @@ from .settings import Settings
 
 SYMBOLS = string.digits + ".,?!'\":;-/" + "()@&+=%£$€" + "#*_<>[]~°\\"
 ACCENTS = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
-_WEIGHTY = 1.6
-"""Acts that reach other people take this much longer to choose."""
+_CALL_MS = 2200
+ASKED_TWICE = {Verb.SPEAK: "speak", Verb.SAY: "say it", Verb.SEND: "send", Verb.CLEAR: "clear"}
+"""Idle gaze can rest on any one control, but not on two that are far apart."""
+_STRAIGHT_MS = 450
 _WAKE_MS = 1500
 _CONFIRM_MS = 600
 
@@ -28,7 +30,7 @@ HINTS = {
     Page.ACCENTS: "Rest on each letter, then on Done.",
     Page.MORE: "Rest on a choice, or on Back.",
     Page.PHRASES: "Rest on a phrase to say it.",
-    Page.CLEARING: "Clear all the text? Undo brings it back.",
+    Page.ASKING: "Rest on Yes to go ahead. Otherwise nothing happens.",
     Page.LAYOUTS: "Choose a keyboard: rest your eyes on one, or click it.",
     Page.CONSENT: "A recording holds your gaze and all that you type. It stays on this computer, "
     "and you can delete it.",
@@ -71,6 +73,7 @@ class Pages:
     capitals: bool
     confirmed: int
     """How many of a new calibration's targets have been reached."""
+    asked: Action | None
 
     def controls(self, page: Page) -> tuple[Control, ...]:
         """Everything on `page` but its candidate words."""
@@ -88,13 +91,17 @@ class Pages:
         bar = [*enumerate(self._bar(page)), (10, _open("Pause", Page.PAUSED)), (11, self._call())]
         return (*self._body(page), *(self._place(c, self.frame.bar_slot(at)) for at, c in bar))
 
-    def row(self, choices: dict[int, Choice]) -> tuple[Control, ...]:
-        """Candidate words, by slot. The best is quickest; the others leave time to read."""
+    def row(self, choices: dict[int, Choice], since_keys_ms: float) -> tuple[Control, ...]:
+        """Candidate words, by slot.
+
+        Those that were shown on the key are quick, for eyes that come straight from it. Otherwise
+        there is time to read, and wandering gaze does not write by brushing past.
+        """
+        quick_ms = self.settings.end_dwell_ms
+        quick = ("best", "likely") if since_keys_ms < quick_ms + _STRAIGHT_MS else ()
         return tuple(
             self._place(
-                choice,
-                self.frame.row_slot(slot),
-                self.settings.end_dwell_ms if choice.look == "best" else None,
+                choice, self.frame.row_slot(slot), quick_ms if choice.look in quick else None
             )
             for slot, choice in choices.items()
         )
@@ -108,7 +115,7 @@ class Pages:
                 _open("Spell", Page.LETTERS),
                 _open("123", Page.SYMBOLS),
                 *(Choice(mark, Verb.MARK, mark, "letter") for mark in ".,?"),
-                Choice("Speak", Verb.SPEAK, slowness=_WEIGHTY),
+                Choice("Speak", Verb.SPEAK),
                 _open("More", Page.MORE),
             ]
         if page is Page.PRACTICE:
@@ -140,12 +147,11 @@ class Pages:
             case Page.MORE:
                 return self._grid(self._more(), 4, area)
             case Page.PHRASES:
-                phrases = [Choice(p, Verb.SAY, p, slowness=_WEIGHTY) for p in settings.phrases]
+                phrases = [Choice(p, Verb.SAY, p) for p in settings.phrases]
                 return self._grid(phrases, 5, area)
-            case Page.CLEARING:
-                # Far from the Clear that led here, so that clearing takes two deliberate looks.
-                clear = Choice("Yes, clear", Verb.CLEAR, look="urgent", slowness=_WEIGHTY)
-                return [self._place(clear, area.part(0.8, 0, 1, 0.25))]
+            case Page.ASKING if self.asked:
+                yes = Choice(f"Yes, {ASKED_TWICE[self.asked.verb]}", *self.asked, look="best")
+                return [self._place(yes, area.part(0, 0, 0.2, 0.2))]
             case Page.LAYOUTS:
                 layouts = [
                     Choice("QWERTY", Verb.LAYOUT, "qwerty", "best", "recommended: the fastest"),
@@ -164,17 +170,17 @@ class Pages:
         choices = [
             _open("Phrases", Page.PHRASES, "say a saved phrase"),
             Choice("Capital", Verb.CAPITAL, caption="change the last word"),
-            Choice("Copy", Verb.COPY, caption="to the clipboard", slowness=_WEIGHTY),
+            Choice("Copy", Verb.COPY, caption="to the clipboard"),
             Choice("Save as phrase", Verb.SAVE_PHRASE, caption="keep this text"),
             _RECENTRE,
             _RECALIBRATE,
             _open("Practice", Page.PRACTICE, "two minutes"),
             _open("Keyboard", Page.LAYOUTS, "change the layout"),
-            _open("Clear", Page.CLEARING, "all the text"),
+            Choice("Clear", Verb.CLEAR, caption="Undo brings it back"),
             _open("Recording", Page.CONSENT, f"it is {recording}"),
         ]
         if self.settings.send_keys:
-            choices.append(Choice("Send", Verb.SEND, caption="to another program", slowness=2))
+            choices.append(Choice("Send", Verb.SEND, caption="to another program"))
         return choices
 
     def _wake(self, page: Page) -> Control:
@@ -187,7 +193,8 @@ class Pages:
 
     def _call(self) -> Choice:
         label, value = ("Stop calling", "stop") if self.calling else ("Call", "")
-        return Choice(label, Verb.CALL, value, "urgent", slowness=_WEIGHTY)
+        slowness = max(1, _CALL_MS / self.settings.control_dwell_ms)
+        return Choice(label, Verb.CALL, value, "urgent", slowness=slowness)
 
     def _characters(self, boxes: dict[str, Box]) -> list[Control]:
         def label(character: str) -> str:

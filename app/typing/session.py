@@ -21,7 +21,7 @@ from .candidates import fits_no_word
 from .dwell import Dwell
 from .editor import Editor
 from .gesture import Nodding
-from .pages import HINTS, Pages
+from .pages import ASKED_TWICE, HINTS, Choice, Pages
 from .settings import MAX_PHRASE_LENGTH, MAX_PHRASES
 from .setup import Setup
 from .words import WordEntry
@@ -32,8 +32,8 @@ _KEYBOARD_PAGES = (Page.WORDS, Page.PRACTICE)
 _CALIBRATION_PAGES = (Page.CALIBRATING, Page.CONFIRMING)
 _OPENABLE = {page.value: page for page in Page if page not in _CALIBRATION_PAGES}
 _PAGE_LIFE_MS = {
-    Page.WAKING: 6_000,
-    Page.CLEARING: 10_000,
+    Page.WAKING: 4_000,
+    Page.ASKING: 4_000,
     Page.CONFIRMING: 15_000,
     Page.RESCUE: 30_000,
     Page.PRACTICE: practice.DURATION_MS,
@@ -74,6 +74,7 @@ class Session:
         self._run: CalibrationRun | None = None
         self._on_trial: Calibration | None = None
         self._confirmed = 0
+        self._asked: Action | None = None
         self._notice = ("", 0.0)
         self._opened_ms = self._acted_ms = self._idle_ms = 0.0
         listener(Started(setup, lexicon.name, lexicon.digest))
@@ -139,10 +140,11 @@ class Session:
             text=self.editor.draft.text,
             spelling=self.editor.draft.spelling,
             hint=notice if self.signal.elapsed_ms < until_ms else HINTS[self.page],
-            controls=(*self._pages.row(row), *self._controls),
+            controls=(*self._row(row), *self._controls),
             keyboard=keyboard if typing else None,
             prompt=self._practice.prompt if self._practice else "",
             guess=row[BEST_SLOT].label if pending and BEST_SLOT in row else "",
+            completion=next((c.label for c in row.values() if pending and c.look == "likely"), ""),
             looked_at=keyboard.nearest(pending.x, pending.y) if pending else "",
             bars=self.words.bars() if typing else (),
             dwelling=self._dwell.control,
@@ -159,9 +161,17 @@ class Session:
         controls: tuple[Control, ...] = self._controls
         # Building the row needs the posterior, so leave that until the eyes come near it.
         if self.page in _KEYBOARD_PAGES and gaze.y < self.words.keyboard.box.top:
-            controls += self._pages.row(self.words.row())
+            controls += self._row(self.words.row())
         if chosen := self._dwell.look(gaze.x, gaze.y, self.signal.tracked_step_ms, controls):
-            self._act(chosen.action)
+            if chosen.action.verb in ASKED_TWICE and self.page is not Page.ASKING:
+                self._asked = chosen.action
+                self._act(Action(Verb.OPEN, Page.ASKING))
+            else:
+                self._act(chosen.action)
+
+    def _row(self, choices: dict[int, Choice]) -> tuple[Control, ...]:
+        last = self.words.pipeline.fixations[-1:]
+        return self._pages.row(choices, self.signal.t_ms - last[0].end_ms if last else 0.0)
 
     def _keep_time(self, has_signal: bool) -> None:
         now_ms, pipeline = self.signal.elapsed_ms, self.words.pipeline
@@ -169,7 +179,9 @@ class Session:
             self._idle_ms += self.signal.tracked_step_ms
         if now_ms - self._acted_ms > _OFFER_DWELLS * self.settings.control_dwell_ms:
             self.words.withdraw_offer()
-        if now_ms - self._opened_ms > _PAGE_LIFE_MS.get(self.page, float("inf")):
+        # Someone who needs long rests also gets longer to answer.
+        life_ms = _PAGE_LIFE_MS.get(self.page, float("inf")) + 2 * self.settings.control_dwell_ms
+        if now_ms - self._opened_ms > life_ms:
             self._open(self._home())
         elif self.calibration is None and self._on_trial is None:
             if has_signal and now_ms - self._opened_ms > _UNCALIBRATED_WAIT_MS:
@@ -252,7 +264,7 @@ class Session:
             case Verb.CALL:
                 self.calling = not value
                 return None
-            case Verb.CANCEL | Verb.SPEAK:
+            case Verb.CANCEL:
                 return None
             case Verb.RECENTRE | Verb.RECALIBRATE:
                 return self._begin_calibration(quick=verb is Verb.RECENTRE)
@@ -341,7 +353,8 @@ class Session:
 
     def _lay_out(self) -> None:
         capitals = self.editor.next_is_capital
-        self._pages = Pages(self._frame, self.settings, self.calling, capitals, self._confirmed)
+        state = (self.calling, capitals, self._confirmed, self._asked)
+        self._pages = Pages(self._frame, self.settings, *state)
         self._controls = self._pages.controls(self.page)
         if self.page in _KEYBOARD_PAGES:
             self.words.start(self.signal.t_ms, self.settings.layout, self._frame)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...models.language.lexicon import LANGUAGES
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
 from ..storage import Document
@@ -58,7 +59,7 @@ class Settings:
         for name, (low, high) in BOUNDS.items():
             if not low <= getattr(self, name) <= high:
                 raise YarbusError(f"{name} must be {low} to {high}, not {getattr(self, name)}.")
-        for name, choices in (("layout", LAYOUTS), ("theme", THEME_NAMES)):
+        for name, choices in (("layout", LAYOUTS), ("theme", THEME_NAMES), ("language", LANGUAGES)):
             if getattr(self, name) not in choices:
                 raise YarbusError(f"The {name} must be one of {', '.join(choices)}.")
         if len(self.phrases) > MAX_PHRASES:

@@ -75,9 +75,10 @@ class WordEntry:
         """End the word under way as `word`, or else put `word` in place of the last one."""
         row, posterior = self.row(), self.pipeline.posterior()
         if posterior is not None:
-            self._end(word, posterior)
             decoder, ended = self.pipeline.decoder, [word for word, _ in posterior.top(5)]
-            if word in ended:  # a completion's last letters were never looked at
+            completed = any(c.value == word and c.caption == "complete" for c in row.values())
+            self._end(word, posterior, {"completed": "1"} if completed else {})
+            if word in ended and not completed:  # a completion's last letters were never looked at
                 decoder.adaptation = decoder.learned(None if word == ended[0] else word)
             self._editor.add_word(word)
         elif any(choice.value == word and choice.look != "on" for choice in row.values()):
@@ -92,7 +93,7 @@ class WordEntry:
     def practise(self, prompt: str) -> None:
         """End the word under way, knowing that it was meant to be `prompt`."""
         if posterior := self.pipeline.posterior():
-            self._end(prompt, posterior)
+            self._end(prompt, posterior, {})
             if prompt in dict(posterior.top(50)):  # otherwise they were looking at something else
                 self.pipeline.decoder.adaptation = self.pipeline.decoder.learned(prompt)
 
@@ -114,12 +115,12 @@ class WordEntry:
         """The text has changed in another way, so its last word is no longer ours."""
         self._instead, self._just_wrote = {}, False
 
-    def _end(self, word: str, posterior: Posterior) -> None:
+    def _end(self, word: str, posterior: Posterior, details: dict[str, str]) -> None:
         self.bars()
         fixations = self.pipeline.fixations
         top = tuple(posterior.top(_RECORDED_WORDS))
         self._adaptation_before = known = self.pipeline.decoder.adaptation
-        self._record(Word(fixations[0].start_ms, fixations[-1].end_ms, word, top, known))
+        self._record(Word(fixations[0].start_ms, fixations[-1].end_ms, word, top, known, details))
         self.shuffle += 1
 
     def _decoder(self, adaptation: Adaptation) -> Decoder:

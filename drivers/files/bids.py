@@ -62,7 +62,7 @@ def read_bids(request: Request) -> GazeFile | None:
 
 
 def _sidecar(path: Path, stem: str) -> _Sidecar:
-    """By BIDS's inheritance: from the data set's root down, each file whose name is part of ours."""
+    """By BIDS's inheritance: from the root down, each file whose name is part of ours."""
     merged: dict[str, Any] = {}
     parts = set(stem.split("_"))
     folders = path.absolute().parents[:4]

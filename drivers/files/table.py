@@ -15,8 +15,10 @@ from .text import lines, read_text
 HEADER_WITHIN_LINES = 200
 
 _SEPARATORS = ",;\t| "
-_FLAGS = dict.fromkeys(("true", "yes", "y", "t", "valid", "wahr", "vrai", "verdadero"), "1")
-_FLAGS |= dict.fromkeys(("false", "no", "n", "f", "invalid", "falsch", "faux", "falso"), "0")
+_FLAGS: dict[str, str] = {
+    **dict.fromkeys(("true", "yes", "y", "t", "valid", "wahr", "vrai", "verdadero"), "1"),
+    **dict.fromkeys(("false", "no", "n", "f", "invalid", "falsch", "faux", "falso"), "0"),
+}
 _UNIT = re.compile(r"[\[(]([^\[\]()]*)[\])]$")
 _log = logging.getLogger(__name__)
 

@@ -37,8 +37,8 @@ def read_trial_folder(folder: Path) -> list[Trial]:
             raise table.error(row, "trial", f"is listed twice for {participant}")
         if _id(layout) not in keyboards:
             raise table.error(row, "layout", "is not in layouts.csv")
-        word, scale = cells.pop("word", "").lower(), scales and scales[row]
-        px_per_deg = scale if scale and scale > 0 else None
+        word, scale = cells.pop("word", "").lower(), scales[row] if scales else 0
+        px_per_deg = scale if 0 < scale < MAX_PX else None
         keyboard = keyboards[_id(layout)]
         trials[key] = Trial(
             participant, trial, keyboard, gaze.get(key, []), word, px_per_deg, cells

@@ -6,13 +6,17 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Literal
 
 from ...stimuli.gaze import Sample
 from ...stimuli.scene import Action, Control, Page, Scene, Verb
 from ...stimuli.screen import Box
 from .eye import Eye
-from .search import approach
-from .trials import trace_word
+from .search import approach, look_at_letter
+from .trials import is_familiar
+
+Style = Literal["whole words", "completions", "dwell"]
+"""Look at every letter; or stop once the word is offered; or spell by resting on each letter."""
 
 REACTION_MS = 150.0
 """From seeing that a control has acted to the next saccade."""
@@ -25,11 +29,12 @@ _SPELLING_PAGES = (Page.LETTERS, Page.SYMBOLS, Page.ACCENTS)
 
 
 class Typist:
-    def __init__(self, eye: Eye, see: Callable[[], Scene], dwell_only: bool = False) -> None:
-        """`dwell_only` spells every word by resting on its letters, as on a dwell keyboard."""
+    def __init__(self, eye: Eye, see: Callable[[], Scene], style: Style = "whole words") -> None:
         self._eye = eye
         self._see = see
-        self._dwell_only = dwell_only
+        self._dwell_only = style == "dwell"
+        self._completes = style == "completions"
+        self._letters = set(string.ascii_lowercase)
         self._last_box: Box | None = None
 
     def type(self, goal: str) -> Iterator[Sample]:
@@ -65,7 +70,7 @@ class Typist:
     def _must_spell(self, scene: Scene, piece: str, traces: int) -> bool:
         if self._dwell_only or traces >= _TRACES_BEFORE_SPELLING:
             return not (piece in ".,?" and scene.page is Page.WORDS)
-        letters = scene.keyboard.keys.keys() if scene.keyboard else set(string.ascii_lowercase)
+        letters = self._letters = set(scene.keyboard.keys) if scene.keyboard else self._letters
         is_word = set(_keys(piece)) <= letters and piece[1:] == piece[1:].lower() and _keys(piece)
         return not (is_word or piece in ".,?")
 
@@ -73,9 +78,13 @@ class Typist:
         if scene.keyboard is None:
             return
         self._last_box = None
-        yield from trace_word(self._eye, scene.keyboard, _keys(word))
-        scene = self._see()
-        if scene.guess.lower() != word.lower():
+        keyboard = scene.keyboard
+        for letter, _ in itertools.groupby(_keys(word)):
+            yield from look_at_letter(self._eye, keyboard, letter, is_familiar(keyboard))
+            scene = self._see()
+            if self._completes and word.lower() in _on_key(scene):
+                break
+        if word.lower() not in _on_key(scene):
             yield from self._read_row(scene, word)
         offered = self._offered(word)
         if offered or self._see().text == scene.text:  # or reading too long has written a word
@@ -155,6 +164,11 @@ class Typist:
             else:
                 astray_ms += _WATCH_MS
             yield from self._eye.hold(_WATCH_MS)
+
+
+def _on_key(scene: Scene) -> tuple[str, str]:
+    """The words written on the key that they are looking at."""
+    return scene.guess.lower(), scene.completion.lower()
 
 
 def _keys(word: str) -> str:

@@ -13,10 +13,7 @@ _BOUNDS = {
     **{f"{kind}_ms": (30.0, 2000.0) for kind in _KINDS},
     **{f"{kind}_log_sd": (0.2, 2.0) for kind in _KINDS},
 }
-_SET = {
-    "offset_sd": (0.0, 2.0),  # of the tracker's unknown offset, which inference sums over
-    "target_weight": (0.1, 1.0),  # below 1, allows for a search harder than the average
-}
+_SET = {"offset_sd": (0.0, 2.0)}  # of the tracker's unknown offset, which inference sums over
 
 
 def _log_density(values: Values, looks: Looks, sought: Sought) -> Array:
@@ -27,7 +24,7 @@ def _log_density(values: Values, looks: Looks, sought: Sought) -> Array:
         * duration_density(looks.log_duration, values[f"{kind}_ms"], values[f"{kind}_log_sd"])
         for kind, weights in zip(_KINDS, (sought.target, sought.similar), strict=True)
     )
-    return np.log(np.stack([values["target_weight"] * target, off]))
+    return np.log(np.stack([target, off]))
 
 
 SEARCH = Family(("target", "off-target"), _log_density, _BOUNDS, _SET)

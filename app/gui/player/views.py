@@ -91,7 +91,8 @@ def _heat_map(xy: Array, area: Box, px_per_deg: float) -> Any:
     from scipy.ndimage import gaussian_filter
 
     edges = [(area.left, area.right), (area.top, area.bottom)]
-    counts = np.histogram2d(*xy[np.isfinite(xy[:, 0])].T, _HEAT_BINS, edges)[0]
+    x, y = xy[np.isfinite(xy[:, 0])].T
+    counts = np.histogram2d(x, y, _HEAT_BINS, edges)[0]
     heat = gaussian_filter(counts, [0.5 * px_per_deg * _HEAT_BINS / length for length in area[2:]])
     colours = pg.ColorMap([0, 0.3, 1], [(255, 220, 0, 0), (255, 170, 0, 130), (200, 0, 0, 200)])
     image = pg.ImageItem(heat, levels=(0, heat.max() or 1), lut=colours.getLookupTable(alpha=True))

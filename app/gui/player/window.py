@@ -240,7 +240,9 @@ class Player(QWidget):
 
 
 def _ranking(words: Iterable[tuple[str, float]]) -> str:
-    return "\n".join(f"{word}  {chance:.0%}" for word, chance in list(words)[:5])
+    return "\n".join(
+        f"{word}  {chance:.0%}" for word, chance in sorted(words, key=lambda its: -its[1])[:5]
+    )
 
 
 def _minutes(t_ms: float) -> str:

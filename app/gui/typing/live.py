@@ -22,7 +22,7 @@ from ...storage import make_private_folder
 from ...typing.keeper import Keeper, calibration_for, load_setup
 from ...typing.setup import Setup, View
 from ..application import application, run
-from ..screens import Pointer, describe, find_monitor, viewport
+from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme
 from .window import TypingWindow
 
@@ -92,7 +92,7 @@ class LiveWindow(TypingWindow):
         session = self.keeper.session
         follows_window = session.setup.source == MouseSource.name
         monitor = self._pointer.monitor = (
-            self.screen() if follows_window else find_monitor(self._measured)
+            monitor_of(self) if follows_window else find_monitor(self._measured)
         )
         screen, area = describe(monitor, self._measured), viewport(self.canvas, monitor)
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
@@ -167,8 +167,8 @@ class LiveWindow(TypingWindow):
         # Keys go to whichever program has the focus, so when sending we must never take it.
         for flag in (Qt.WindowType.WindowDoesNotAcceptFocus, Qt.WindowType.WindowStaysOnTopHint):
             self.setWindowFlag(flag, setup.settings.send_keys)
-        if self.screen() is not self._pointer.monitor:
-            self.move(self._pointer.monitor.availableGeometry().topLeft())
+        if monitor_of(self) is not self._pointer.monitor:
+            send_to(self, self._pointer.monitor)
         if setup.settings.full_screen:
             self.showFullScreen()
         else:

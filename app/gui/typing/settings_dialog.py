@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -32,7 +32,12 @@ if TYPE_CHECKING:
 
 MAX_TEXT_MB = 5
 
-_CHOICES = {"layout": LAYOUTS, "language": LANGUAGES, "theme": THEME_NAMES}
+_CHOICES = {
+    "layout": dict(zip(LAYOUTS, ("Shuffled 5 × 5", "QWERTY", "Alphabetical"), strict=True)),
+    "language": {code: f"{QLocale(code).language().name} ({code})" for code in LANGUAGES}
+    | {"sh": "Serbo-Croatian (sh)"},
+    "theme": dict(zip(THEME_NAMES, ("Light", "Dark", "High contrast"), strict=True)),
+}
 _TABS = {
     "Keyboard": {
         "layout": "Layout (QWERTY is fastest)",
@@ -114,9 +119,10 @@ class SettingsDialog(QWidget):
         value = getattr(self._typing.keeper.session.settings, name)
         if name in _CHOICES:
             choice = QComboBox()
-            choice.addItems(_CHOICES[name])
-            choice.setCurrentText(value)
-            choice.currentTextChanged.connect(lambda new: self._change(**{name: new}))
+            for code, shown in _CHOICES[name].items():
+                choice.addItem(shown, code)
+            choice.setCurrentIndex(choice.findData(value))
+            choice.currentIndexChanged.connect(lambda: self._change(**{name: choice.currentData()}))
             return choice
         if name in BOUNDS:
             kind, (low, high) = type(BOUNDS[name][0]), BOUNDS[name]
@@ -205,7 +211,8 @@ class SettingsDialog(QWidget):
             widget.addItems(items)
         sizes = [path.stat().st_size for path in profile.recordings()]
         self._usage.setText(
-            f"{len(sizes)} recordings take {sum(sizes) / 2**20:.1f} MB, in {profile.recordings_folder}"
+            f"{len(sizes)} recordings take {sum(sizes) / 2**20:.1f} MB, in "
+            f"{profile.recordings_folder}"
         )
 
     def _button(self, text: str, action: Callable[[], None]) -> QWidget:

@@ -14,7 +14,7 @@ _TITLES = {
     Page.CONSENT: "May Yarbus record your sessions?",
     Page.PAUSED: "Paused",
     Page.WAKING: "Paused",
-    Page.CLEARING: "Clear all the text?",
+    Page.ASKING: "Are you sure?",
     Page.CONFIRMING: "Can you reach Keep?",
 }
 
@@ -46,7 +46,7 @@ def scene_tiles(
     if title := _TITLES.get(scene.page):
         tiles.append(
             Tile(
-                frame.page.part(0.28, 0.25, 0.72, 0.55),
+                frame.page.part(0.05, 0.27, 0.95, 0.55),
                 text=title,
                 ink=theme.text,
                 size_px=5.5 * unit,
@@ -68,6 +68,13 @@ def scene_tiles(
         )
         return [*tiles, call]
     return [*tiles, Tile(frame.hint, text=scene.hint, ink=theme.muted, size_px=2.3 * unit)]
+
+
+def with_problem(tiles: list[Tile], problem: str, frame: Frame, theme: Theme) -> list[Tile]:
+    """The warning takes its room from the text, so that no key moves in the middle of a word."""
+    text, warning = frame.text.part(0, 0, 0.6, 1), frame.text.part(0.605, 0, 1, 1)
+    kept = [tile._replace(box=text) if tile.box == frame.text else tile for tile in tiles]
+    return [*kept, Tile(warning, theme.panel, theme.bad, problem, theme.bad, warning.height / 4)]
 
 
 def trail_tiles(trail: Sequence[Sample], viewport: Box, theme: Theme) -> list[Tile]:
@@ -96,10 +103,10 @@ def _keys(scene: Scene, frame: Frame, theme: Theme, text_size: float) -> Iterato
             tile = tile._replace(edge=theme.accent, ink=theme.accent)
         yield tile
         if letter == scene.looked_at:
-            place = key.part(0.03, 0.7, 0.97, 0.98)
-            yield Tile(
-                place, text=scene.guess, ink=theme.accent, size_px=0.17 * key.height, bold=True
-            )
+            words = ((scene.guess, 0.7, theme.accent), (scene.completion, 0.04, theme.second))
+            for word, top, ink in words:
+                place = key.part(0.03, top, 0.97, top + 0.26)
+                yield Tile(place, text=word, ink=ink, size_px=0.17 * key.height, bold=True)
 
 
 def _control(control: Control, scene: Scene, theme: Theme, unit: float) -> Tile:
@@ -107,6 +114,7 @@ def _control(control: Control, scene: Scene, theme: Theme, unit: float) -> Tile:
         "plain": (theme.panel, theme.edge, theme.text, 2.6),
         "best": (theme.accent, theme.accent, theme.on_accent, 4.6),
         "word": (theme.panel, theme.accent, theme.text, 3.6),
+        "likely": (theme.panel, theme.second, theme.second, 3.6),
         "completion": (theme.panel, theme.second, theme.text, 3.6),
         "letter": (theme.key, theme.edge, theme.text, 5.5),
         "urgent": (theme.panel, theme.bad, theme.bad, 2.8),
@@ -124,7 +132,7 @@ def _control(control: Control, scene: Scene, theme: Theme, unit: float) -> Tile:
         control.caption,
         scene.progress if dwelt_on else 0.0,
         theme.on_accent if control.look == "best" else theme.accent,
-        bold=control.look in ("best", "urgent"),
+        bold=control.look in ("best", "likely", "urgent"),
     )
 
 

@@ -1,6 +1,5 @@
 """Shows a typing session, and takes its mouse, keys and switch."""
 
-import itertools
 from collections import deque
 from collections.abc import Iterable
 
@@ -19,7 +18,7 @@ from ..faults import FAULTS
 from ..screens import rect
 from ..theme import current_theme
 from .announcer import Announcer
-from .tiles import scene_tiles, trail_tiles
+from .tiles import scene_tiles, trail_tiles, with_problem
 
 _TRAIL_SAMPLES = 24
 _LOST_MS = 500
@@ -38,7 +37,7 @@ class TypingWindow(QWidget):
             Chart("Likeliest words", ("■ if it ends now", "■ if it goes on")),
         )
         self.chart.setParent(self.canvas)
-        self.status, self.recording, self.problem = label(), label(), label(bold=True)
+        self.status, self.recording = label(), label()
         self.recording.setWordWrap(False)
         self.source_title = title
         self._strip = QHBoxLayout()
@@ -46,10 +45,7 @@ class TypingWindow(QWidget):
         self._strip.addWidget(self.status, 1)
         self._strip.addWidget(self.recording)
         self._strip.addSpacing(12)
-        # Over the text's far end, so that a warning never moves the keys in the middle of a word.
-        self.problem.setParent(self.canvas)
-        self.problem.setAutoFillBackground(True)
-        self.problem.setMargin(6)
+        self._strip.setSpacing(6)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -68,6 +64,11 @@ class TypingWindow(QWidget):
         self.canvas.clicked.connect(self._click)
         FAULTS.shown_by = self._show_fault
         self._timer = every_frame(self, self.step)
+
+    @property
+    def problem(self) -> str:
+        """The newest of what has gone wrong."""
+        return " ".join([*self.keeper.problems, self._fault][-3:]).strip()
 
     def add_button(self, text: str, action: object) -> None:
         button = QPushButton(text)
@@ -139,7 +140,9 @@ class TypingWindow(QWidget):
     def _move_focus(self, by: int) -> None:
         controls = sorted(self._scene.controls, key=lambda c: (round(c.box.y), c.box.x))
         if controls:
-            at = controls.index(self._focused) + by if self._focused in controls else min(by, 0)
+            at = next(
+                (at + by for at, its in enumerate(controls) if its == self._focused), min(by, 0)
+            )
             self._focused = controls[at % len(controls)]
 
     def _click(self, x: float, y: float) -> None:
@@ -164,14 +167,13 @@ class TypingWindow(QWidget):
             tiles += (Tile(self._focused.box.grown(-at), edge=theme.second) for at in (1, 2, 3))
         if settings.show_trail and session.gaze and not scene.target:
             tiles += trail_tiles(list(self._trail), frame.viewport, theme)
+        if self.problem and not scene.target:
+            tiles = with_problem(tiles, self.problem, frame, theme)
         self.canvas.show_tiles(tiles, frame.viewport, theme.background)
         to_widget = self.canvas.to_widget
         self.chart.setVisible(frame.has_chart and scene.keyboard is not None)
         self.chart.setGeometry(to_widget.mapRect(rect(frame.chart)).toRect())
         self.chart.show_bars(scene.bars)
-        self.problem.setGeometry(
-            to_widget.mapRect(rect(frame.text.part(0.6, 0.05, 0.997, 0.95))).toRect()
-        )
 
     def _show_status(self) -> None:
         status, signal, theme = self.feed.status, self.keeper.session.signal, current_theme()
@@ -196,9 +198,6 @@ class TypingWindow(QWidget):
             "●  Recording" if on else "○  Not recording",
             theme.bad if on else theme.muted,
         )
-        problems = list(itertools.chain(filter(None, [self._fault]), self.keeper.problems))
-        self.problem.setVisible(bool(problems))
-        tint(self.problem, " ".join(problems[:2]), theme.bad)
 
     def _show_fault(self, message: str) -> None:
         self._fault = message

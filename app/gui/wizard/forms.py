@@ -115,6 +115,8 @@ class SourceForm(QWidget):
             elif (source_type, option.name) == (IscanSource, "port"):
                 field = QComboBox(editable=True)
                 field.addItems(list(dict.fromkeys(filter(None, [str(value), *serial_ports()]))))
+                # None is opened unasked: another device may be on it.
+                field.setCurrentIndex(0 if value else -1)
                 field.currentTextChanged.connect(self.changed)
             else:
                 field = QLineEdit(str(value or ""), placeholderText=help_)

@@ -1,0 +1,133 @@
+"""A whole day. Simulated.
+
+    python benchmarks/endurance.py [day] [window]
+
+`day` types for ten hours as fast as it can, then replays and exports the first hour and all ten.
+`window` runs the real window at 240 Hz for 20 minutes. Both need Linux.
+"""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from closed_loop import SENTENCES, as_written
+
+from yarbus import Sample, load_model
+from yarbus.app.profile import Profile
+from yarbus.app.recording import Recording
+from yarbus.app.typing.demo import plain_setup, simulated_gaze
+from yarbus.app.typing.keeper import Keeper
+from yarbus.app.typing.settings import Settings
+from yarbus.stimuli.scene import Action, Verb
+
+HOUR_MS = 3_600_000
+
+
+def resident_mb() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+
+
+def recorded(path: Path) -> int:
+    return sum(isinstance(item, Sample) for item in Recording(path))
+
+
+def type_for(hours: int) -> Path:
+    """Sentence after sentence, clearing the text after every ten. Copies the first hour."""
+    setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False, record=True))
+    keeper, count, t_ms, hour, start = Keeper(setup, Profile("day")), 0, 0.0, 0, time.process_time()
+    seeds = itertools.count()
+    while True:
+        seed = next(seeds)
+        text = as_written(" ".join(SENTENCES[10 * seed % 100 :][:10]))
+        base_ms = t_ms + 17
+        for sample in simulated_gaze(text, replace(setup, seed=seed), keeper.session.scene):
+            keeper.session.feed(sample._replace(t_ms=(t_ms := base_ms + sample.t_ms)))
+            keeper.keep()
+            count += 1
+            if t_ms // HOUR_MS > hour:
+                hour, cpu_s, start = hour + 1, time.process_time() - start, time.process_time()
+                print(
+                    f"hour {hour}: {cpu_s:.0f} s of processor, {resident_mb():.0f} MB", flush=True
+                )
+                if hour == 1:
+                    keeper.recorder.path.with_name("hour").write_bytes(
+                        keeper.recorder.path.read_bytes()
+                    )
+                if hour == hours:
+                    keeper.close()
+                    print(f"{count:,} samples fed, {recorded(keeper.recorder.path):,} recorded")
+                    return keeper.recorder.path
+        keeper.session.press(Action(Verb.CLEAR))
+
+
+def day() -> None:
+    ten_hours = type_for(10)
+    for path in (ten_hours.with_name("hour"), ten_hours):
+        for words in (["replay", "--headless"], ["export", "--out", f"{path}.csv"]):
+            child = subprocess.Popen(
+                [sys.executable, "-m", "yarbus", *words, path], stdout=subprocess.DEVNULL
+            )
+            _, child.returncode, used = os.wait4(child.pid, 0)
+            size = f"{path.stat().st_size / 2**20:.0f} MB"
+            print(
+                f"{words[0]} of {size}: {used.ru_utime + used.ru_stime:.0f} s, "
+                f"peak {used.ru_maxrss / 1024:.0f} MB",
+                flush=True,
+            )
+    seek(ten_hours.with_name("hour"))
+
+
+def seek(path: Path) -> None:
+    from yarbus.app.analysis.gaze import Missing
+    from yarbus.app.analysis.playback import Choices, Playback
+
+    start = time.process_time()
+    playback, times_ms = Playback(path, Missing()), []
+    print(f"the player opens an hour in {time.process_time() - start:.1f} s")
+    for t_ms in range(0, HOUR_MS, 17_001):
+        start = time.process_time()
+        playback.analyse(playback.index_at(t_ms), Choices())
+        times_ms.append(1000 * (time.process_time() - start))
+    times_ms.sort()
+    print(
+        f"a seek: median {times_ms[len(times_ms) // 2]:.0f} ms, "
+        f"95% {times_ms[-len(times_ms) // 20]:.0f} ms"
+    )
+
+
+def window() -> None:
+    from live import open_window
+    from PySide6.QtCore import QTimer
+
+    from yarbus.app.gui.application import application
+
+    its = open_window(rate_hz=240)
+    before = sum(recorded(path) for path in its.profile.recordings())
+    report = QTimer(its, interval=120_000)
+    report.timeout.connect(
+        lambda: print(
+            f"{resident_mb():.0f} MB, {time.process_time():.0f} s of processor", flush=True
+        )
+    )
+    report.start()
+    QTimer.singleShot(20 * 60_000 + 500, its.close)
+    application().exec()
+    kept = sum(recorded(path) for path in its.profile.recordings()) - before
+    print(
+        f"{its.tracker.sent:,} samples sent, {kept:,} recorded, "
+        f"{its.keeper.session.words.shuffle} words"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["YARBUS_HOME"]:
+        for part in (day, window):
+            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                part()

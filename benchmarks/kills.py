@@ -1,0 +1,68 @@
+"""Kills a typing process at random moments, and checks what it leaves behind. Simulated.
+
+python benchmarks/kills.py [COUNT]
+"""
+
+import multiprocessing
+import os
+import random
+import sys
+import tempfile
+import time
+from dataclasses import replace
+
+from yarbus import Lexicon, Sample, load_model
+from yarbus.app.profile import Profile
+from yarbus.app.recording import Recording
+from yarbus.app.typing.demo import simulated_gaze
+from yarbus.app.typing.keeper import Keeper, load_setup
+from yarbus.app.typing.session import Session
+from yarbus.app.typing.setup import Setup, View
+from yarbus.stimuli.scene import Page
+
+TEXT = " ".join(["please ask Oksanka to bring me some more water"] * 50)
+
+
+def setup_of(profile: Profile) -> Setup:
+    setup = load_setup(profile, "simulated", "px", View(), load_model(), "qwerty")
+    settings = replace(setup.settings, record=True, auto_capitals=False)
+    return replace(setup, settings=settings, page=Page.WORDS)
+
+
+def type_until_killed(name: str, reached: object) -> None:
+    profile = Profile(name)
+    keeper = Keeper(setup_of(profile), profile)
+    for sample in simulated_gaze(TEXT, keeper.session.setup, keeper.session.scene):
+        keeper.session.feed(sample)
+        reached[0] = sample.t_ms
+        keeper.keep()
+        reached[1] = len(keeper.session.editor.draft.text)
+
+
+def main(count: int) -> None:
+    context, rng, faults, worst_ms = multiprocessing.get_context("fork"), random.Random(0), 0, 0.0
+    Lexicon.for_language()
+    Session(setup_of(Profile("warm-up")))
+    for number in range(count):
+        reached = context.RawArray("d", 2)
+        child = context.Process(target=type_until_killed, args=(str(number), reached))
+        child.start()
+        while not reached[0] and child.is_alive():
+            time.sleep(0.005)
+        time.sleep(rng.uniform(0, 1))
+        child.kill()
+        child.join()
+        profile = Profile(str(number))
+        setup = setup_of(profile)
+        times = [s.t_ms for s in Recording(profile.recordings()[0]) if isinstance(s, Sample)]
+        missing_ms = reached[0] - max(times, default=0)
+        worst_ms = max(worst_ms, missing_ms)
+        # The one change that was being saved may or may not be there.
+        whole = abs(len(setup.draft.text) - reached[1]) < 25 and not profile.problems
+        faults += missing_ms > 500 or not whole
+    print(f"{count} kills, {faults} faults; at most {worst_ms:.0f} ms of gaze missing")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["YARBUS_HOME"]:
+        main(int(sys.argv[1]) if sys.argv[1:] else 100)

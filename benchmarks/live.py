@@ -1,0 +1,69 @@
+"""The real window, fed in real time from another thread by a simulated tracker."""
+
+import itertools
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from yarbus import Sample, load_model
+from yarbus.app.feeds import LiveFeed
+from yarbus.app.gui.application import application
+from yarbus.app.gui.typing.live import LiveWindow
+from yarbus.app.profile import Profile
+from yarbus.app.sources import SourceChoice
+from yarbus.drivers.simulated.eye import FORAGING, Eye
+from yarbus.drivers.simulated.trials import trace_word
+from yarbus.drivers.source import Source, Status, clock_ms
+from yarbus.models.fixations import ADAPTIVE
+from yarbus.stimuli.frame import BEST_SLOT
+from yarbus.stimuli.scene import Page
+
+WORDS = ["could", "you", "please", "open", "the", "window", "and", "bring", "water"]
+
+
+class Tracker(Source):
+    """Traces words and rests on the best one, without reading the screen."""
+
+    units, status = "px", Status("streaming")
+
+    def __init__(self, window: LiveWindow, rate_hz: float) -> None:
+        self.sent = 0
+        self._gaze, self._start_ms = self._look(window, rate_hz), 0.0
+
+    def read(self) -> list[Sample]:
+        self._start_ms = self._start_ms or clock_ms()
+        sample = next(self._gaze)
+        time.sleep(max(0, self._start_ms + sample.t_ms - clock_ms()) / 1000)
+        self.sent += 1
+        return [sample._replace(t_ms=self._start_ms + sample.t_ms)]
+
+    def _look(self, window: LiveWindow, rate_hz: float) -> Iterator[Sample]:
+        px_per_deg = window.keeper.session.setup.view.screen.px_per_deg
+        eye = Eye(replace(FORAGING, rate_hz=rate_hz), px_per_deg, random.Random(0))
+        for word in itertools.cycle(WORDS):
+            session = window.keeper.session
+            yield from trace_word(eye, session.words.keyboard, word)
+            yield from eye.look(*session.frame.row_slot(BEST_SLOT)[:2], 800)
+
+
+class WatchedFeed(LiveFeed):
+    oldest_polled_ms = 0.0
+
+    def poll(self) -> Iterator[Sample]:
+        items = list(super().poll())
+        self.oldest_polled_ms = items[0].t_ms if items else clock_ms()
+        return iter(items)
+
+
+def open_window(rate_hz: float) -> LiveWindow:
+    application()
+    changes = {"layout": "qwerty", "record": True, "auto_pause_s": 300}
+    window = LiveWindow(Profile(), SourceChoice(), load_model(), changes=changes)
+    window.feed.close()
+    window.apply(
+        replace(window.keeper.session.snapshot(), source="lsl", ivt=ADAPTIVE, page=Page.WORDS)
+    )
+    window.tracker = Tracker(window, rate_hz)
+    window.feed = WatchedFeed(window.tracker)
+    return window

@@ -1,0 +1,141 @@
+"""From participants to plots."""
+
+import csv
+import json
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+from traces import QWERTY
+
+from yarbus import Sample, Trial, load_model, load_trials
+from yarbus.app.analysis.cleaning import clean_trials
+from yarbus.app.commands import main
+from yarbus.app.experiments.design import Design, nested_lexicons
+from yarbus.app.experiments.run import ExperimentRun, Rig
+from yarbus.app.experiments.study import Sitting
+from yarbus.app.recording.records import Note
+from yarbus.drivers.simulated.eye import REFERENCE
+from yarbus.models.calibration import Calibration
+from yarbus.stimuli.experiment import PAPER_SCREEN, Phase, paper_keyboard, search_array
+
+RIG = Rig("simulated", PAPER_SCREEN, load_model("dschmm"))
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    for experiment in ("easy", "typing"):
+        for person in ("a", "b/../c"):
+            words = [
+                "experiment",
+                experiment,
+                "--headless",
+                "--participant",
+                person,
+                "--repetitions",
+                "1",
+            ]
+            assert CliRunner().invoke(main, [*words, "--out", str(folder)]).exit_code == 0
+    return folder
+
+
+def test_the_design_is_the_papers():
+    trials = [step[1:] for step in Design("easy", "a", repetitions=6).steps() if step.number > 0]
+    assert set(Counter(trials).values()) == {6} and len(set(trials[:30])) == 30
+    assert len(search_array(PAPER_SCREEN, 0, 0)) == 30
+    assert paper_keyboard(PAPER_SCREEN, 0, 0).box.width == pytest.approx(6.7 * 30, abs=0.1)
+    words = [set(lexicon.words) for lexicon in nested_lexicons().values()]
+    assert list(map(len, words)) == [26, 52, 104, 312]
+    assert words[0] < words[1] < words[2] < words[3]
+
+
+def test_an_interrupted_participant_resumes_at_the_next_trial(tmp_path, yarbus, refused):
+    design = Design("typing", "p", words=("cat", "dog", "pig", "hen"))
+    sitting = Sitting(tmp_path, design, RIG)
+    for sample in sitting.simulate(REFERENCE):
+        sitting.run.feed(sample)
+        if sitting.run.finished == 2 and sitting.run.phase is Phase.STIMULUS:
+            break
+    sitting.recorder.close()
+    again = [
+        "experiment",
+        "typing",
+        "--headless",
+        "--participant",
+        "p",
+        "--out",
+        tmp_path,
+        "--words",
+    ]
+    assert "another words" in refused(*again, "cat")
+    assert "4 of 4" in yarbus(*again, "cat,dog,pig,hen").stdout
+    assert [(t.trial, t.word) for t in load_trials(tmp_path)] == [
+        (str(n), w) for n, w, _ in design.steps()[3:]
+    ]
+    assert "has finished" in refused(*again, "cat,dog,pig,hen")
+
+
+def test_drift_holds_the_trial_and_recalibrating_keeps_the_place():
+    notes, pointer = [], Calibration("test", PAPER_SCREEN)
+    run = ExperimentRun(Design("typing", "p", tracker_delay_ms=40), RIG, notes.append, 5, pointer)
+    run.press("go", 0)
+    run.feed(Sample(10, 740, 400))
+    run.press("go", 20)
+    assert (run.phase, "3.3° off" in run.slide.hint) == (Phase.MARK, True)
+    run.press("r", 30)
+    t_ms = 30
+    while run.phase is not Phase.STIMULUS:
+        assert t_ms < 100_000, run.slide
+        if t_ms % 500 == 10:
+            run.press("go", t_ms)
+        run.feed(Sample(t_ms := t_ms + 20, *(run.slide.target or (640, 400))[:2]))
+    onset = [n for n in notes if isinstance(n, Note) and n.name == "onset"][-1]
+    assert onset.details == {"phase": "stimulus", "trial": 6}
+    assert run.trial.start_ms == onset.t_ms + 40
+
+
+def test_evaluate_writes_the_papers_tables_and_plots(yarbus, study, tmp_path):
+    models = [
+        word for name in ("top-down", "sshmm", "dswhmm", "tshmm") for word in ("--model", name)
+    ]
+    out = tmp_path / "out"
+    result = yarbus(
+        "evaluate", study, "--out", out, "--leave-one-person-out", "--drop-outliers", *models
+    )
+    assert result.exit_code == 0, result.output
+    for name in ("figure6", "figure10_left", "figure10_right", "figure12", "figure13"):
+        assert "<svg" in (out / f"{name}.svg").read_text()
+    scores, left_out = table(out / "typing_trials.csv"), table(out / "typing_exclusions.csv")
+    assert len({(row["participant"], row["trial"], row["fold"]) for row in scores}) == 52 - len(
+        left_out
+    )
+    assert len({(row["participant"], row["fold"]) for row in scores}) == 2
+    assert "wrong count" in {row["reason"] for row in table(out / "easy_exclusions.csv")}
+    percent = {row["model"]: float(row["percent"]) for row in table(out / "figure12.csv")}
+    assert percent["tshmm"] > 60 > percent["sshmm"]
+    assert all(float(row["percent"]) > 70 for row in table(out / "easy_accuracy.csv"))
+    assert len(table(out / "table1.csv")) == 8
+
+
+def test_a_trained_model_is_a_small_file_that_any_session_can_use(yarbus, study, tmp_path):
+    path = tmp_path / "mine.json"
+    assert yarbus("train", study, "--model", "tshmm", "--out", path).exit_code == 0
+    assert path.stat().st_size < 4000
+    assert 0.15 < json.loads(path.read_text())["parameters"]["any"]["emission"]["sd_x"] < 0.48
+    assert yarbus("demo", "--headless", "--text", "two", "--model", path).stdout.endswith("two\n")
+    assert "inferred" in yarbus("replay", study / "a_easy_01.jsonl", "--headless").stdout
+
+
+def test_rechecking_after_a_word_is_cut_and_listed():
+    keys = [QWERTY.keys[letter] for letter in "pampa" for _ in range(15)]
+    trial = Trial(
+        "p", "1", QWERTY, [Sample(17 * at, *key[:2]) for at, key in enumerate(keys)], "pam"
+    )
+    (kept,), (exclusion,) = clean_trials([trial], 40, False, True)
+    assert len(kept.samples) == 45
+    assert "2 fixations of re-checking" in exclusion.reason

@@ -1,0 +1,63 @@
+import shutil
+
+import pytest
+
+from yarbus.app.gui.player.window import Player
+from yarbus.app.profile import Profile
+
+
+@pytest.fixture
+def player(qtbot, recording):
+    Profile("Ann").recordings_folder.mkdir(parents=True)
+    shutil.copy(recording, Profile("Ann").recordings_folder / "2026-01-02_03-04-05_ab.jsonl")
+    qtbot.addWidget(its := Player())
+    its.show()
+    assert its.sessions.item(0).text() == "2026-01-02 03:04  Ann"
+    its.sessions.setCurrentRow(0)
+    return its
+
+
+def test_it_steps_by_word_and_by_fixation(player):
+    player.step_word(1)
+    assert player.heading.text() == "Word 2: more"
+    assert player.original.text().startswith("more") and player.again.text().startswith("more")
+    ends = [fixation.end_ms for fixation in player.analysis.fixations]
+    player.seek(ends[0])
+    player.step_fixation(1)
+    assert player.t_ms == ends[1]
+    assert {"m", "e"} <= {
+        sought for sought, state in player.analysis.attention if state == "target"
+    }
+
+
+def test_it_plays_to_the_end_and_draws_curves_and_heat(player, qtbot):
+    plain = player.scan_path.widget.grab().toImage()
+    player.heat.setChecked(True)
+    assert player.scan_path.widget.grab().toImage() != plain
+    drawn = player.traces.widgets[1].grab().toImage()
+    player.traces.widgets[1].listDataItems()[0].hide()
+    assert player.traces.widgets[1].grab().toImage() != drawn
+    player.speed.setCurrentText("8×")
+    player.toggle()
+    qtbot.waitUntil(lambda: player.play.text() == "Play", timeout=20_000)
+    assert player.t_ms == player.playback.duration_ms
+
+
+def test_another_lexicon_or_model_is_shown_beside_the_original(player, tmp_path):
+    original = player.original.text()
+    (tmp_path / "words.txt").write_text("brink\ncat\n")
+    player.form.choose("lexicon", tmp_path / "words.txt")
+    player.form.choose("model", "dswhmm")
+    assert player.again.text().startswith("brink") and player.original.text() == original
+    assert {state for _, state in player.analysis.attention} <= {"target", "off-target"}
+    player.form.choose("calibration", tmp_path / "words.txt")
+    assert "not a sound" in player.message.text()
+
+
+def test_it_opens_trial_folders_and_exports_and_refuses_the_rest(player, data):
+    player.open(data / "eyeswipe2")
+    assert "stiff" in player.again.text()
+    player.open(data / "exports" / "eyelink_mono250.asc")
+    assert len(player.analysis.fixations) > 4
+    player.open(data / "exports" / "smi_begaze_events.txt")
+    assert "no gaze samples" in player.message.text()

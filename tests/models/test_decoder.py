@@ -1,0 +1,148 @@
+import math
+import random
+
+import numpy as np
+import pytest
+from hmmlearn.hmm import GMMHMM
+from hypothesis import given
+from hypothesis import strategies as st
+from traces import PX_PER_DEG, QWERTY, decode, fixations_on
+
+from yarbus import Box, Decoder, Fixation, Lexicon, YarbusError, load_model, make_keyboard
+from yarbus.models.model import MODEL_NAMES
+from yarbus.models.reading import Reading, wanted_keys
+
+SMALL = Lexicon(["water", "later", "wait", "hello", "help", "it's", "its", "café", "zoo"])
+
+
+def decoder(lexicon=SMALL, model="default", **how):
+    return Decoder(lexicon, QWERTY, PX_PER_DEG, load_model(model), **how)
+
+
+@pytest.mark.parametrize("word", ["hello", "water", "thirsty", "a", "extraordinary"])
+def test_a_clean_trace_leads_fifty_thousand_words(word):
+    assert decode(decoder(Lexicon.for_language()), fixations_on(word)).top(1)[0][0] == word
+
+
+@pytest.mark.parametrize("model", MODEL_NAMES)
+def test_every_model_reads_a_clean_trace(model):
+    posterior = decode(decoder(SMALL.uniform(), model), fixations_on("cafe"))
+    assert posterior.top(1)[0][0] == "café"
+    assert posterior.probabilities.sum() == pytest.approx(1)
+
+
+def test_sshmm_equals_hmmlearns_own_gaussian_mixture():
+    fixations = fixations_on("wxter", dx=17, dy=-9)
+    theirs = GMMHMM(1, 5, covariance_type="diag")
+    theirs.startprob_, theirs.transmat_, theirs.weights_ = [1.0], [[1.0]], np.full((1, 5), 0.2)
+    theirs.means_ = np.array([[QWERTY.keys[letter][:2] for letter in "water"]]) / QWERTY.pitch_px
+    theirs.covars_ = np.full((1, 5, 2), 0.25)
+    expected = theirs.score(np.array(fixations)[:, 2:] / QWERTY.pitch_px)
+    assert decode(decoder(model="sshmm"), fixations).log_likelihoods[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("model", "symbol"), [("dswhmm", "qwas"), ("dschmm", "q"), ("tshmm", "e")])
+def test_the_off_target_density_integrates_to_one(model, symbol):
+    reading = Reading(load_model(model), QWERTY, PX_PER_DEG)
+    sought = reading.seek(wanted_keys([symbol], sorted(QWERTY.keys)))
+    left, top, right, bottom = sought.region[0] * QWERTY.pitch_px
+    grid = [
+        Fixation(0, 1, x, y)
+        for x in np.arange(left + 5, right, 10)
+        for y in np.arange(top + 5, bottom, 10)
+    ]
+    density = np.exp(reading.log_emissions(reading.looks(grid), sought)[-1])
+    assert density.sum() * (10 / QWERTY.pitch_px) ** 2 == pytest.approx(1, abs=1e-3)
+
+
+def test_ending_now_and_going_on_are_told_apart():
+    posterior = decode(decoder(Lexicon(["wa", "water"], [1, 50])), fixations_on("wa"))
+    assert (posterior.top(1)[0][0], posterior.top_typing(1)[0][0]) == ("wa", "water")
+
+
+def test_a_pending_fixation_counts_once_and_leaves_no_trace():
+    *first, last = fixations_on("help")
+    its = decoder()
+    before = decode(its, first).top()
+    provisional = its.posterior(last).top()
+    assert its.posterior().top() == before
+    assert decode(its, [last]).top() == provisional != before
+
+
+@pytest.mark.parametrize("model", ["default", "tshmm"])
+def test_a_very_long_word_and_a_far_fixation_do_not_underflow(model):
+    word = "".join(random.Random(0).choices("abcdefghijklmnopqrstuvwxyz", k=900))
+    fixations = fixations_on(word)
+    fixations.insert(400, Fixation(0, 200, 900_000, -900_000))
+    posterior = decode(decoder(Lexicon([word[:-1] + "ab", word, "cat"]), model), fixations)
+    assert posterior.top(1)[0][0] == word
+    assert math.isfinite(posterior.log_likelihoods[1])
+
+
+@given(
+    st.sampled_from(MODEL_NAMES),
+    st.lists(st.tuples(*[st.floats() | st.floats(0, 900)] * 4), max_size=8),
+)
+def test_no_numbers_spoil_the_posterior(model, rows):
+    its = decoder(model=model, adapt=True)
+    for _ in range(2):
+        posterior = decode(its, [Fixation(*row) for row in rows])
+        assert posterior.probabilities.sum() == pytest.approx(1)
+        assert 0 <= posterior.no_word <= 1
+        its.end_word()
+
+
+def test_a_trace_that_fits_no_word_says_so():
+    its = decoder(Lexicon.for_language())
+    assert decode(its, fixations_on("qpzmxkvqp")).no_word > 0.9
+    its.start_word()
+    assert decode(its, fixations_on("window")).no_word < 0.05
+
+
+def test_words_without_keys_are_left_out():
+    square = make_keyboard("random", Box(300, 300, 500, 500))
+    assert Decoder(SMALL, square, PX_PER_DEG).untypeable == ["zoo"]
+    with pytest.raises(YarbusError, match="cannot type any word"):
+        Decoder(Lexicon(["zoo"]), square, PX_PER_DEG)
+
+
+def test_viterbi_names_the_letter_sought_and_the_state():
+    model = load_model("tshmm")
+    looks = "m" + model.similar["w"][1] + "we"
+    assert decoder(model="tshmm").attention(fixations_on(looks), "we") == [
+        ("w", "dissimilar"), ("w", "similar"), ("w", "target"), ("e", "target"),
+    ]  # fmt: skip
+
+
+def type_with_offset(its, words, dx):
+    right = []
+    for word in words:
+        right.append(decode(its, fixations_on(word, dx=dx, dy=20)).top(1)[0][0] == word)
+        its.end_word()
+    return right
+
+
+def test_self_calibration_learns_an_offset_and_follows_its_drift():
+    lexicon = Lexicon.for_language("en", 3000)
+    words = [word for word in lexicon.words if len(word) in (4, 5) and word.isalpha()][:80]
+    its, fixed = decoder(lexicon), decoder(lexicon, adapt=False)
+    assert all(type_with_offset(its, words[:40], 60)[20:])
+    assert not all(type_with_offset(fixed, words[20:40], 60))
+    type_with_offset(its, words[40:], 10)
+    unit_px = math.sqrt(QWERTY.pitch_px * PX_PER_DEG)
+    assert its.adaptation.correction[0] * unit_px == pytest.approx([10, 20], abs=8)
+
+
+def test_self_calibration_cannot_run_away():
+    its, rng = decoder(Lexicon.for_language("en", 3000)), random.Random(1)
+    for _ in range(60):
+        decode(its, [Fixation(0, 300, rng.uniform(0, 1000), rng.uniform(0, 200)) for _ in range(4)])
+        its.end_word()
+    assert type_with_offset(its, ["water", "people", "think"] * 4, 0)[-3:] == [True] * 3
+
+
+def test_the_papers_models_do_not_adapt_unless_asked():
+    its = decoder(model="tshmm")
+    before = decode(its, fixations_on("water", dx=30)).top()
+    its.end_word()
+    assert decode(its, fixations_on("water", dx=30)).top() == before
