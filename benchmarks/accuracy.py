@@ -168,11 +168,12 @@ PARTS = {
 
 
 def parts() -> None:
-    """Each part switched off in turn, without refitting, at 50,000 words."""
-    runs = {name: functools.partial(held_out, main_set(), COMMON, c) for name, c in PARTS.items()}
-    runs["self-calibration"] = lambda: held_out(main_set(), COMMON, adapt=False)
+    """Each part switched off in turn, without refitting, at 10,000 words."""
+    lexicon = Lexicon.for_language("en", 10_000)
+    runs = {name: functools.partial(held_out, main_set(), lexicon, c) for name, c in PARTS.items()}
+    runs["self-calibration"] = lambda: held_out(main_set(), lexicon, adapt=False)
     fixed = main_set(real_traces(DATA / "gazekeyboard", PAPER))
-    runs["the adaptive I-VT"] = lambda: held_out(fixed, COMMON)
+    runs["the adaptive I-VT"] = lambda: held_out(fixed, lexicon)
     for name, run in runs.items():
         ranks = np.array([row[0] for row in run()])
         print(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from yarbus import Sample, load_model
+from yarbus.app import commands  # noqa: F401 - tunes the process as the real program does
 from yarbus.app.feeds import LiveFeed
 from yarbus.app.gui.application import application
 from yarbus.app.gui.typing.live import LiveWindow

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -27,8 +28,8 @@ TRIALS = 20
 ROUNDS = 3
 
 
-def per_fixation_ms(lexicon: Lexicon, traces: list) -> tuple[float, int]:
-    """An update, both distributions over every word, and the best ten."""
+def per_fixation_ms(lexicon: Lexicon, traces: list, both: bool = False) -> tuple[float, int]:
+    """An update, the posterior of every word, and the best ten. `both` adds that while typing."""
     decoder = Decoder(lexicon, traces[0].trial.keyboard, 40, adapt=False)
     start = time.perf_counter()
     for trace in traces:
@@ -36,7 +37,8 @@ def per_fixation_ms(lexicon: Lexicon, traces: list) -> tuple[float, int]:
         for fixation in trace.fixations:
             decoder.update(fixation)
             decoder.posterior().top(10)
-            decoder.posterior().typing_probabilities.sum()
+            if both:
+                decoder.posterior().top_typing(10)
     elapsed_ms = 1000 * (time.perf_counter() - start)
     return elapsed_ms / sum(len(t.fixations) for t in traces), decoder._words.tree.size
 
@@ -67,6 +69,8 @@ def decoder(data: Path) -> None:
     ours_ms, nodes = min(per_fixation_ms(lexicon, traces) for _ in range(ROUNDS))
     theirs_ms = min(hmmlearn_ms(lexicon, traces[:4]) for _ in range(ROUNDS))
     print(f"50,000 words, {nodes:,} nodes: {ours_ms:.1f} ms a fixation")
+    both_ms, _ = min(per_fixation_ms(lexicon, traces, both=True) for _ in range(ROUNDS))
+    print(f"with completions too: {both_ms:.1f} ms")
     print(f"hmmlearn: {theirs_ms:.1f} ms, {theirs_ms / ours_ms:.1f} times as long")
     start, count = time.perf_counter(), 0
     for trace, posterior in decode_traces(traces_of(trials, ADAPTIVE, 40), lexicon, load_model()):
@@ -83,34 +87,25 @@ def decoder(data: Path) -> None:
 
 
 def watch_window() -> None:
-    """In a process of its own: the time of the first frame, then latency and memory."""
+    """In a process of its own: latency and memory, over a minute."""
     from live import open_window
 
     window = open_window(rate_hz=60)
-    from PySide6.QtCore import QEvent, QObject, QTimer
+    from PySide6.QtCore import QTimer
 
     from yarbus.app.gui.application import application
     from yarbus.drivers.source import clock_ms
 
-    waiting, delays_ms, painted = [], [], []
-    show_bars = window.chart.show_bars
+    delays_ms, show_bars = [], window.chart.show_bars
 
-    def note_change(bars: tuple) -> None:
-        if bars != window.chart.bars and not waiting:
-            waiting.append(window.feed.oldest_polled_ms)
-        show_bars(bars)
+    def timed(bars: tuple) -> None:
+        changed = bars != window.chart.bars
+        show_bars(bars)  # returns once it has painted
+        if changed:
+            delays_ms.append(clock_ms() - window.feed.oldest_polled_ms)
 
-    class Watcher(QObject):
-        def eventFilter(self, _: QObject, event: QEvent) -> bool:
-            if event.type() == QEvent.Type.Paint and waiting:
-                since_ms = waiting.pop()
-                QTimer.singleShot(0, lambda: delays_ms.append(clock_ms() - since_ms))
-            return False
-
-    window.chart.show_bars = note_change
-    window.chart.viewport().installEventFilter(Watcher(window))
-    window.canvas.painted.connect(lambda: painted or painted.append(print(time.time(), flush=True)))
-    QTimer.singleShot(int(sys.argv[2]), window.close)
+    window.chart.show_bars = timed
+    QTimer.singleShot(60_000, window.close)
     application().exec()
     if delays_ms:
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -121,15 +116,25 @@ def watch_window() -> None:
         )
 
 
+FIRST_FRAME = """
+import os
+from yarbus.app.commands import main
+from yarbus.app.gui.canvas import Canvas
+paint = Canvas.paintEvent
+Canvas.paintEvent = lambda self, event: (paint(self, event), self._tiles and os._exit(0))
+main(["type", "--layout", "qwerty"])
+"""
+
+
 def window(_: Path) -> None:
-    starts_s = []
-    for duration_ms in (300, 300, 300, 300, 60_000):
-        with tempfile.TemporaryDirectory() as home:
-            start, env = time.time(), os.environ | {"YARBUS_HOME": home}
-            command = [sys.executable, __file__, "--watch", str(duration_ms)]
-            first, *rest = subprocess.check_output(command, env=env, text=True).splitlines()
-        starts_s.append(float(first) - start)
-    print(f"warm start to first frame: {statistics.median(starts_s[1:]):.2f} s", *rest, sep="\n")
+    with tempfile.TemporaryDirectory() as os.environ["YARBUS_HOME"]:
+        starts_s = timeit.repeat(
+            lambda: subprocess.run([sys.executable, "-c", FIRST_FRAME], check=True),
+            number=1,
+            repeat=6,
+        )
+        print(f"warm start to first frame: {statistics.median(starts_s[1:]):.2f} s", flush=True)
+        subprocess.run([sys.executable, __file__, "--watch"], check=True)
 
 
 if __name__ == "__main__":

@@ -42,12 +42,14 @@ def _typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> _W
     places = np.flatnonzero([bool(path) for path in paths])
     if not len(places):
         raise YarbusError("This layout cannot type any word of the lexicon.")
-    words, paths = [lexicon.words[at] for at in places], list(filter(None, paths))
+    paths = list(filter(None, paths))
     if by_letter:
         tree = Tree.of_words(paths, letters)
     else:
         sets, codes = np.unique(["".join(sorted(set(path))) for path in paths], return_inverse=True)
         tree = Tree.flat(sets.tolist(), codes)
+    places = places[tree.sort_ends()]
+    words = [lexicon.words[at] for at in places.tolist()]
     index = {word: at for at, word in enumerate(words)}
     return _Words(words, index, places, tree, Loop(letters), wanted_keys(tree.symbols, letters))
 

@@ -10,6 +10,7 @@ from .hmm.forward import Forward, State
 from .hmm.topology import Array
 
 _UNKNOWN_WORD_PRIOR = 0.03
+_LEADERS = 16
 
 
 class Posterior:
@@ -66,10 +67,12 @@ class Posterior:
 
     def top(self, count: int = 10) -> list[tuple[str, float]]:
         """The likeliest words if the word ends now, best first."""
-        return self._best(self.probabilities, count)
+        return self._leaders[:count] if count <= _LEADERS else self._best(self.probabilities, count)
 
     def top_typing(self, count: int = 10) -> list[tuple[str, float]]:
         """The likeliest words, completions included."""
+        if count <= _LEADERS:
+            return self._typing_leaders[:count]
         return self._best(self.typing_probabilities, count)
 
     def probability(self, word: str) -> float:
@@ -77,6 +80,14 @@ class Posterior:
 
     def typing_probability(self, word: str) -> float:
         return float(self.typing_probabilities[self._index[word]]) if word in self._index else 0.0
+
+    @functools.cached_property
+    def _leaders(self) -> list[tuple[str, float]]:
+        return self._best(self.probabilities, _LEADERS)
+
+    @functools.cached_property
+    def _typing_leaders(self) -> list[tuple[str, float]]:
+        return self._best(self.typing_probabilities, _LEADERS)
 
     @functools.cached_property
     def _typing_likelihoods(self) -> Array:
@@ -90,7 +101,7 @@ class Posterior:
         return joint / total if total > 0 else None
 
     def _best(self, probabilities: Array, count: int) -> list[tuple[str, float]]:
-        rest = max(0, len(probabilities) - max(count, 1))
+        rest = max(0, len(probabilities) - count)
         contenders = np.flatnonzero(probabilities >= np.partition(probabilities, rest)[rest])
         # Ties go to the earlier word, so that every machine gives the same list.
         order = contenders[np.argsort(-probabilities[contenders], kind="stable")[:count]]

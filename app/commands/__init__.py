@@ -1,6 +1,7 @@
 """The command line: one module for each command, imported only when it is called."""
 
 import contextlib
+import gc
 import importlib
 import logging
 import os
@@ -14,6 +15,9 @@ from ...stimuli.errors import YarbusError
 
 # Our matrices are small. More threads only add jitter, and make sums depend on the machine.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Start-up makes a million objects that all stay, and collecting among them only wastes time.
+gc.set_threshold(100_000)
 
 COMMANDS = (
     "type",

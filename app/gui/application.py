@@ -13,8 +13,8 @@ from ..launcher import ICON
 from .faults import FAULTS
 from .theme import apply_theme
 
-FRAME_MS = 8
-"""Half a 60 Hz frame, so that a sample waits little for its turn."""
+FRAME_MS = 4
+"""A quarter of a 60 Hz frame, so that a sample waits little for its turn."""
 
 
 def application() -> QApplication:

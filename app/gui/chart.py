@@ -22,6 +22,7 @@ class Chart(pg.GraphicsView):
         self.bars: Sequence[Bar] = ()
         self._theme: Theme | None = None
         self._view: Any = pg.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCentralItem(self._view)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._view.setRange(xRange=(-0.05, 1.05), yRange=(-1.0, ROWS + 0.75), padding=0)
@@ -51,6 +52,7 @@ class Chart(pg.GraphicsView):
             long = len(bar.word) > _LONGEST_LABEL
             name.setText(bar.word[: _LONGEST_LABEL - 1] + "…" if long else bar.word)
             share.setText(bar.word and f"{bar.if_ended:.0%}")
+        self.viewport().repaint()  # now, rather than after the rest of the window
 
     def resizeEvent(self, ev: QResizeEvent | None) -> None:
         super().resizeEvent(ev)
@@ -67,6 +69,7 @@ class Chart(pg.GraphicsView):
                 for item in items:
                     item.setFont(font)
                     item.updateTextPos()
+            self.viewport().update()
 
     def _text(self, x: float, y: float, anchor_x: float, text: str = "") -> Any:
         item = pg.TextItem(text, anchor=(anchor_x, 0.5))

@@ -72,7 +72,7 @@ class Pointer(QObject):
         super().__init__(parent)
         self.monitor = monitor
         self._watch()
-        every_frame(self, self._watch)
+        every_frame(self, self._watch).setInterval(8)
 
     def position(self) -> tuple[float, float]:
         return self._position
@@ -80,5 +80,5 @@ class Pointer(QObject):
     def _watch(self) -> None:
         if self.monitor not in QGuiApplication.screens():  # it has been unplugged
             self.monitor = QGuiApplication.primaryScreen()
-        point = QCursor.pos() - self.monitor.geometry().topLeft()
+        point = QCursor.pos(self.monitor) - self.monitor.geometry().topLeft()
         self._position = (float(point.x()), float(point.y()))

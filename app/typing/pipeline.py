@@ -12,8 +12,8 @@ from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import Box
 
-_RESCORE_MS = 50
-"""The fixation in progress is scored again each time it has grown this much..."""
+_RESCORE_MS, _RESCORE_SHARE = 50, 0.3
+"""The fixation in progress is scored again each time it has grown by both of these..."""
 _SETTLED_MS = 1000
 """...until it is so long that more makes no difference."""
 
@@ -89,4 +89,7 @@ class Pipeline:
             return True
         grown_ms = current.end_ms - self.pending.end_ms
         moved_deg = math.dist(current[2:], self.pending[2:]) / self.detector.px_per_deg
-        return grown_ms >= _RESCORE_MS and (self.pending.duration_ms < _SETTLED_MS or moved_deg > 1)
+        has_grown = grown_ms >= max(
+            _RESCORE_MS, _RESCORE_SHARE * min(self.pending.duration_ms, _SETTLED_MS)
+        )
+        return has_grown and (self.pending.duration_ms < _SETTLED_MS or moved_deg > 1)

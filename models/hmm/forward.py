@@ -11,6 +11,10 @@ from .tree import Tree
 _LEAST_LOG_RATIO = -600.0
 """No emission is smaller than this beside the largest, so some path always survives."""
 
+# glibc returns freed memory to the system until it has seen a block this large freed. Without
+# this, a quarter of each step goes on fetching the same pages again.
+np.empty(30 * 2**20, np.uint8)
+
 
 class State(NamedTuple):
     """Never changed, so a provisional step can be taken from it and thrown away.
@@ -19,7 +23,7 @@ class State(NamedTuple):
     """
 
     alpha: Array
-    """(states + 1, nodes). The last row is what leaves each node."""
+    """(states + 2, nodes). The last two rows are each node's sum, and what leaves it."""
     finished: Array
     """For each hypothesis, the mass that is past its last letter."""
     lingering: Array | float
@@ -36,13 +40,13 @@ class Forward:
     def __init__(self, tree: Tree, topology: Topology) -> None:
         self.tree = tree
         self.topology = topology
-        alpha = np.broadcast_to(0.0, (topology.size + 1, tree.size))
+        alpha = np.broadcast_to(0.0, (topology.size + 2, tree.size))
         self.start = State(alpha, np.zeros(len(tree.ends)), 0.0, 1.0, 0.0, 0)
         untied = tree.runs and topology.by_letter
         letters = [topology.of(symbol) for symbol in tree.symbols] if untied else [topology.moves]
         self._first = np.array([_matrix(moves, topology.first) for moves in letters])
         self._later = np.array([_matrix(moves) for moves in letters])
-        self._final = np.array([moves.final for moves in letters])
+        self._sums = np.array([[np.ones(topology.size), moves.final] for moves in letters])
 
     def step(self, state: State, log_emissions: Array) -> State:
         """`log_emissions` is (states, symbols), with one more row if the topology lingers."""
@@ -50,7 +54,7 @@ class Forward:
         emissions = np.exp(np.maximum(log_emissions - peak, _LEAST_LOG_RATIO))
         alpha = self._condition(self._predict(state), emissions[: self.topology.size], state)
         lingering = state.finished * (linger * emissions[-1, 0] / state.total) if linger else 0.0
-        total = float(alpha[:-1].sum() + np.sum(lingering)) or 1.0
+        total = float(alpha[-2].sum() + np.sum(lingering)) or 1.0
         finished = alpha[-1].take(self.tree.ends) + lingering
         return State(alpha, finished, lingering, total, state.log_evidence + peak, state.steps + 1)
 
@@ -60,7 +64,7 @@ class Forward:
 
     def while_typing(self, state: State) -> Array:
         """The same if the trace may go on: it sums over every prefix."""
-        return (self.tree.along_paths(state.alpha[:-1].sum(0)) + state.lingering) / state.total
+        return (self.tree.along_paths(state.alpha[-2]) + state.lingering) / state.total
 
     def _predict(self, state: State) -> Array:
         """What enters each node from the letters before it."""
@@ -73,14 +77,14 @@ class Forward:
         moves = (self._later if state.steps else self._first) / state.total
         alpha = np.empty(state.alpha.shape)
         if not self.tree.runs:  # each node is a symbol
-            alpha[:-1] = emissions * (moves[0] @ np.vstack([state.alpha[:-1], inflow]))
-            alpha[-1] = self._final[0] @ alpha[:-1]
+            alpha[:-2] = emissions * (moves[0] @ np.vstack([state.alpha[:-2], inflow]))
+            alpha[-2:] = self._sums[0] @ alpha[:-2]
             return alpha
         # A letter's nodes share their emissions, so one small matrix does it all in one pass.
         weighed = moves * emissions.T[:, :, None]
-        weighed = np.concatenate([weighed, self._final[:, None] @ weighed], 1)
+        weighed = np.concatenate([weighed, self._sums @ weighed], 1)
         for matrix, nodes in zip(weighed, self.tree.runs, strict=True):
-            before = np.concatenate([state.alpha[:-1, nodes], inflow[None, nodes]])
+            before = np.concatenate([state.alpha[:-2, nodes], inflow[None, nodes]])
             np.matmul(matrix, before, out=alpha[:, nodes])
         return alpha
 

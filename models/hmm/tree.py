@@ -39,8 +39,10 @@ class Tree:
         self._parents = place[parents - 1][order]
         self._firsts = np.flatnonzero(self._parents == self.size)
         self._seconds = np.flatnonzero(np.isin(self._parents, self._firsts))
-        by_level = np.split(place[:-1], np.cumsum([len(level) for level in levels[:-1]], dtype=int))
-        self._levels = [(nodes, self._parents[nodes]) for nodes in map(np.sort, by_level[1:])]
+        # Level by level, each node's parent lies in order in the level before, which reads fast.
+        self._by_level, self._level_ends = place[:-1], ends
+        stops = np.cumsum([len(level) for level in levels]).tolist()
+        self._levels = [(slice(a, b), parents[a:b] - 1) for a, b in itertools.pairwise(stops)]
 
     @classmethod
     def of_words(cls, paths: Sequence[str], letters: Sequence[str]) -> "Tree":
@@ -55,6 +57,12 @@ class Tree:
         tree = cls(symbols, codes, np.ones(len(codes), np.intp))
         tree.runs = []
         return tree
+
+    def sort_ends(self) -> Indices:
+        """Renumber the hypotheses as their nodes lie in memory. Returns their old numbers."""
+        order = np.argsort(self.ends, kind="stable")
+        self.ends, self._level_ends = self.ends[order], self._level_ends[order]
+        return order
 
     def at_start(self, skip_first: float) -> Array:
         inflow = np.zeros(self.size)
@@ -72,15 +80,16 @@ class Tree:
         return inflow
 
     def _from_parents(self, mass: Array) -> Array:
-        taken = mass.take(self._parents, mode="clip")
+        taken = mass.take(self._parents, mode="wrap")
         taken[self._firsts] = 0
         return taken
 
     def along_paths(self, mass: Array) -> Array:
-        """For each hypothesis, the sum of `mass` over its nodes. Overwrites `mass`."""
+        """For each hypothesis, the sum of `mass` over its nodes."""
+        sums = mass.take(self._by_level)
         for nodes, parents in self._levels:
-            mass[nodes] += mass[parents]
-        return mass[self.ends]
+            sums[nodes] += sums.take(parents)
+        return sums.take(self._level_ends)
 
 
 class Loop(Tree):

@@ -2,11 +2,13 @@
 
 import functools
 import hashlib
+import itertools
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from importlib.metadata import version
+from operator import itemgetter
 
 import numpy as np
 
@@ -64,7 +66,7 @@ class Lexicon:
         if not 0 < len(listed) <= MAX_WORDS:
             raise YarbusError(f"A lexicon needs 1 to {MAX_WORDS:,} words, not {len(listed):,}.")
         if counts is None:
-            frequencies, listed = _frequencies(language), list(dict.fromkeys(listed))
+            frequencies, listed = dict(_frequencies(language)), list(dict.fromkeys(listed))
             counts = [frequencies.get(word, _UNLISTED_FREQUENCY) for word in listed]
         totals: dict[str, float] = {}
         for word, count in zip(listed, counts, strict=True):
@@ -86,15 +88,14 @@ class Lexicon:
     def for_language(language: str = "en", size: int = DEFAULT_SIZE) -> "Lexicon":
         """The `size` commonest words of a Latin-script language, from wordfreq."""
         chosen: dict[str, float] = {}
-        frequencies = _frequencies(language)
-        for word, frequency in frequencies.items():
+        for word, frequency in _frequencies(language):
             if len(chosen) == size:
                 break
             if _is_word(word, language, frequency):
                 chosen[word] = frequency
         if language == "en" and size >= 10_000:
             care = {w: max(chosen.get(w, 0), english.CARE_FREQUENCY) for w in sorted(english.CARE)}
-            chosen = dict(sorted((chosen | care).items(), key=lambda item: -item[1])[:size])
+            chosen = dict(sorted((chosen | care).items(), key=itemgetter(1), reverse=True)[:size])
         name = f"wordfreq {version('wordfreq')} {language} {len(chosen)}"
         return Lexicon(chosen, chosen.values(), language, name)
 
@@ -120,7 +121,7 @@ class Lexicon:
         return hashlib.sha256(listed).hexdigest()[:16]
 
 
-def _frequencies(language: str) -> dict[str, float]:
+def _frequencies(language: str) -> Iterator[tuple[str, float]]:
     """Commonest first."""
     if language not in LANGUAGES:
         raise YarbusError(f"There is no language {language!r}. Choose from {', '.join(LANGUAGES)}.")
@@ -128,7 +129,8 @@ def _frequencies(language: str) -> dict[str, float]:
 
     # Read afresh, since wordfreq's own cache would keep 300,000 words in memory.
     bands = wordfreq.read_cBpack(wordfreq.available_languages("best")[language])
-    return {word: 10 ** (-band / 100) for band, words in enumerate(bands) for word in words}
+    for band, words in enumerate(bands):
+        yield from zip(words, itertools.repeat(10 ** (-band / 100)))
 
 
 def _is_word(word: str, language: str, frequency: float) -> bool:

@@ -38,7 +38,8 @@ def test_sshmm_equals_hmmlearns_own_gaussian_mixture():
     theirs.means_ = np.array([[QWERTY.keys[letter][:2] for letter in "water"]]) / QWERTY.pitch_px
     theirs.covars_ = np.full((1, 5, 2), 0.25)
     expected = theirs.score(np.array(fixations)[:, 2:] / QWERTY.pitch_px)
-    assert decode(decoder(model="sshmm"), fixations).log_likelihoods[0] == pytest.approx(expected)
+    ours = decode(decoder(model="sshmm"), fixations)
+    assert ours.log_likelihoods[ours.words.index("water")] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("model", "symbol"), [("dswhmm", "qwas"), ("dschmm", "q"), ("tshmm", "e")])
@@ -76,7 +77,7 @@ def test_a_very_long_word_and_a_far_fixation_do_not_underflow(model):
     fixations.insert(400, Fixation(0, 200, 900_000, -900_000))
     posterior = decode(decoder(Lexicon([word[:-1] + "ab", word, "cat"]), model), fixations)
     assert posterior.top(1)[0][0] == word
-    assert math.isfinite(posterior.log_likelihoods[1])
+    assert math.isfinite(posterior.log_likelihoods[posterior.words.index(word)])
 
 
 @given(

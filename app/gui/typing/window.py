@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from ....drivers.source import clock_ms
 from ....stimuli.gaze import Sample
 from ....stimuli.scene import Action, Control, Page, Scene, Verb
 from ...feeds import Feed, PacedFeed
@@ -21,6 +22,7 @@ from .announcer import Announcer
 from .tiles import scene_tiles, trail_tiles, with_problem
 
 _TRAIL_SAMPLES = 24
+_IDLE_MS = 100
 _LOST_MS = 500
 _FAULT_SHOWN_MS = 60_000
 
@@ -63,7 +65,8 @@ class TypingWindow(QWidget):
         self._fault = ""
         self.canvas.clicked.connect(self._click)
         FAULTS.shown_by = self._show_fault
-        self._timer = every_frame(self, self.step)
+        self._drawn_ms = 0.0
+        self._timer = every_frame(self, lambda: self.step(only_if_new=True))
 
     @property
     def problem(self) -> str:
@@ -79,18 +82,23 @@ class TypingWindow(QWidget):
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def step(self) -> None:
+    def step(self, only_if_new: bool = False) -> None:
         """Take the gaze that has come, then show the result."""
         try:
+            is_new = not only_if_new or clock_ms() - self._drawn_ms > _IDLE_MS
             for item in self.feed.poll():
+                is_new = True
                 self.keeper.session.feed(item)
                 if gaze := self.keeper.session.gaze:
                     self._trail.append(gaze)
+            if not is_new:
+                return
             self._announce()
             self._scene = self.keeper.session.scene()
         except Exception as error:  # lose the word under way, not the person's voice
             FAULTS.report(error)
             self.keeper.restart(self.keeper.session.snapshot())
+        self._drawn_ms = clock_ms()
         self._draw()
         self._show_status()
 
@@ -160,6 +168,7 @@ class TypingWindow(QWidget):
     def _draw(self) -> None:
         session, scene, theme = self.keeper.session, self._scene, current_theme()
         frame, settings = session.frame, session.settings
+        self.chart.show_bars(scene.bars)
         tiles = scene_tiles(
             scene, frame, theme, settings.text_size, session.setup.view.screen.px_per_deg
         )
@@ -173,7 +182,6 @@ class TypingWindow(QWidget):
         to_widget = self.canvas.to_widget
         self.chart.setVisible(frame.has_chart and scene.keyboard is not None)
         self.chart.setGeometry(to_widget.mapRect(rect(frame.chart)).toRect())
-        self.chart.show_bars(scene.bars)
 
     def _show_status(self) -> None:
         status, signal, theme = self.feed.status, self.keeper.session.signal, current_theme()
