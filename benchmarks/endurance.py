@@ -1,13 +1,15 @@
 """A whole day. Simulated.
 
-    python benchmarks/endurance.py [day] [window]
+    python benchmarks/endurance.py [day] [window] [long]
 
-`day` types for ten hours as fast as it can, then replays and exports the first hour and all ten.
-`window` runs the real window at 240 Hz for 20 minutes. Both need Linux.
+`day` types for ten hours as fast as it can. `window` runs the real window at 240 Hz for 20 minutes.
+`long` replays, exports and seeks in one hour of gaze, then ten. All need Linux.
 """
 
 import itertools
 import os
+import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -25,7 +27,8 @@ from yarbus.app.recording import Recording
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.keeper import Keeper
 from yarbus.app.typing.settings import Settings
-from yarbus.stimuli.scene import Action, Verb
+from yarbus.drivers.simulated.eye import FORAGING, Eye
+from yarbus.stimuli.scene import Action, Page, Verb
 
 HOUR_MS = 3_600_000
 
@@ -38,8 +41,8 @@ def recorded(path: Path) -> int:
     return sum(isinstance(item, Sample) for item in Recording(path))
 
 
-def type_for(hours: int) -> Path:
-    """Sentence after sentence, clearing the text after every ten. Copies the first hour."""
+def day(hours: int = 10) -> None:
+    """Sentence after sentence, clearing the text after every ten."""
     setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False, record=True))
     keeper, count, t_ms, hour, start = Keeper(setup, Profile("day")), 0, 0.0, 0, time.process_time()
     seeds = itertools.count()
@@ -56,20 +59,37 @@ def type_for(hours: int) -> Path:
                 print(
                     f"hour {hour}: {cpu_s:.0f} s of processor, {resident_mb():.0f} MB", flush=True
                 )
-                if hour == 1:
-                    keeper.recorder.path.with_name("hour").write_bytes(
-                        keeper.recorder.path.read_bytes()
-                    )
                 if hour == hours:
                     keeper.close()
                     print(f"{count:,} samples fed, {recorded(keeper.recorder.path):,} recorded")
-                    return keeper.recorder.path
+                    return
         keeper.session.press(Action(Verb.CLEAR))
 
 
-def day() -> None:
-    ten_hours = type_for(10)
-    for path in (ten_hours.with_name("hour"), ten_hours):
+def record_an_hour(path: Path) -> None:
+    """Twenty sentences, then looking about while paused."""
+    setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False))
+    keeper, rng = Keeper(setup, None, path), random.Random(0)
+    for sample in simulated_gaze(as_written(" ".join(SENTENCES[:20])), setup, keeper.session.scene):
+        keeper.session.feed(sample)
+    keeper.session.press(Action(Verb.OPEN, Page.PAUSED))
+    eye, base_ms = Eye(FORAGING, setup.view.screen.px_per_deg, rng), keeper.session.signal.t_ms + 17
+    while base_ms + eye.t_ms < HOUR_MS:
+        for sample in eye.look(rng.uniform(300, 1600), rng.uniform(300, 800), 300):
+            keeper.session.feed(sample._replace(t_ms=base_ms + sample.t_ms))
+    keeper.close()
+
+
+def long() -> None:
+    hour, ten_hours = (Path(os.environ["YARBUS_HOME"]) / name for name in ("hour", "ten"))
+    record_an_hour(hour)
+    with ten_hours.open("wb") as file, hour.open("rb") as original:
+        file.write(original.readline())
+        start = original.tell()
+        for _ in range(10):
+            original.seek(start)
+            shutil.copyfileobj(original, file)
+    for path in (hour, ten_hours):
         for words in (["replay", "--headless"], ["export", "--out", f"{path}.csv"]):
             child = subprocess.Popen(
                 [sys.executable, "-m", "yarbus", *words, path], stdout=subprocess.DEVNULL
@@ -81,7 +101,7 @@ def day() -> None:
                 f"peak {used.ru_maxrss / 1024:.0f} MB",
                 flush=True,
             )
-    seek(ten_hours.with_name("hour"))
+    seek(hour)
 
 
 def seek(path: Path) -> None:
@@ -91,7 +111,7 @@ def seek(path: Path) -> None:
     start = time.process_time()
     playback, times_ms = Playback(path, Missing()), []
     print(f"the player opens an hour in {time.process_time() - start:.1f} s")
-    for t_ms in range(0, HOUR_MS, 17_001):
+    for t_ms in range(0, 300_000, 1_501):  # among the words, which cost the most
         start = time.process_time()
         playback.analyse(playback.index_at(t_ms), Choices())
         times_ms.append(1000 * (time.process_time() - start))
@@ -128,6 +148,6 @@ def window() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["YARBUS_HOME"]:
-        for part in (day, window):
+        for part in (day, window, long):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

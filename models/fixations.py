@@ -50,11 +50,11 @@ POINTER = IvtSettings(2.5, 4.5, 3.2, 30.0, 60.0, 200.0, 0.8, 0)
 """A hand is slow: only a real pause counts."""
 
 
-def ivt_named(name: str) -> IvtSettings:
+def ivt_named(name: str | float) -> IvtSettings:
     """A preset, or the paper's detector at another threshold in degrees a second."""
     presets = {"adaptive": ADAPTIVE, "paper": PAPER, "pointer": POINTER}
     try:
-        return presets.get(name.lower()) or replace(PAPER, threshold_deg_s=float(name))
+        return presets.get(str(name).lower()) or replace(PAPER, threshold_deg_s=float(name))
     except ValueError:
         choices = f"{', '.join(presets)}, or a threshold from 0 to 10,000"
         raise YarbusError(f"The fixation detector must be {choices}, not {name!r}.") from None
@@ -91,11 +91,11 @@ class _Noise:
 class FixationDetector:
     """Takes samples in pixels, one at a time."""
 
-    def __init__(self, px_per_deg: float, settings: IvtSettings = ADAPTIVE) -> None:
+    def __init__(self, px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE) -> None:
         if not 0 < px_per_deg < math.inf:
             raise YarbusError(f"Pixels per degree must be above 0, not {px_per_deg}.")
         self.px_per_deg = px_per_deg
-        self.settings = settings
+        self.settings = settings if isinstance(settings, IvtSettings) else ivt_named(settings)
         self.dropped = 0
         """Samples left out because their time ran backwards."""
         self._noise = _Noise()
@@ -264,7 +264,7 @@ class FixationDetector:
 
 
 def detect_fixations(
-    samples: Iterable[Sample], px_per_deg: float, settings: IvtSettings = ADAPTIVE
+    samples: Iterable[Sample], px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE
 ) -> Iterator[Fixation]:
     """Every fixation in `samples`, exactly as a live session would find them."""
     detector = FixationDetector(px_per_deg, settings)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...models.builtin import untrained_model
 from ...models.fixations import IvtSettings
 from ...models.language.lexicon import Lexicon
+from ...models.model import MODEL_NAMES
 from ...models.tasks import task_example
 from ...models.training import fit_model
 from ...stimuli.errors import YarbusError
@@ -18,7 +19,6 @@ from .decoding import decode_traces, traces_of, usual_ivt
 from .training import train
 from .trials import Search
 
-TYPING_MODELS = ("top-down", "sshmm", "dswhmm", "dschmm", "tshmm", "default")
 SEARCH_MODELS = ("top-down", "sshmm", "search")
 
 
@@ -94,17 +94,19 @@ def evaluate_typing(
             for t, p in decode_traces(held_out, lexicon, model, adapt)
         ]
 
-    return Evaluation(list(_jobs(job, plan, TYPING_MODELS, folds)), exclusions)
+    return Evaluation(list(_jobs(job, plan, MODEL_NAMES, folds)), exclusions)
 
 
 def evaluate_searches(searches: Sequence[Search], plan: Plan) -> Evaluation:
     kept, exclusions = clean_searches(searches, plan.drop_outliers)
     folds = assign_folds([(search.participant, search.trial) for search in kept], plan)
 
+    detect = functools.cache(lambda ivt: [(search, search.fixations(ivt)) for search in kept])
+
     @functools.cache
     def prepared(name: str) -> list:
         start = untrained_model(name)
-        traces = [(search, search.fixations(plan.ivt or usual_ivt(start))) for search in kept]
+        traces = detect(plan.ivt or usual_ivt(start))
         return [
             (
                 s,

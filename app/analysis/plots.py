@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...models.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ..storage import replacing
 from .decoding import Trace
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00")
-_MODELS = ("top-down", "sshmm", "dswhmm", "dschmm", "tshmm", "default", "search")
+_MODELS = (*MODEL_NAMES, "search")
 
 
 def _figure(width: float, height: float) -> "Figure":

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib
+import io
 import logging
 import os
 import sys
@@ -80,6 +81,8 @@ def main(ctx: click.Context) -> None:
     Without a command, opens the app.
     """
     logging.getLogger("yarbus").addHandler(_WARNINGS)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a word that the terminal lacks is no error
+        sys.stdout.reconfigure(errors="backslashreplace")
     if ctx.invoked_subcommand is None:
         from ..display import require_display
 

@@ -45,7 +45,7 @@ from .progress import with_progress
     type=click.Choice(list(CONDITIONS)),
     is_flag=False,
     flag_value="reference",
-    help="In place of TRIALS, run the paper's whole study on simulated participants.",
+    help="In place of TRIALS, run the paper's study and models on simulated participants.",
 )
 def command(
     trials: Path | None,
@@ -70,7 +70,7 @@ def command(
     if out.exists() and any(out.iterdir()):
         raise YarbusError(f"{out} is not empty, and is left alone. Choose another --out.")
     if trials is None:
-        trials = out / "recordings"
+        trials, models = out / "recordings", models or MODEL_NAMES[:-1]
         for job in with_progress(
             simulate_paper(trials, CONDITIONS[condition or ""], seed), "Simulating"
         ):

@@ -91,6 +91,6 @@ def simulated_typing_trials(condition: Condition, people: int, seed: int = 0) ->
     trials, px_per_deg = [], PAPER_SCREEN.px_per_deg
     for number, (person, word) in enumerate(itertools.product(range(people), WORDS)):
         keyboard = paper_keyboard(PAPER_SCREEN, seed, number)
-        samples = simulate_trial(word, keyboard, px_per_deg, condition, draw(seed, number))
+        samples = simulate_trial(word, keyboard, px_per_deg, draw(seed, number), condition)
         trials.append(Trial(f"s{person + 1}", str(number), keyboard, samples, word, px_per_deg))
     return trials

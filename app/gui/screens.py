@@ -1,5 +1,7 @@
 """The one conversion between Qt's desktop and our screen pixels."""
 
+import math
+
 from PySide6.QtCore import QObject, QPoint, QRectF
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
@@ -71,6 +73,8 @@ class Pointer(QObject):
     def __init__(self, monitor: QScreen, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.monitor = monitor
+        self.busy_in: QWidget | None = None
+        """Over this window the pointer is someone's hand, and is not taken for gaze."""
         self._watch()
         every_frame(self, self._watch).setInterval(8)
 
@@ -81,4 +85,6 @@ class Pointer(QObject):
         if self.monitor not in QGuiApplication.screens():  # it has been unplugged
             self.monitor = QGuiApplication.primaryScreen()
         point = QCursor.pos(self.monitor) - self.monitor.geometry().topLeft()
-        self._position = (float(point.x()), float(point.y()))
+        other = self.busy_in
+        busy = other and other.isVisible() and other.frameGeometry().contains(QCursor.pos())
+        self._position = (math.nan, math.nan) if busy else (float(point.x()), float(point.y()))

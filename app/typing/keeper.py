@@ -121,7 +121,7 @@ class Keeper:
         if not self._record_to:
             self._stop_recording()
             self.recorder, self._wants_recording = None, False
-        if self.profile:
+        if self.profile and not self.profile.read_only:
             for path in self.profile.recordings():
                 try:
                     path.unlink()

@@ -81,6 +81,7 @@ def read_gazepoint(request: Request) -> GazeFile | None:
     if table is None:
         return None
     times_s, xs, ys = table.numbers("time", "bpogx", "bpogy")
+    table.check_times("time", times_s)
     times_ms = [round(t * 1000, 6) for t in times_s]
     samples = list(map(make_sample, times_ms, xs, ys, table.flags("bpogv")))
     return GazeFile("Gazepoint", samples, "fraction")

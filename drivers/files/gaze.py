@@ -28,7 +28,7 @@ def read_gaze_file(
     for reader in (*_READERS, read_plain):
         if found := reader(request):
             if not found.samples:
-                raise YarbusError(f"{path} is a {found.format} file, but has no gaze samples.")
+                raise YarbusError(f"{path} ({found.format}) has no gaze samples.")
             return found
     for sign, content in _NOT_SCREEN_GAZE.items():
         if re.search(sign, request.text[:100_000], re.IGNORECASE):

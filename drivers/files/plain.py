@@ -1,7 +1,5 @@
 """A plain table: `t_ms`, `x`, `y` and optionally `valid`."""
 
-import math
-
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from .gaze_file import GazeFile, Request, make_sample
@@ -28,8 +26,6 @@ def plain_samples(table: Table, rate_hz: float | None = None) -> list[Sample]:
         times = [row * 1000 / rate_hz for row in range(len(xs))]
     else:
         times, xs, ys = table.numbers("t_ms", "x", "y")
-    for row, t_ms in enumerate(times):
-        if math.isnan(t_ms) and table.columns["t_ms"][row].lower() != "nan":
-            raise table.error(row, "t_ms", "is not a time")
+        table.check_times("t_ms", times)
     valid = table.flags("valid") if "valid" in table.columns else [True] * len(xs)
     return list(map(make_sample, times, xs, ys, valid))

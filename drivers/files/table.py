@@ -3,6 +3,7 @@
 import csv
 import itertools
 import logging
+import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ _FLAGS: dict[str, str] = {
     **dict.fromkeys(("true", "yes", "y", "t", "valid", "wahr", "vrai", "verdadero"), "1"),
     **dict.fromkeys(("false", "no", "n", "f", "invalid", "falsch", "faux", "falso"), "0"),
 }
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # but not a spreadsheet's #DIV/0!
 _UNIT = re.compile(r"[\[(]([^\[\]()]*)[\])]$")
 _log = logging.getLogger(__name__)
 
@@ -83,6 +85,12 @@ class Table:
             self._marks |= decimal_marks(cells)
         return [self._parse(name, self.columns[name]) for name in names]
 
+    def check_times(self, name: str, times: list[float]) -> None:
+        """A row without a time is no sample. A tracker's own NaN is let through, as lost."""
+        for row, time in enumerate(times):
+            if math.isnan(time) and self.columns[name][row].lower() != "nan":
+                raise self.error(row, name, "is not a time")
+
     def flags(self, name: str) -> list[bool]:
         """A column of 1 and 0, or words for them. An empty cell is false."""
         cells = [_FLAGS.get(cell.lower(), cell.replace(",", ".")) for cell in self.columns[name]]
@@ -119,7 +127,7 @@ def _rows(text: str, path: Path, heading: Heading) -> Iterator[tuple[int, list[s
             if cut:
                 yield cut
             number, cut = heading.line + reader.line_num, None  # pyright: ignore[reportAttributeAccessIssue]
-            if not "".join(cells).strip() or cells == repeated or cells[0].startswith("#"):
+            if not "".join(cells).strip() or cells == repeated or _COMMENT.match(cells[0]):
                 continue
             if "".join(cells[width:]).strip():
                 raise YarbusError(

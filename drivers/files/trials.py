@@ -30,6 +30,9 @@ def read_trial_folder(folder: Path) -> list[Trial]:
         participant, trial, layout = (
             cells.pop(name) for name in ("participant", "trial", "layout")
         )
+        participant, trial = (
+            re.sub(r"^(\d+)[.,]0+$", r"\1", name) for name in (participant, trial)
+        )
         key = (_id(participant), _id(trial))
         if not all(key):
             raise table.error(row, "trial" if participant else "participant", "is empty")

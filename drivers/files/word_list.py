@@ -1,5 +1,6 @@
 """A lexicon file: a word on each line, optionally followed by a count."""
 
+import logging
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ MAX_WORD_LIST_MB = 50
 
 _ENTRY = re.compile(r"""(?P<word>[^\s,;|"]+)(?:[\s,;|"]+(?P<rest>.*))?""")
 _HEADINGS = {"word", "words", "term", "token", "lemma"}
+_log = logging.getLogger(__name__)
 
 
 class WordList(NamedTuple):
@@ -26,8 +28,14 @@ def read_word_list(path: Path) -> WordList:
         if match and not match["word"].lower().startswith(("#", "sep=")):
             entries.append((number, match["word"], match["rest"] or ""))
     counted = sum(rest[:1].isdigit() for _, _, rest in entries) > len(entries) / 2
-    entries = entries[_first_entry(entries, counted) :]
-    if not entries:
+    start = _first_entry(entries, counted)
+    for number, word, rest in entries[:start]:
+        if word.lower() not in _HEADINGS:
+            _log.warning(
+                "Line %d of %s is taken for a title: %r.", number, path, f"{word} {rest}"[:40]
+            )
+    entries = entries[start:]
+    if not any(letter.isalpha() for _, word, _ in entries for letter in word):
         raise YarbusError(f"{path} has no words. Put one on each line.")
     marks, counts = decimal_marks(rest for _, _, rest in entries), list[float]()
     if not marks and any(rest.isdigit() for _, _, rest in entries):

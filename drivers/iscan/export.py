@@ -30,7 +30,7 @@ def read_iscan(request: Request) -> GazeFile | None:
             start_ms = samples[-1].t_ms + _BETWEEN_RUNS_MS if samples else 0.0
             samples += _run(request, run, rates, start_ms) if run else []
             run = [(number, cells)]
-        elif run and cells[0][:1].isdigit():
+        elif run and _is_sample(cells, len(run[0][1])):
             run.append((number, cells))
         elif "samps/sec" in cells:
             rate_column = cells.index("samps/sec")
@@ -60,16 +60,28 @@ def _run(
     channels = Channels(request.channels or _order(request, names))
     if len(channels.names) > len(names):
         raise YarbusError(f"{request.path} has {len(names)} channels: {', '.join(names)}.")
-    samples, first = [], _number(request, rows[0][0], rows[0][1][0])
+    samples, first = [], _count(request, *rows[0])
     for number, cells in rows:
         if len(cells) != len(names) + 1:
             if number == rows[-1][0] and len(cells) <= len(names):
                 break  # cut short
             raise YarbusError(f"Line {number} of {request.path} lacks a value for each channel.")
-        count, *frame = (_number(request, number, cell) for cell in cells)
+        count = _count(request, number, cells)
+        frame = [_number(request, number, cell) for cell in cells[1:]]
         samples.append(channels.sample(start_ms + (count - first) * 1000 / rate_hz, tuple(frame)))
     edges = BlinkEdges(channels)
     return edges.feed(samples) + edges.flush()
+
+
+def _is_sample(cells: list[str], width: int) -> bool:
+    return cells[0][:1].isdigit() or (len(cells) == width and not cells[0].startswith("sample"))
+
+
+def _count(request: Request, line: int, cells: list[str]) -> int:
+    digits = re.sub(r"[,.'\s](?=\d{3}(?!\d))|[.,]0{1,2}$", "", cells[0])
+    if not (digits.isdecimal() and len(digits) < 13):
+        raise YarbusError(f"Line {line} of {request.path}: {cells[0][:40]!r} is no sample number.")
+    return int(digits)
 
 
 def _number(request: Request, line: int, cell: str) -> float:
@@ -79,11 +91,17 @@ def _number(request: Request, line: int, cell: str) -> float:
         raise YarbusError(f"Line {line} of {request.path}: {cell[:40]!r} {fault}.") from None
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name)
+
+
 def _order(request: Request, names: list[str]) -> str:
     """The pair of channels that says most about gaze, and the pupil's diameter."""
 
     def find(prefix: str) -> int | None:
-        return next((at for at, name in enumerate(names) if name.startswith(prefix)), None)
+        return next(
+            (at for at, name in enumerate(names) if _plain(name).startswith(_plain(prefix))), None
+        )
 
     for horizontal, vertical in _PAIRS:
         roles = {find("pupil d"): "pupil", find(horizontal): "x", find(vertical): "y"}

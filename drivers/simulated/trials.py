@@ -21,7 +21,7 @@ def trace_word(eye: Eye, keyboard: Keyboard, letters: str) -> Iterator[Sample]:
 
 
 def simulate_trial(
-    word: str, keyboard: Keyboard, px_per_deg: float, condition: Condition = FORAGING, seed: int = 0
+    word: str, keyboard: Keyboard, px_per_deg: float, seed: int = 0, condition: Condition = FORAGING
 ) -> list[Sample]:
     """A trial as in the paper: the keyboard appears while the eyes rest at its centre."""
     eye = Eye(condition, px_per_deg, random.Random(seed), keyboard.box[:2])

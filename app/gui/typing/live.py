@@ -14,6 +14,7 @@ from ....drivers.live import source_types
 from ....drivers.live.mouse import MouseSource
 from ....models.model import Model
 from ....stimuli.errors import YarbusError
+from ....stimuli.scene import Action, Page, Verb
 from ...calibrating import SCREEN
 from ...feeds import Feed, LiveFeed, NoFeed
 from ...profile import Profile
@@ -95,6 +96,8 @@ class LiveWindow(TypingWindow):
             monitor_of(self) if follows_window else find_monitor(self._measured)
         )
         screen, area = describe(monitor, self._measured), viewport(self.canvas, monitor)
+        if self.isMinimized() and session.page is Page.WORDS:
+            self.press(Action(Verb.OPEN, Page.PAUSED))  # they cannot see what they would type
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
             return
         if screen != session.setup.view.screen:
@@ -139,7 +142,7 @@ class LiveWindow(TypingWindow):
     def _show_helper(self, window: QWidget) -> None:
         if self.helper:
             self.helper.close()
-        self.helper = window
+        self.helper = self._pointer.busy_in = window
         window.show()
 
     def _open(self, choice: SourceChoice) -> Feed:
