@@ -151,6 +151,11 @@ class FixationDetector:
         self._gathered = []
         return ended
 
+    def read(self, samples: Iterable[Sample]) -> Iterator[Fixation]:
+        for sample in samples:
+            yield from self.update(sample)
+        yield from self.flush()
+
     def _close_block(self) -> None:
         samples, blocks = self._gathered, self._blocks
         t_ms, x, y = samples[0][:3]
@@ -267,7 +272,4 @@ def detect_fixations(
     samples: Iterable[Sample], px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE
 ) -> Iterator[Fixation]:
     """Every fixation in `samples`, exactly as a live session would find them."""
-    detector = FixationDetector(px_per_deg, settings)
-    for sample in samples:
-        yield from detector.update(sample)
-    yield from detector.flush()
+    return FixationDetector(px_per_deg, settings).read(samples)

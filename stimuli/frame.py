@@ -6,7 +6,6 @@ from .keyboard import Keyboard
 from .screen import Box
 
 BAR_SLOTS = 12
-ROW_SLOTS = 7
 BEST_SLOT = 3
 _ROW_EDGES = (0.0, 0.125, 0.25, 0.375, 0.61, 0.74, 0.87, 1.0)
 

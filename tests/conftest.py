@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _seeded = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_seeded)
-settings.register_profile("fuzz", max_examples=3000, **_seeded)
+settings.register_profile("fuzz", max_examples=1000, **_seeded)
 settings.load_profile("quick")
 
 

@@ -17,7 +17,7 @@ FIXATION_COLUMNS = ("start_ms", "end_ms", "x", "y")
 
 def cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.6f}".rstrip("0").removesuffix(".") if math.isfinite(value) else ""
+        return f"{value:.6f}".rstrip("0").removesuffix(".") if math.isfinite(value) else "nan"
     if isinstance(value, str):
         risky = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
         return "'" + value if risky else value

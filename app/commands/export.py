@@ -7,11 +7,9 @@ from pathlib import Path
 
 import click
 
-from ...models.calibration import Calibration
 from ...models.fixations import ADAPTIVE, IvtSettings, detect_fixations
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import Keyboard
-from ...stimuli.screen import Screen
 from ...stimuli.trial import Trial
 from ..analysis.decoding import traces_of
 from ..analysis.export import export_bids, export_events, export_trials, export_words
@@ -64,15 +62,11 @@ def command(
     distance_cm: float | None,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
-    screen: Screen | None,
-    rate: float | None,
-    channels: str | None,
-    calibration: Calibration | None,
+    missing: Missing,
 ) -> None:
     """Write a recording, or other gaze, as CSV, BIDS, a trial folder or a scan-path picture."""
     if out.is_file() or (out.is_dir() and any(out.iterdir())):
         raise YarbusError(f"{out} exists, and is left alone. Choose another --out.")
-    missing = Missing(screen, rate, channels, calibration)
     recording = Recording(file) if is_recording(file) else None
     started = next(
         (i for i in itertools.islice(recording or (), 3) if isinstance(i, Started)), None

@@ -16,6 +16,7 @@ from ...models.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
 from ...stimuli.screen import Screen
+from ..analysis.gaze import Missing
 from ..calibrating import CALIBRATION
 from ..model_files import load_model
 from ..profile import Profile
@@ -84,10 +85,18 @@ calibration_option = click.option(
 
 
 def file_options(command: Command) -> Command:
-    """What a gaze file may leave out."""
-    click.option("--channels", help="An ISCAN export's channels, such as _,_,pupil,x,y.")(command)
-    click.option("--rate", type=Number(1, 10_000), help="The sample rate in Hz.")(command)
-    return screen_option(calibration_option(command))
+    """Adds what a gaze file may leave out. The command gets it as one `missing`."""
+
+    @screen_option
+    @click.option("--rate", "rate_hz", type=Number(1, 10_000), help="The sample rate in Hz.")
+    @click.option("--channels", help="An ISCAN export's channels, such as _,_,pupil,x,y.")
+    @calibration_option
+    @functools.wraps(command)
+    def gather(**given: Any) -> Any:
+        missing = Missing(*(given.pop(name) for name in Missing._fields))
+        return command(missing=missing, **given)
+
+    return gather
 
 
 def _screen(size: str) -> Screen:

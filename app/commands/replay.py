@@ -12,7 +12,6 @@ from ...models.fixations import IvtSettings
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.scene import Action, Verb
-from ...stimuli.screen import Screen
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
 from ..analysis.gaze import Missing, in_pixels
 from ..analysis.trials import load_trials, recorded_searches
@@ -55,17 +54,13 @@ def command(
     layout: str | None,
     seed: int,
     px_per_deg: float | None,
-    screen: Screen | None,
-    rate: float | None,
-    channels: str | None,
-    calibration: Calibration | None,
+    missing: Missing,
 ) -> None:
     """Play a recording, a trial folder or a gaze file, decoding it again.
 
     Without FILE, lists past sessions. --layout and --seed give the keyboard under a gaze file.
     """
     model = load_model(model_name) if model_name else None
-    missing = Missing(screen, rate, channels, calibration)
     if not headless:
         require_display("Add --headless.")
         from ..gui.player.window import run_player
@@ -81,7 +76,7 @@ def command(
     elif task == "experiment-easy":
         click.echo(" ".join(_searches(Recording(file), model or load_model("sshmm"), ivt)))
     else:
-        click.echo(_session(Recording(file), model, ivt, calibration))
+        click.echo(_session(Recording(file), model, ivt, missing.calibration))
 
 
 def _session(

@@ -25,7 +25,11 @@ def plot(left: str = "", bottom: str = "", legend: bool = False) -> Any:
             axis.setLabel(title)
     if legend:
         item.addLegend(
-            offset=(4, 2), labelTextColor=theme.text, colCount=3, brush=theme.panel + "c0"
+            offset=(4, 2),
+            labelTextColor=theme.text,
+            colCount=3,
+            labelTextSize=f"{widget.font().pointSizeF() * 0.85:.0f}pt",
+            brush=theme.panel + "c0",
         )
     return widget
 

@@ -22,7 +22,7 @@ _WAKE_MS = 1500
 _CONFIRM_MS = 600
 
 HINTS = {
-    Page.WORDS: "Glance at each letter in turn. To end the word, rest on it in the wide box "
+    Page.WORDS: "Stop briefly on each letter. To end the word, rest on it in the wide box "
     "above the keys, or press Space.",
     Page.PRACTICE: "Practice: glance at each letter of the word shown, then rest on the wide box.",
     Page.LETTERS: "Rest on each letter. Done adds the word to your text and your dictionary.",

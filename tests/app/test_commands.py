@@ -1,11 +1,13 @@
 """The command line, without a window."""
 
 import csv
+import gzip
 import json
 import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from fake_iscan import binary
@@ -163,3 +165,26 @@ def test_the_launcher_opens_the_typing_window(yarbus, tmp_path, monkeypatch):
         f'Exec="{sys.executable}" -m yarbus type'
         in (tmp_path / "applications/yarbus.desktop").read_text()
     )
+
+
+@pytest.mark.parametrize("name", ["bomb.csv.gz", "line.jsonl", "model.json", "deep.jsonl"])
+def test_limits_are_refused_in_little_memory(tmp_path, name):
+    resource, path = pytest.importorskip("resource"), tmp_path / name
+    header = (Path(__file__).parents[1] / "stored/1/recording.jsonl").read_bytes().split(b"\n")[0]
+    with path.open("wb") as file:
+        if name == "bomb.csv.gz":
+            file.write(gzip.compress(bytes(2**20)) * 4000)
+        elif name == "deep.jsonl":
+            file.write(header[:-1] + b',"more":' + b"[" * 30_000 + b"]" * 30_000 + b"}\n")
+        else:
+            file.write(header + b"\n")
+            file.truncate(2**33)
+    words = ["demo", "--headless", "--model"] if name == "model.json" else ["samples"]
+    result = subprocess.run(
+        [sys.executable, "-m", "yarbus", *words, path],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20,) * 2),
+    )
+    assert result.returncode == 1 and result.stderr.startswith("Error: "), result.stderr
+    assert len(result.stderr.splitlines()) == 1

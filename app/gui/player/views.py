@@ -111,7 +111,7 @@ class Traces:
         ]
         self._cursors: list[Any] = []
         for widget in self.widgets:
-            widget.getAxis("left").setWidth(64)
+            widget.getAxis("left").setWidth(4 * widget.fontMetrics().height())
 
     def show(self, analysis: Analysis) -> None:
         theme, (position, speed, posterior), t_s = (
