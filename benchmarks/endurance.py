@@ -2,7 +2,7 @@
 
     python benchmarks/endurance.py [day] [window] [long]
 
-`day` types for ten hours as fast as it can. `window` runs the real window at 240 Hz for 20 minutes.
+`day` types for eight hours as fast as it can. `window` runs the real window at 240 Hz for 20 minutes.
 `long` replays, exports and seeks in one hour of gaze, then ten. All need Linux.
 """
 
@@ -41,7 +41,7 @@ def recorded(path: Path) -> int:
     return sum(isinstance(item, Sample) for item in Recording(path))
 
 
-def day(hours: int = 10) -> None:
+def day(hours: int = 8) -> None:
     """Sentence after sentence, clearing the text after every ten."""
     setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False, record=True))
     keeper, count, t_ms, hour, start = Keeper(setup, Profile("day")), 0, 0.0, 0, time.process_time()

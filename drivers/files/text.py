@@ -1,6 +1,7 @@
 """A user's file as text."""
 
 import gzip
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from ...stimuli.errors import YarbusError
 MAX_FILE_MB = 400
 MAX_LINE = 100_000
 
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
 
 
@@ -28,9 +30,9 @@ def read_text(path: Path, limit_mb: int = MAX_FILE_MB) -> str:
             data = file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise YarbusError(f"{path} is not a whole gzip file: {error}.") from None
-    match = from_bytes(
-        data, threshold=1, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]
-    ).best()
+    # The first that fits: by its looks alone, a short UTF-8 file can pass for Windows-1252.
+    matches = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
+    match = min(matches, key=lambda its: _ENCODINGS.index(its.encoding), default=None)
     if match is None or "\0" in str(match):
         raise YarbusError(f"{path} is not a text file. Save or export it as text (CSV, UTF-8).")
     return str(match).removeprefix("\ufeff")
