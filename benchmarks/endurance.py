@@ -2,8 +2,8 @@
 
     python benchmarks/endurance.py [day] [window] [long]
 
-`day` types for eight hours as fast as it can. `window` runs the real window at 240 Hz for 20 minutes.
-`long` replays, exports and seeks in one hour of gaze, then ten. All need Linux.
+`day` types for eight hours as fast as it can. `window` runs the real window at 240 Hz for 20
+minutes. `long` replays, exports and seeks in one hour of gaze, then ten. All need Linux.
 """
 
 import itertools

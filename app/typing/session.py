@@ -29,6 +29,7 @@ from .words import WordEntry
 Listener = Callable[[Sample | Tick | Record], None]
 
 _KEYBOARD_PAGES = (Page.WORDS, Page.PRACTICE)
+_QUESTION_PAGES = (Page.LAYOUTS, Page.CONSENT)
 _CALIBRATION_PAGES = (Page.CALIBRATING, Page.CONFIRMING)
 _OPENABLE = {page.value: page for page in Page if page not in _CALIBRATION_PAGES}
 _PAGE_LIFE_MS = {
@@ -70,6 +71,7 @@ class Session:
         self._dwell = Dwell(setup.view.screen.px_per_deg)
         self._nodding = Nodding()
         self._paused = False
+        self._unanswered = setup.page if setup.page in _QUESTION_PAGES else None
         self._practice: practice.Practice | None = None
         self._run: CalibrationRun | None = None
         self._on_trial: Calibration | None = None
@@ -93,7 +95,7 @@ class Session:
             words=self.editor.vocabulary.personal,
             adaptation=self.words.pipeline.decoder.adaptation,
             draft=self.editor.draft,
-            page=self.page if self.page in (Page.LAYOUTS, Page.CONSENT) else self._home(),
+            page=self._home(),
             shuffle=self.words.shuffle,
         )
 
@@ -186,7 +188,7 @@ class Session:
         elif self.calibration is None and self._on_trial is None:
             if has_signal and now_ms - self._opened_ms > _UNCALIBRATED_WAIT_MS:
                 self._act(Action(Verb.RECALIBRATE))
-        elif not self._paused and self.page not in (Page.LAYOUTS, Page.CONSENT):
+        elif not self._paused and self.page not in _QUESTION_PAGES:
             posterior = len(pipeline.fixations) >= _AIMLESS_FIXATIONS and pipeline.posterior()
             aimless = posterior and fits_no_word(posterior)
             if aimless or self._idle_ms > 1000 * self.settings.auto_pause_s:
@@ -272,9 +274,10 @@ class Session:
                 return self._confirm()
             case Verb.LAYOUT if value in LAYOUTS:
                 self.settings = replace(self.settings, layout=value)
-                return Page.CONSENT if self.settings.record is None else self._home()
+                self._unanswered = self._unanswered and Page.CONSENT
             case Verb.RECORD:
                 self.settings = replace(self.settings, record=value == "yes")
+                self._unanswered = None
             case Verb.SAVE_PHRASE:
                 self._save_phrase(self.editor.draft.text)
             case Verb.SAY:
@@ -330,7 +333,7 @@ class Session:
     def _home(self) -> Page:
         if self._paused:
             return Page.PAUSED
-        return Page.LETTERS if self.editor.draft.spelling else Page.WORDS
+        return self._unanswered or (Page.LETTERS if self.editor.draft.spelling else Page.WORDS)
 
     def _open(self, page: Page) -> None:
         if self._practice:

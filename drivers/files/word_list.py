@@ -27,7 +27,7 @@ def read_word_list(path: Path) -> WordList:
         match = _ENTRY.fullmatch(line.strip(' \t\xa0,;|"'))
         if match and not match["word"].lower().startswith(("#", "sep=")):
             entries.append((number, match["word"], match["rest"] or ""))
-    counted = sum(rest[:1].isdigit() for _, _, rest in entries) > len(entries) / 2
+    counted = sum(rest[:1].isdigit() for _, _, rest in entries) >= len(entries) / 2
     start = _first_entry(entries, counted)
     for number, word, rest in entries[:start]:
         if word.lower() not in _HEADINGS:

@@ -183,10 +183,12 @@ def test_a_new_calibration_stays_only_if_confirmed_by_gaze(verb, confirmed):
 
 
 def test_without_a_calibration_gaze_alone_gets_one():
-    gazer = Gazer(calibration=None)
+    gazer = Gazer(calibration=None, page=Page.LAYOUTS)
     gazer.look(5, 5, 3200)
     gazer.follow_dots()
-    assert gazer.session.page is Page.CONFIRMING
+    gazer.choose(Verb.CONFIRM)
+    gazer.choose(Verb.CONFIRM)
+    assert gazer.session.calibration and gazer.session.page is Page.LAYOUTS
 
 
 def test_practice_teaches_the_model_and_leaves_the_text_alone():
