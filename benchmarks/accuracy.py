@@ -1,6 +1,6 @@
 """How often the first guess is right. Real people, each scored by a model fitted without them.
 
-    python benchmarks/accuracy.py DATA [results] [offset] [parts] [shuffled]
+    python benchmarks/accuracy.py DATA [results] [offset] [parts] [swipe_parts] [shuffled]
 
 `shuffled` is simulated, and needs no data.
 """
@@ -181,6 +181,15 @@ def parts() -> None:
         )
 
 
+def swipe_parts() -> None:
+    """The same on eyeswipe2, whose traces end by leaving the keyboard."""
+    lexicon = load_lexicon(DATA / "eyeswipe2" / "baseline_lexicon.txt")
+    traces = [t for t in real_traces(DATA / "eyeswipe2") if t.trial.details["label_ok"] == "1"]
+    for name, change in PARTS.items():
+        rows = score(traces, lexicon, change(load_model()) if change else load_model())
+        print(f"eyeswipe2 without {name:24} {100 * np.mean([row[0] == 1 for row in rows]):.1f}")
+
+
 def shuffled() -> None:
     lexicons = nested_lexicons()
     for condition in CONDITIONS:
@@ -195,6 +204,6 @@ def shuffled() -> None:
 
 
 if __name__ == "__main__":
-    for part in (results, offset, parts, shuffled):
+    for part in (results, offset, parts, swipe_parts, shuffled):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part()

@@ -10,6 +10,7 @@ import numpy as np
 from ..stimuli.errors import YarbusError
 from ..stimuli.gaze import Fixation
 from ..stimuli.keyboard import Keyboard
+from ..stimuli.screen import check_scale
 from .adaptation import Adaptation
 from .builtin import builtin_model
 from .hmm.forward import Forward, State
@@ -68,8 +69,7 @@ class Decoder:
         adaptation: Adaptation | None = None,
     ) -> None:
         """`adapt` turns self-calibration on or off. It is on for all but the paper's models."""
-        if not 0 < px_per_deg < math.inf:
-            raise YarbusError(f"Pixels per degree must be above 0, not {px_per_deg}.")
+        check_scale(px_per_deg)
         self.lexicon = lexicon
         self.model = model or builtin_model("default")
         if self.model.name == "search":

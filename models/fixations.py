@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..stimuli.errors import YarbusError
 from ..stimuli.gaze import MAX_MS, Fixation, Sample, Tick
+from ..stimuli.screen import check_scale
 
 LOOK_AHEAD_MS = 50.0
 _NOISE_BLOCKS = 240
@@ -92,8 +93,7 @@ class FixationDetector:
     """Takes samples in pixels, one at a time."""
 
     def __init__(self, px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE) -> None:
-        if not 0 < px_per_deg < math.inf:
-            raise YarbusError(f"Pixels per degree must be above 0, not {px_per_deg}.")
+        check_scale(px_per_deg)
         self.px_per_deg = px_per_deg
         self.settings = settings if isinstance(settings, IvtSettings) else ivt_named(settings)
         self.dropped = 0

@@ -11,9 +11,10 @@ from functools import cached_property
 
 from .display import Item, spacing_px
 from .errors import YarbusError
-from .screen import Box
+from .screen import MAX_PX, Box
 
 LAYOUTS = ("random", "qwerty", "alphabetical")
+MAX_KEYS = 200
 
 _ROWS = {
     "qwerty": (("qwertyuiop", 0.0), ("asdfghjkl", 0.5), ("zxcvbnm", 1.0)),
@@ -29,6 +30,13 @@ class Keyboard:
     name: str
     keys: dict[str, Box]
 
+    def __post_init__(self) -> None:
+        if len(self.keys) > MAX_KEYS:
+            raise YarbusError(f"A keyboard can have {MAX_KEYS} keys at most.")
+        for letter, key in self.keys.items():
+            if len(letter) != 1 or not all(abs(value) < MAX_PX for value in key):
+                raise YarbusError(f"The key {letter[:20]!r} needs one letter and a place.")
+
     @cached_property
     def box(self) -> Box:
         """The smallest box around all the keys."""
@@ -43,7 +51,7 @@ class Keyboard:
     @cached_property
     def pitch_px(self) -> float:
         """The median distance from a key to its nearest neighbour."""
-        return spacing_px(self.keys.values()) or self.box.width
+        return max(spacing_px(self.keys.values()) or self.box.width, 1 / MAX_PX)
 
     @cached_property
     def items(self) -> list[Item]:

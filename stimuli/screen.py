@@ -10,6 +10,11 @@ MAX_PX = 1e6
 """No position, in pixels or in a tracker's units, is believed beyond this."""
 
 
+def check_scale(px_per_deg: float) -> None:
+    if not 0.001 <= px_per_deg <= 100_000:
+        raise YarbusError(f"Pixels per degree must be 0.001 to 100,000, not {px_per_deg}.")
+
+
 class Box(NamedTuple):
     """A rectangle, with `x` and `y` at its centre."""
 

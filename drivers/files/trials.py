@@ -7,13 +7,11 @@ from pathlib import Path
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from ...stimuli.keyboard import Keyboard
+from ...stimuli.keyboard import MAX_KEYS, Keyboard
 from ...stimuli.screen import MAX_PX, Box
 from ...stimuli.trial import Trial
 from .plain import plain_samples
 from .table import Table
-
-MAX_KEYS = 200
 
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]0*)?")
 _log = logging.getLogger(__name__)

@@ -2,6 +2,7 @@ import string
 
 import pytest
 
+from yarbus import Keyboard
 from yarbus.stimuli.errors import YarbusError
 from yarbus.stimuli.keyboard import LAYOUTS, make_keyboard
 from yarbus.stimuli.screen import Box, Screen
@@ -39,3 +40,9 @@ def test_a_centimetre_is_a_degree_at_57_cm():
 def test_an_impossible_screen_is_refused(distance_cm):
     with pytest.raises(YarbusError, match="viewing distance"):
         Screen(distance_cm=distance_cm)
+
+
+@pytest.mark.parametrize("keys", [{"a": Box(1e308, 0, 9, 9)}, {"ab": Box(0, 0, 9, 9)}])
+def test_absurd_keys_are_refused(keys):
+    with pytest.raises(YarbusError, match="one letter and a place"):
+        Keyboard("odd", keys)
