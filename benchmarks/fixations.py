@@ -73,10 +73,9 @@ def lund_counts(folder: Path, grid: list) -> np.ndarray:
 
 def pymovements_labels(table: np.ndarray, method: str, threshold: float, least_ms: int) -> object:
     import pymovements as pm
+    from pymovements.transforms.numpy import pos2vel
 
-    velocity = pm.gaze.transforms_numpy.pos2vel(
-        table[:, 1:3] / HOOGE_PX_PER_DEG, sampling_rate=300, method=method
-    )
+    velocity = pos2vel(table[:, 1:3] / HOOGE_PX_PER_DEG, sampling_rate=300, method=method)
     events = pm.events.ivt(
         velocity, minimum_duration=round(least_ms * 0.3), velocity_threshold=threshold
     )

@@ -14,7 +14,7 @@ _ENDED_SLOTS = (BEST_SLOT, 2, 1, 0, 6)
 _COMPLETION_SLOTS = (4, 5)
 _LIKELY_FROM = 0.1
 _NO_WORD_FROM = 0.5
-_DOUBTFUL_SLOWNESS = 2.5
+_DOUBTFUL_SLOWNESS = 2.0
 
 
 def fits_no_word(posterior: Posterior) -> bool:

@@ -1,14 +1,17 @@
 """Choosing a control by looking at it for a while."""
 
+import math
 from collections.abc import Sequence
 
-from ...stimuli.scene import Control
+from ...stimuli.scene import Control, Verb
 from ...stimuli.screen import Box
 
 _STRAY_MS = 90.0
 """Gaze may stray from a control for this long, as noise does, and not have left it."""
 _BLINK_MS = 400.0
 _MARGIN_DEG = 0.4
+_STEADY_DEG = 2.0
+"""A word is chosen by resting on it, not by looking about inside its box."""
 
 
 class Dwell:
@@ -17,6 +20,8 @@ class Dwell:
     def __init__(self, px_per_deg: float) -> None:
         self.control: Control | None = None
         self._margin_px = _MARGIN_DEG * px_per_deg
+        self._steady_px = _STEADY_DEG * px_per_deg
+        self._rest = (0.0, 0.0)
         self._held_ms = 0.0
         self._away_ms = 0.0
         self._spent: Box | None = None
@@ -33,9 +38,11 @@ class Dwell:
         if self._still_spent(x, y, step_ms):
             return None
         held = self.control and next((c for c in controls if c.box == self.control.box), None)
-        if held and held.box.grown(self._margin_px).contains(x, y):
+        if held and self._stays(held, x, y):
             self.control, self._away_ms = held, 0.0
             self._held_ms += step_ms
+            share, (rest_x, rest_y) = step_ms / (self._held_ms or 1), self._rest
+            self._rest = (rest_x + share * (x - rest_x), rest_y + share * (y - rest_y))
             if self._held_ms >= held.dwell_ms:
                 self.spend(held.box)
                 return held
@@ -43,6 +50,7 @@ class Dwell:
             self._away_ms += step_ms
         else:
             self._begin(next((c for c in controls if c.box.contains(x, y)), None))
+            self._rest = (x, y)
         return None
 
     def lose(self, lost_ms: float) -> None:
@@ -54,6 +62,10 @@ class Dwell:
         """Start afresh. Nothing in `box` acts, on this page or the next, until gaze has left it."""
         self._spent, self._left_spent_ms = box or self._spent, 0.0
         self._begin(None)
+
+    def _stays(self, control: Control, x: float, y: float) -> bool:
+        roams = control.action.verb is Verb.PICK and math.dist(self._rest, (x, y)) > self._steady_px
+        return control.box.grown(self._margin_px).contains(x, y) and not roams
 
     def _begin(self, control: Control | None) -> None:
         self.control, self._held_ms, self._away_ms = control, 0.0, 0.0

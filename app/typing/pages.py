@@ -18,6 +18,7 @@ _CALL_MS = 2200
 ASKED_TWICE = {Verb.SPEAK: "speak", Verb.SAY: "say it", Verb.SEND: "send", Verb.CLEAR: "clear"}
 """Idle gaze can rest on any one control, but not on two that are far apart."""
 _STRAIGHT_MS = 450
+_READING = 1.4
 _WAKE_MS = 1500
 _CONFIRM_MS = 600
 
@@ -97,13 +98,11 @@ class Pages:
         Those that were shown on the key are quick, for eyes that come straight from it. Otherwise
         there is time to read, and wandering gaze does not write by brushing past.
         """
-        quick_ms = self.settings.end_dwell_ms
+        quick_ms, slow_ms = self.settings.end_dwell_ms, _READING * self.settings.control_dwell_ms
         quick = ("best", "likely") if since_keys_ms < quick_ms + _STRAIGHT_MS else ()
         return tuple(
-            self._place(
-                choice, self.frame.row_slot(slot), quick_ms if choice.look in quick else None
-            )
-            for slot, choice in choices.items()
+            self._place(its, self.frame.row_slot(slot), quick_ms if its.look in quick else slow_ms)
+            for slot, its in choices.items()
         )
 
     def _bar(self, page: Page) -> list[Choice]:
