@@ -16,6 +16,11 @@ _NOISE_BLOCKS = 240
 _NOISE_QUANTILE = 0.35
 """Low enough that saccades, and a pointer that mostly moves, leave it alone."""
 _NOISE_SCALE = math.sqrt(6 * -2 * math.log(1 - _NOISE_QUANTILE))
+_MEAN_BEND = math.sqrt(3 * math.pi)
+"""The mean second difference of noise whose SD is 1."""
+_JITTER_SAMPLES = 3
+_FAST_BLOCK = 1.4
+"""A fast tracker's blocks are this much longer, which brings them near a 60 Hz step."""
 _CLOCK_RESET_MS = 250.0
 _LONGEST_STEP_MS = 35.0
 """A jump across a gap is judged as if it took this long, or a long gap would hide it."""
@@ -39,6 +44,8 @@ class IvtSettings:
     """In noise, this long after a saccade's last fast step still belongs to it."""
     onset_factor: float = 1.0
     """In noise, a step this many SDs along the saccade that follows it is that saccade's start."""
+    jitter_factor: float = 4.0
+    """A fast tracker's noise comes in bursts. A step under this many SDs of it is no saccade."""
 
     def __post_init__(self) -> None:
         if not all(0 <= value <= 10_000 for value in vars(self).values()):
@@ -46,7 +53,7 @@ class IvtSettings:
 
 
 ADAPTIVE = IvtSettings()
-PAPER = IvtSettings(50.0, 0, 0, 0, 0, 80.0, 0, 0)
+PAPER = IvtSettings(50.0, 0, 0, 0, 0, 80.0, 0, 0, jitter_factor=0)
 POINTER = IvtSettings(2.5, 4.5, 3.2, 30.0, 60.0, 200.0, 0.8, 0)
 """A hand is slow: only a real pause counts."""
 
@@ -67,6 +74,12 @@ class _Block(NamedTuple):
     y: float
     first_ms: float
     last_ms: float
+    jitter_px: float
+    """The noise within it; 0 if it has too few samples to tell."""
+
+
+def _bend_px(a: _Block | Sample, b: _Block | Sample, c: _Block | Sample) -> float:
+    return math.hypot(a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y)
 
 
 class _Noise:
@@ -79,7 +92,7 @@ class _Noise:
         self._sorted: list[float] = []
 
     def update(self, a: _Block, b: _Block, c: _Block) -> None:
-        bend = math.hypot(a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y)
+        bend = _bend_px(a, b, c)
         self._recent.append(bend)
         bisect.insort(self._sorted, bend)
         if len(self._recent) > _NOISE_BLOCKS:
@@ -135,7 +148,10 @@ class FixationDetector:
             self._last_ms, self._suspect_ms = t_ms, -math.inf
             self._gathered.append(item)
             since_ms = t_ms - self._blocks[-1].last_ms if self._blocks else math.inf
-            if since_ms > 0 and since_ms >= self.settings.block_ms:
+            is_fast = len(self._gathered) >= _JITTER_SAMPLES
+            if since_ms > 0 and since_ms >= self.settings.block_ms * (
+                _FAST_BLOCK if is_fast else 1
+            ):
                 self._close_block()
                 ended += self._judge(everything=False)
             elif len(self._gathered) > 1000:  # a clock that has stopped
@@ -163,7 +179,11 @@ class FixationDetector:
             t_ms, x, y = (
                 sum(its) / len(its) for its in zip(*(s[:3] for s in samples), strict=True)
             )
-        blocks.append(_Block(t_ms, x, y, samples[0].t_ms, samples[-1].t_ms))
+        jitter_px = 0.0
+        if len(samples) >= _JITTER_SAMPLES:
+            bends = list(map(_bend_px, samples, samples[1:], samples[2:]))
+            jitter_px = sum(bends) / len(bends) / _MEAN_BEND
+        blocks.append(_Block(t_ms, x, y, samples[0].t_ms, samples[-1].t_ms, jitter_px))
         self._gathered = []
         self._unjudged += 1
         if len(blocks) >= 3:
@@ -205,6 +225,8 @@ class FixationDetector:
     def _is_saccade(self, at: int, width: int) -> bool:
         settings = self.settings
         threshold = max(settings.threshold_deg_s, settings.noise_factor * self._noise_deg_s(1))
+        if self._blocks[at].jitter_px and self._is_jitter(at):
+            return False
         if self._speed_deg_s(at, 1) > threshold:
             return True
         if width == 1:
@@ -220,6 +242,12 @@ class FixationDetector:
             and speed >= self._speed_deg_s(at - 1, width)
             and speed > self._speed_deg_s(at + 1, width)
         )
+
+    def _is_jitter(self, at: int) -> bool:
+        near = list(self._blocks)[max(0, at - 3) : at + 1]
+        jitter_px = sum(block.jitter_px for block in near) / len(near)
+        moved_px = math.dist(self._blocks[at][1:3], self._blocks[at - 1][1:3])
+        return moved_px < self.settings.jitter_factor * jitter_px
 
     def _sets_off(self, at: int) -> bool:
         a, b, c = (self._blocks[index] for index in (at - 1, at, at + 1))
