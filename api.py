@@ -1,15 +1,15 @@
 """Where each public name comes from. Import them from `yarbus`."""
 
-from .app.analysis.trials import load_trials as load_trials
-from .app.model_files import load_model as load_model
-from .drivers.simulated.trials import simulate_trial as simulate_trial
-from .models.decoder import Decoder as Decoder
-from .models.fixations import FixationDetector as FixationDetector
-from .models.fixations import detect_fixations as detect_fixations
+from .app.analysis.loading import load_trials as load_trials
+from .app.formats.model_files import load_model as load_model
+from .drivers.simulated.tracing import simulate_trial as simulate_trial
+from .models.decoding.posterior import Posterior as Posterior
+from .models.decoding.tasks import TaskInference as TaskInference
+from .models.decoding.words import Decoder as Decoder
+from .models.gaze.fixations import FixationDetector as FixationDetector
+from .models.gaze.fixations import detect_fixations as detect_fixations
 from .models.language.lexicon import Lexicon as Lexicon
 from .models.model import Model as Model
-from .models.posterior import Posterior as Posterior
-from .models.tasks import TaskInference as TaskInference
 from .stimuli.display import Item as Item
 from .stimuli.errors import YarbusError as YarbusError
 from .stimuli.gaze import Fixation as Fixation

@@ -15,11 +15,11 @@ import numpy as np
 from common import percent, real_traces
 
 from yarbus import Lexicon, Model, load_model
-from yarbus.app.analysis.decoding import Trace, decode_traces, load_lexicon, traces_of, usual_ivt
+from yarbus.app.analysis.decoding import Trace, decode_traces, load_lexicon, traces_of
 from yarbus.app.analysis.training import train
-from yarbus.app.experiments.design import nested_lexicons, simulated_typing_trials
+from yarbus.app.studies.design import nested_lexicons, simulated_typing_trials
 from yarbus.drivers.simulated.eye import CONDITIONS
-from yarbus.models.fixations import PAPER
+from yarbus.models.gaze.fixations import PAPER
 from yarbus.models.hmm.topology import Moves
 
 DATA = Path(sys.argv[1])
@@ -197,7 +197,7 @@ def shuffled() -> None:
         models = {name: load_model(name) for name in ("dschmm", "default")}
         models["default, no similar state"] = PARTS["the similar state"](models["default"])
         for name, model in models.items():
-            traces = list(traces_of(trials, usual_ivt(model)))
+            traces = list(traces_of(trials, model.usual_ivt))
             scores = [score(traces, lexicons[n], model, not model.is_papers) for n in (26, 312)]
             each = " / ".join(percent([row[0] == 1 for row in rows]) for rows in scores)
             print(f"simulated, {condition}, {len(traces)} trials, {name}: {each}", flush=True)

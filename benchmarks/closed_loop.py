@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from yarbus import load_model
+from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.session import Session
-from yarbus.app.typing.settings import Settings
 from yarbus.stimuli.keyboard import LAYOUTS
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text().splitlines()

@@ -7,7 +7,7 @@ import msgspec
 
 import yarbus
 from yarbus.app.analysis.decoding import Trace, traces_of
-from yarbus.models.fixations import ADAPTIVE, IvtSettings
+from yarbus.models.gaze.fixations import ADAPTIVE, IvtSettings
 
 PX_PER_DEG = 40
 

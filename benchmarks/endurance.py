@@ -22,11 +22,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from closed_loop import SENTENCES, as_written
 
 from yarbus import Sample, load_model
-from yarbus.app.profile import Profile
-from yarbus.app.recording import Recording
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.keeper import Keeper
-from yarbus.app.typing.settings import Settings
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.stimuli.scene import Action, Page, Verb
 

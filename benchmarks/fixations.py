@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from yarbus.models.fixations import ADAPTIVE, PAPER, detect_fixations
+from yarbus.models.gaze.fixations import ADAPTIVE, PAPER, detect_fixations
 from yarbus.stimuli.gaze import Sample
 
 NOISES_DEG = (0.0, 0.3, 0.5)

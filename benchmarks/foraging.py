@@ -17,8 +17,8 @@ from common import write_builtin
 
 from yarbus import Fixation, Item, TaskInference
 from yarbus.models.builtin import untrained_model
+from yarbus.models.decoding.tasks import task_example
 from yarbus.models.hmm.topology import Moves, Topology
-from yarbus.models.tasks import task_example
 from yarbus.models.training import fit_model
 
 AFTER = (5, 10, 20, None)

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from yarbus import Sample, load_model
-from yarbus.app.recording.records import Acted, Word
+from yarbus.app.formats.recording.records import Acted, Word
+from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.session import Session
-from yarbus.app.typing.settings import Settings
 from yarbus.stimuli.keyboard import LAYOUTS
 from yarbus.stimuli.scene import Page, Verb
 

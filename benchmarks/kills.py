@@ -12,12 +12,12 @@ import time
 from dataclasses import replace
 
 from yarbus import Lexicon, Sample, load_model
-from yarbus.app.profile import Profile
-from yarbus.app.recording import Recording
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.setup import Setup, View
 from yarbus.app.typing.demo import simulated_gaze
 from yarbus.app.typing.keeper import Keeper, load_setup
 from yarbus.app.typing.session import Session
-from yarbus.app.typing.setup import Setup, View
 from yarbus.stimuli.scene import Page
 
 TEXT = " ".join(["please ask Oksanka to bring me some more water"] * 50)

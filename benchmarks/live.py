@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from yarbus import Sample, load_model
 from yarbus.app import commands  # noqa: F401 - tunes the process as the real program does
-from yarbus.app.feeds import LiveFeed
+from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.application import application
 from yarbus.app.gui.typing.live import LiveWindow
-from yarbus.app.profile import Profile
-from yarbus.app.sources import SourceChoice
+from yarbus.app.tracking.feeds import LiveFeed
+from yarbus.app.tracking.sources import SourceChoice
 from yarbus.drivers.simulated.eye import FORAGING, Eye
-from yarbus.drivers.simulated.trials import trace_word
+from yarbus.drivers.simulated.tracing import trace_word
 from yarbus.drivers.source import Source, Status, clock_ms
-from yarbus.models.fixations import ADAPTIVE
-from yarbus.stimuli.frame import BEST_SLOT
+from yarbus.models.gaze.fixations import ADAPTIVE
+from yarbus.stimuli.regions import BEST_SLOT
 from yarbus.stimuli.scene import Page
 
 WORDS = ["could", "you", "please", "open", "the", "window", "and", "bring", "water"]

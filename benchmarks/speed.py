@@ -19,10 +19,10 @@ import numpy as np
 
 from yarbus import Decoder, Lexicon, load_model, load_trials
 from yarbus.app.analysis.decoding import decode_traces, traces_of
-from yarbus.models.fixations import ADAPTIVE
+from yarbus.models.decoding.keyboard_model import KeyboardModel, wanted_keys
+from yarbus.models.gaze.fixations import ADAPTIVE
 from yarbus.models.hmm.chain import Chain
 from yarbus.models.language.lexicon import key_paths
-from yarbus.models.reading import Reading, wanted_keys
 
 TRIALS = 20
 ROUNDS = 3
@@ -48,7 +48,7 @@ def hmmlearn_ms(lexicon: Lexicon, traces: list) -> float:
     from hmmlearn._hmmc import forward_scaling
 
     keyboard, elapsed_s = traces[0].trial.keyboard, 0.0
-    letters, reading = sorted(keyboard.keys), Reading(load_model(), keyboard, 40)
+    letters, reading = sorted(keyboard.keys), KeyboardModel(load_model(), keyboard, 40)
     paths = [[letters.index(c) for c in p] for p in key_paths(lexicon.words, set(letters)) if p]
     chains = {length: Chain(reading.topology, "a" * length) for length in set(map(len, paths))}
     sought = reading.seek(wanted_keys(letters, letters))

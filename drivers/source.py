@@ -44,6 +44,8 @@ class Source(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()
+    is_pointer: ClassVar[bool] = False
+    """It follows the desktop's pointer, which may keep quite still and needs no calibration."""
 
     units: Units = "raw"
     channel_names: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,20 +16,40 @@ from .emissions import paper
 from .emissions.family import Family, Sought
 from .emissions.search import SEARCH
 from .emissions.typing import TYPING
+from .gaze.fixations import ADAPTIVE, PAPER, IvtSettings
 from .hmm.topology import Array, Topology
 
-MODEL_NAMES = ("top-down", "sshmm", "dswhmm", "dschmm", "tshmm", "default")
-"""Those that decode typing. `search` is for tasks only."""
 
-_FAMILIES = {
-    "top-down": paper.TOP_DOWN,
-    "sshmm": paper.SINGLE_STATE,
-    "dswhmm": paper.DOUBLE_STATE,
-    "dschmm": paper.DOUBLE_STATE,
-    "tshmm": paper.TRI_STATE,
-    "default": TYPING,
-    "search": SEARCH,
+class Traits(NamedTuple):
+    """What sets one kind of model apart, so that nothing has to compare names."""
+
+    family: Family
+    by_letter: bool = False
+    """A word is a chain of letters, rather than one set of them."""
+    is_papers: bool = False
+    """It keeps the paper's fixed threshold, and does not self-calibrate."""
+    types: bool = True
+    """It can decode typing."""
+    by_keyboard: bool = False
+    """It has numbers for each kind of keyboard, in a unit that allows for the keys' size."""
+    by_saliency: bool = False
+    """It weighs objects by how they look."""
+    learns_similar: bool = False
+    """Training finds which letters draw looks meant for another."""
+    looks_at_rest: bool = False
+    """Off target, gaze goes to the objects that are not sought."""
+
+
+TRAITS = {
+    "top-down": Traits(paper.TOP_DOWN, is_papers=True, by_saliency=True),
+    "sshmm": Traits(paper.SINGLE_STATE, is_papers=True),
+    "dswhmm": Traits(paper.DOUBLE_STATE, is_papers=True),
+    "dschmm": Traits(paper.DOUBLE_STATE, by_letter=True, is_papers=True),
+    "tshmm": Traits(paper.TRI_STATE, by_letter=True, is_papers=True, learns_similar=True),
+    "default": Traits(TYPING, by_letter=True, by_keyboard=True),
+    "search": Traits(SEARCH, types=False, looks_at_rest=True),
 }
+MODEL_NAMES = tuple(name for name, traits in TRAITS.items() if traits.types)
 ANY = "any"
 
 
@@ -52,8 +73,8 @@ class Model:
     trained_on: str = ""
 
     def __post_init__(self) -> None:
-        if self.name not in _FAMILIES or ANY not in self.parameters:
-            raise YarbusError(f"A model needs a name from {list(_FAMILIES)}, and parameters.any.")
+        if self.name not in TRAITS or ANY not in self.parameters:
+            raise YarbusError(f"A model needs a name from {list(TRAITS)}, and parameters.any.")
         if not 0.1 <= self.sharpness <= 2:
             raise YarbusError("A model's sharpness must be 0.1 to 2.")
         for its in self.parameters.values():
@@ -66,42 +87,50 @@ class Model:
                     raise YarbusError(f"The model's {name} must be {low} to {high}.")
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS[self.name]
+
+    @property
+    def usual_ivt(self) -> IvtSettings:
+        """The paper's models keep its fixed threshold, so that published results do not move."""
+        return PAPER if self.is_papers else ADAPTIVE
+
+    @property
     def family(self) -> Family:
-        return _FAMILIES[self.name]
+        return self.traits.family
 
     @property
     def by_letter(self) -> bool:
-        """Whether a word is a chain of letters, rather than one set of them."""
-        return self.name in ("dschmm", "tshmm", "default")
+        return self.traits.by_letter
 
     @property
     def is_papers(self) -> bool:
-        return self.name not in ("default", "search")
+        return self.traits.is_papers
 
     def kind(self, keyboard: Keyboard) -> str:
-        return keyboard.kind if self.name == "default" else ANY
+        return keyboard.kind if self.traits.by_keyboard else ANY
 
     def parameters_for(self, kind: str) -> Parameters:
         return self.parameters.get(kind, self.parameters[ANY])
 
     def unit_px(self, pitch_px: float, px_per_deg: float) -> float:
         """The unit of lengths. Real scatter grows with the keys, but more slowly than they do."""
-        return math.sqrt(pitch_px * px_per_deg) if self.name == "default" else pitch_px
+        return math.sqrt(pitch_px * px_per_deg) if self.traits.by_keyboard else pitch_px
 
     def seek(self, items: Sequence[Item], wanted: Array, pitch_px: float, unit_px: float) -> Sought:
         """`wanted` is (symbols, items): 1 where the symbol seeks the item, else 0."""
         xy = np.array([item[:2] for item in items], float)
         region = np.hstack([xy.min(0) - pitch_px, xy.max(0) + pitch_px])
         target, similar = _shares(wanted), 1 - wanted
-        if self.name == "top-down" and len({item.appearance for item in items}) == len(items):
+        if self.traits.by_saliency and len({item.appearance for item in items}) == len(items):
             # On a keyboard a word's map is the mean of its letters' maps.
             target = target @ saliency.top_down(items, np.eye(len(items)))
-        elif self.name == "top-down":
+        elif self.traits.by_saliency:
             target = saliency.top_down(items, wanted)
         elif self.similar:
             shapes = "".join(item.shape for item in items)
             similar = wanted @ _alike(shapes, tuple(self.similar.get(s, "") for s in shapes))
-        elif self.name != "search":
+        elif not self.traits.looks_at_rest:
             return Sought(xy[None] / unit_px, target, target, region[None] / unit_px)
         return Sought(xy[None] / unit_px, target, _shares(similar), region[None] / unit_px)
 

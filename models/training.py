@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..stimuli.errors import YarbusError
-from .emissions.family import Family, Looks, Sought, Values
+from .emissions.family import Family, Observations, Sought, Values
 from .hmm.chain import Chain, Smoothed
 from .hmm.counts import Counts
 from .hmm.topology import Array
@@ -27,7 +27,7 @@ _NEGLIGIBLE = 1e-3
 class Example(NamedTuple):
     """A trace, and what was sought at each step of its known path."""
 
-    looks: Looks
+    looks: Observations
     sought: Sought
     path: Sequence[str]
     kind: str = ANY
@@ -51,7 +51,7 @@ class _Pairs:
             fixation, step = np.indices((len(its.looks.xy), len(its.path))).reshape(2, -1)
             looks.append(its.looks.pick(fixation))
             sought.append([array[step] for array in _narrowed(its.sought, weighty, width)])
-        self.looks = Looks(*map(np.concatenate, zip(*looks, strict=True)))
+        self.looks = Observations(*map(np.concatenate, zip(*looks, strict=True)))
         self.sought = Sought(*map(np.concatenate, zip(*sought, strict=True)))
 
     def smooth(self, parameters: Parameters) -> Iterator[Smoothed | None]:

@@ -61,7 +61,7 @@ class Action(NamedTuple):
     value: str = ""
 
 
-Look = Literal["plain", "best", "word", "likely", "completion", "letter", "urgent", "on"]
+ControlStyle = Literal["plain", "best", "word", "likely", "completion", "letter", "urgent", "on"]
 
 
 class Control(NamedTuple):
@@ -71,7 +71,7 @@ class Control(NamedTuple):
     label: str
     box: Box
     dwell_ms: float
-    look: Look = "plain"
+    look: ControlStyle = "plain"
     caption: str = ""
 
 

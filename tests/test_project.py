@@ -80,7 +80,8 @@ def test_installed_from_a_git_url_by_way_of_a_wheel_it_runs_the_demo(source, tmp
     ("file", "line"),
     [
         ("drivers/simulated/eye.py", "from ...models import decoder"),
-        ("app/feeds.py", "import PySide6"),
+        ("app/tracking/feeds.py", "import PySide6"),
+        ("app/text/__init__.py", "from ..tracking import feeds"),
     ],
 )
 def test_the_layer_check_catches_a_planted_import(source, file, line):

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...models.fixations import PAPER
+from ...models.gaze.fixations import PAPER
 from ...models.language.lexicon import key_paths
 from ...stimuli.trial import Trial
 from .decoding import Trace, traces_of
+from .loading import Search
 from .training import unusable
-from .trials import Search
 
 OUTLIER_SDS = 3.0
 _ON_KEY = 0.6

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...drivers.files.word_list import read_word_list
-from ...models.adaptation import Adaptation
-from ...models.decoder import Decoder
-from ...models.fixations import ADAPTIVE, PAPER, IvtSettings, detect_fixations
+from ...models.decoding.posterior import Posterior
+from ...models.decoding.words import Decoder
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.language.lexicon import Lexicon
 from ...models.model import Model
-from ...models.posterior import Posterior
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation
 from ...stimuli.trial import Trial
@@ -39,11 +39,6 @@ def load_lexicon(path: Path | None, language: str = "en", uniform: bool = False)
         except YarbusError as error:
             raise YarbusError(f"{path}: {error}") from None
     return lexicon.uniform() if uniform else lexicon
-
-
-def usual_ivt(model: Model) -> IvtSettings:
-    """The paper's models keep its fixed threshold, so that published results do not move."""
-    return PAPER if model.is_papers else ADAPTIVE
 
 
 def traces_of(

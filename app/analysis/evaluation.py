@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...models.builtin import untrained_model
-from ...models.fixations import IvtSettings
+from ...models.decoding.tasks import task_example
+from ...models.gaze.fixations import IvtSettings
 from ...models.language.lexicon import Lexicon
 from ...models.model import MODEL_NAMES
-from ...models.tasks import task_example
 from ...models.training import fit_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import draw, targets_by_task
 from ...stimuli.trial import Trial
 from .cleaning import Exclusion, clean_searches, clean_trials
-from .decoding import decode_traces, traces_of, usual_ivt
+from .decoding import decode_traces, traces_of
+from .loading import Search
 from .training import train
-from .trials import Search
 
 SEARCH_MODELS = ("top-down", "sshmm", "search")
 
@@ -81,7 +81,7 @@ def evaluate_typing(
     detect = functools.cache(lambda ivt: list(traces_of(kept, ivt, plan.px_per_deg)))
 
     def job(name: str, fold: int) -> list[Score]:
-        traces = detect(plan.ivt or usual_ivt(untrained_model(name)))
+        traces = detect(plan.ivt or untrained_model(name).usual_ivt)
         rest, held_out = _split(traces, folds, fold)
         model, _ = train(name, rest, sharpen=False)
         # Self-calibration needs a person's trials in their order, which only whole people keep.
@@ -106,7 +106,7 @@ def evaluate_searches(searches: Sequence[Search], plan: Plan) -> Evaluation:
     @functools.cache
     def prepared(name: str) -> list:
         start = untrained_model(name)
-        traces = detect(plan.ivt or usual_ivt(start))
+        traces = detect(plan.ivt or start.usual_ivt)
         return [
             (
                 s,

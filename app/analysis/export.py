@@ -13,9 +13,9 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Box, Screen
 from ...stimuli.trial import Trial
-from ..recording import Recording
-from ..recording.records import Corrected, Note, Searched, Word
-from ..storage import replacing
+from ..formats.recording import Recording
+from ..formats.recording.records import Corrected, Note, Searched, Word
+from ..formats.storage import replacing
 from .tables import SAMPLE_COLUMNS, cell, sample_row, write_table
 
 _RATE_SAMPLES = 2000

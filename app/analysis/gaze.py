@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...drivers.files.gaze import read_gaze_file
-from ...models.calibration import Calibration
+from ...models.gaze.calibration import Calibration
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Screen
-from ..recording import Recording, is_recording
+from ..formats.recording import Recording, is_recording
 
 
 class Missing(NamedTuple):

@@ -10,29 +10,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...models.adaptation import Adaptation
 from ...models.builtin import builtin_model
-from ...models.calibration import Calibration
-from ...models.decoder import Decoder
-from ...models.fixations import IvtSettings, detect_fixations
+from ...models.decoding.keyboard_model import Attention
+from ...models.decoding.tasks import TaskInference
+from ...models.decoding.words import Decoder
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.calibration import Calibration
+from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.hmm.topology import Array
 from ...models.language.lexicon import Lexicon
 from ...models.model import Model
-from ...models.reading import Attention
-from ...models.tasks import TaskInference
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
-from ...stimuli.frame import Frame
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard, make_keyboard
+from ...stimuli.regions import Regions
 from ...stimuli.screen import Box
-from ..recording import Recording, is_recording
-from ..recording.records import Calibrated, Searched, Shown, Started, Word
-from ..typing.replaying import text_after
-from .decoding import ASSUMED_PX_PER_DEG, usual_ivt
+from ..formats.recording import Recording, is_recording
+from ..formats.recording.records import Calibrated, Searched, Shown, Started, Word, text_after
+from .decoding import ASSUMED_PX_PER_DEG
 from .gaze import Missing, in_pixels
-from .trials import iter_trials
+from .loading import iter_trials
 
 _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
@@ -124,7 +123,7 @@ class Playback:
                 choices.calibration.apply(Sample(*row)) for row in rows[:, [0, 4, 5]].tolist()
             ]
         model = choices.model or stretch.then.model or builtin_model("default")
-        ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or usual_ivt(model)
+        ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or model.usual_ivt
         fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
         if stretch.area and stretch.word:
             fixations = [its for its in fixations if stretch.area.contains(its.x, its.y)]
@@ -223,7 +222,9 @@ class Playback:
         gaze = in_pixels(path, missing)
         for sample in gaze.samples:
             self._add(sample, sample)
-        area = Frame(gaze.screen.box if gaze.screen else Box.from_edges(0, 0, 1920, 1080)).keyboard
+        area = Regions(
+            gaze.screen.box if gaze.screen else Box.from_edges(0, 0, 1920, 1080)
+        ).keyboard
         keyboard = layout and make_keyboard(layout, area, seed)
         scale = px_per_deg or gaze.px_per_deg or ASSUMED_PX_PER_DEG
         self._fill(self._count, scale, keyboard=keyboard, title="Gaze" if keyboard else "")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...models.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
-from ..storage import replacing
+from ..formats.storage import replacing
 from .decoding import Trace
 
 if TYPE_CHECKING:

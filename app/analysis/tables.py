@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ...stimuli.gaze import Sample
-from ..storage import replacing
+from ..formats.storage import replacing
 
 SAMPLE_COLUMNS = ("t_ms", "x", "y", "valid")
 FIXATION_COLUMNS = ("start_ms", "end_ms", "x", "y")

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...models.adaptation import Adaptation
 from ...models.builtin import untrained_model
+from ...models.decoding.keyboard_model import KeyboardModel
+from ...models.gaze.adaptation import Adaptation
 from ...models.language.lexicon import Lexicon, key_paths, normalise
 from ...models.model import ANY, Model
-from ...models.reading import Reading
 from ...models.training import Example, fit_model, most_looked_at
 from ...stimuli.errors import YarbusError
 from .decoding import Trace, decode_traces
@@ -48,7 +48,7 @@ def train(
     if per_letter:
         model = _untied(model, {letter for t in traces for letter in t.trial.keyboard.keys})
     model, history = fit_model(model, _examples(model, traces))
-    if name == "tshmm":
+    if model.traits.learns_similar:
         seen = fixation_histograms(model, traces)
         similar = {
             letter: most_looked_at(seen[letter], letter, model.similar.get(letter, ""))
@@ -56,7 +56,7 @@ def train(
         }
         model = replace(model, similar=similar)
         model, history = fit_model(model, _examples(model, traces))
-    if sharpen and name == "default" and len(traces) >= _SHARPNESS_TRIALS:
+    if sharpen and not model.is_papers and len(traces) >= _SHARPNESS_TRIALS:
         model = replace(model, sharpness=_best_sharpness(model, traces))
     people = len({trace.trial.participant for trace in traces})
     return replace(model, trained_on=f"{len(traces)} trials of {people} participants"), history
@@ -66,7 +66,7 @@ def fixation_histograms(model: Model, traces: Sequence[Trace]) -> dict[str, Coun
     """For each letter, how often each key was nearest to a fixation while it was sought."""
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for trial, fixations, px_per_deg in traces:
-        path = Reading(model, trial.keyboard, px_per_deg).attention(fixations, trial.word)
+        path = KeyboardModel(model, trial.keyboard, px_per_deg).attention(fixations, trial.word)
         for fixation, attention in zip(fixations, path, strict=True):
             seen[attention.sought][trial.keyboard.nearest(fixation.x, fixation.y)] += 1
     return seen
@@ -87,7 +87,7 @@ def _examples(model: Model, traces: Sequence[Trace]) -> list[Example]:
     learned: dict[str, Adaptation] = {}
     examples = []
     for trial, fixations, px_per_deg in traces:
-        reading = Reading(model, trial.keyboard, px_per_deg, learned.get(trial.participant))
+        reading = KeyboardModel(model, trial.keyboard, px_per_deg, learned.get(trial.participant))
         example = reading.example(fixations, trial.word)
         examples.append(example if example.kind in model.parameters else example._replace(kind=ANY))
         if not model.is_papers:

@@ -6,6 +6,7 @@ import importlib
 import io
 import logging
 import os
+import pkgutil
 import sys
 from typing import Any
 
@@ -20,20 +21,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Start-up makes a million objects that all stay, and collecting among them only wastes time.
 gc.set_threshold(100_000)
 
-COMMANDS = (
-    "type",
-    "demo",
-    "calibrate",
-    "replay",
-    "samples",
-    "fixations",
-    "decode",
-    "train",
-    "experiment",
-    "evaluate",
-    "export",
-    "doctor",
-)
+COMMANDS = tuple(its.name for its in pkgutil.iter_modules(__path__) if its.name[0] != "_")
 
 
 class _Commands(click.Group):
@@ -84,7 +72,7 @@ def main(ctx: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word that the terminal lacks is no error
         sys.stdout.reconfigure(errors="backslashreplace")
     if ctx.invoked_subcommand is None:
-        from ..display import require_display
+        from ..gui.display import require_display
 
         require_display("Try `yarbus demo --headless`.")
         from ..gui.home import run_home

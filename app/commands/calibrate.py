@@ -2,11 +2,11 @@
 
 import click
 
-from ..calibrating import POINT_COUNTS
-from ..display import require_display
-from ..profile import Profile
-from ..sources import SourceChoice
-from .options import choose_source, profile_option, source_options
+from ..formats.profile import Profile
+from ..gui.display import require_display
+from ..tracking.calibrating import POINT_COUNTS
+from ..tracking.sources import SourceChoice
+from ._options import choose_source, profile_option, source_options
 
 
 @click.command()

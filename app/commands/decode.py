@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from ...models.fixations import IvtSettings
+from ...models.gaze.fixations import IvtSettings
 from ...models.model import Model
-from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
-from ..analysis.trials import iter_trials
-from .options import (
+from ..analysis.decoding import decode_traces, load_lexicon, traces_of
+from ..analysis.loading import iter_trials
+from ._options import (
     PATH,
     ivt_option,
     language_option,
@@ -43,7 +43,7 @@ def command(
     adapt: bool | None,
 ) -> None:
     """Print the ten likeliest words of each trial, a JSON line each."""
-    traces = traces_of(iter_trials(trials), ivt or usual_ivt(model), px_per_deg)
+    traces = traces_of(iter_trials(trials), ivt or model.usual_ivt, px_per_deg)
     words = load_lexicon(lexicon, language or "en", prior == "uniform")
     for (trial, fixations, _), posterior in decode_traces(traces, words, model, adapt, warn=True):
         line = {

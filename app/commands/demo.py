@@ -6,11 +6,11 @@ import click
 
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
-from ..display import has_display
+from ..formats.settings import Settings
+from ..gui.display import has_display
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze, tidy
 from ..typing.keeper import Keeper
-from ..typing.settings import Settings
-from .options import (
+from ._options import (
     Number,
     headless_option,
     language_option,
@@ -19,7 +19,7 @@ from .options import (
     record_option,
     seed_option,
 )
-from .progress import Commentary
+from ._progress import Commentary
 
 
 @click.command()

@@ -13,11 +13,11 @@ from ...drivers.live.iscan import IscanSource, serial_ports
 from ...drivers.source import PATIENCE_MS, Source, clock_ms
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from ..display import has_display
-from ..profile import Profile, profile_names
-from ..sources import SIMULATED, SourceChoice
-from ..storage import data_folder
-from .options import Number, choose_source, source_options
+from ..formats.profile import Profile, profile_names
+from ..formats.storage import data_folder
+from ..gui.display import has_display
+from ..tracking.sources import SourceChoice
+from ._options import Number, choose_source, source_options
 
 _PACKAGES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "pyserial", "wordfreq")
 _EXTRAS = {"speech": "PySide6-Addons", "keys": "pynput", "lsl": "pylsl"}
@@ -41,7 +41,7 @@ def command(source: SourceChoice, seconds: float) -> None:
     if source.options and not source.name:
         source = SourceChoice(IscanSource.name, source.options)
     choice = choose_source(source, Profile())
-    if choice.name in ("mouse", SIMULATED):
+    if choice.is_pointer or choice.is_simulated:
         click.echo("Tracker: none named. Try --source iscan --port PORT.")
         return
     tracker = choice.open()

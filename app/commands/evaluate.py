@@ -6,19 +6,20 @@ from pathlib import Path
 import click
 
 from ...drivers.simulated.eye import CONDITIONS
-from ...models.fixations import PAPER, IvtSettings
+from ...models.gaze.fixations import PAPER, IvtSettings
 from ...models.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
 from ..analysis.cleaning import clean_trials
 from ..analysis.decoding import load_lexicon, traces_of
 from ..analysis.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
+from ..analysis.loading import load_trials, recorded_searches, recordings_in
 from ..analysis.report import Report, accuracy
-from ..analysis.trials import load_trials, recorded_searches, recordings_in
-from ..experiments.design import nested_lexicons
-from ..experiments.study import simulate_paper
-from .options import PATH, ivt_option, lexicon_option, px_per_deg_option, seed_option
-from .progress import with_progress
+from ..studies.design import nested_lexicons
+from ..studies.sitting import simulate_paper
+from ..tracking.sources import SourceChoice
+from ._options import PATH, ivt_option, lexicon_option, px_per_deg_option, seed_option
+from ._progress import with_progress
 
 
 @click.command()
@@ -85,7 +86,8 @@ def command(
     typed = load_trials(trials)
     if not (searches or typed):
         raise YarbusError(f"{trials} holds no finished trials.")
-    origin = "simulated" if any(r.header.source == "simulated" for r in recordings) else trials.name
+    simulated = any(SourceChoice(its.header.source).is_simulated for its in recordings)
+    origin = "simulated" if simulated else trials.name
     report = Report(out, _describe(plan, origin, lexicon))
     click.echo(f"{'experiment':11}{'model':10}{'choices':>8}{'right %':>9}{'SEM':>6}{'trials':>8}")
     if searches:

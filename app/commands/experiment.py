@@ -8,14 +8,14 @@ from ...drivers.files.word_list import read_word_list
 from ...drivers.simulated.eye import CONDITIONS
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
-from ..display import require_display
-from ..experiments.design import LIVE_MODELS, REPETITIONS, WORDS, Design
-from ..experiments.run import Rig
-from ..experiments.study import simulate_sitting
-from ..model_files import load_model
-from ..profile import Profile
-from ..sources import SIMULATED, SourceChoice
-from .options import PATH, Number, choose_source, headless_option, seed_option, source_options
+from ..formats.model_files import load_model
+from ..formats.profile import Profile
+from ..gui.display import require_display
+from ..studies.design import LIVE_MODELS, REPETITIONS, WORDS, Design
+from ..studies.run import Rig
+from ..studies.sitting import simulate_sitting
+from ..tracking.sources import SIMULATED, SourceChoice
+from ._options import PATH, Number, choose_source, headless_option, seed_option, source_options
 
 
 @click.command()
@@ -60,12 +60,12 @@ def command(
         experiment, participant.strip(), seed, repetitions, _words(words), tracker_delay_ms
     )
     model = load_model(model_name or LIVE_MODELS[experiment])
-    if experiment == "easy" and model.name == "default":
+    if experiment == "easy" and model.traits.by_keyboard:
         model = load_model("search")
-    if model.by_letter if experiment == "easy" else model.name == "search":
+    if model.by_letter if experiment == "easy" else not model.traits.types:
         raise YarbusError(f"The model {model.name} does not suit the {experiment} experiment.")
     if headless:
-        if source.name not in ("", SIMULATED):
+        if source.name and not source.is_simulated:
             raise YarbusError("Only the simulated participant can take part without a window.")
         rig = Rig(SIMULATED, PAPER_SCREEN, model)
         sitting = simulate_sitting(out, design, rig, CONDITIONS[condition])

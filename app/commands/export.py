@@ -7,19 +7,19 @@ from pathlib import Path
 
 import click
 
-from ...models.fixations import ADAPTIVE, IvtSettings, detect_fixations
+from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.trial import Trial
 from ..analysis.decoding import traces_of
 from ..analysis.export import export_bids, export_events, export_trials, export_words
 from ..analysis.gaze import Missing, in_pixels
+from ..analysis.loading import iter_trials
 from ..analysis.plots import scan_path_plot
 from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
-from ..analysis.trials import iter_trials
-from ..recording import Recording, is_recording
-from ..recording.records import Started
-from .options import PATH, Number, file_options, ivt_option, px_per_deg_option
+from ..formats.recording import Recording, is_recording
+from ..formats.recording.records import Started
+from ._options import PATH, Number, file_options, ivt_option, px_per_deg_option
 
 MOST_PANELS = 12
 _MOST_DRAWN_SAMPLES = 100_000

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from ...models.fixations import ADAPTIVE, FixationDetector, IvtSettings
+from ...models.gaze.fixations import ADAPTIVE, FixationDetector, IvtSettings
 from ...stimuli.errors import YarbusError
 from ..analysis.gaze import Missing, in_pixels
 from ..analysis.tables import FIXATION_COLUMNS, print_table
-from .options import PATH, file_options, ivt_option, px_per_deg_option
+from ._options import PATH, file_options, ivt_option, px_per_deg_option
 
 _log = logging.getLogger(__name__)
 

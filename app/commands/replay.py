@@ -7,23 +7,23 @@ from pathlib import Path
 
 import click
 
-from ...models.calibration import Calibration
-from ...models.fixations import IvtSettings
+from ...models.gaze.calibration import Calibration
+from ...models.gaze.fixations import IvtSettings
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.scene import Action, Verb
-from ..analysis.decoding import decode_traces, load_lexicon, traces_of, usual_ivt
+from ..analysis.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.gaze import Missing, in_pixels
-from ..analysis.trials import load_trials, recorded_searches
-from ..display import require_display
-from ..model_files import load_model
-from ..recording import Recording, is_recording
+from ..analysis.loading import load_trials, recorded_searches
+from ..formats.model_files import load_model
+from ..formats.recording import Recording, is_recording
+from ..formats.settings import Settings
+from ..formats.setup import Setup
+from ..gui.display import require_display
 from ..typing.demo import plain_setup
 from ..typing.replaying import Replay
 from ..typing.session import Session
-from ..typing.settings import Settings
-from ..typing.setup import Setup
-from .options import (
+from ._options import (
     PATH,
     file_options,
     headless_option,
@@ -32,7 +32,7 @@ from .options import (
     px_per_deg_option,
     seed_option,
 )
-from .progress import Commentary
+from ._progress import Commentary
 
 _log = logging.getLogger(__name__)
 
@@ -109,7 +109,7 @@ def _session(
 def _trials(
     path: Path, model: Model, ivt: IvtSettings | None, px_per_deg: float | None
 ) -> Iterator[str]:
-    traces = traces_of(load_trials(path), ivt or usual_ivt(model), px_per_deg)
+    traces = traces_of(load_trials(path), ivt or model.usual_ivt, px_per_deg)
     for (trial, _, _), posterior in decode_traces(traces, load_lexicon(None), model):
         shares = "  ".join(f"{word} {chance:.0%}" for word, chance in posterior.top(4))
         click.echo(f"{trial.participant} {trial.trial}: {shares}")
@@ -118,7 +118,7 @@ def _trials(
 
 def _searches(recording: Recording, model: Model, ivt: IvtSettings | None) -> Iterator[str]:
     for search in recorded_searches(recording):
-        task = search.infer(model, search.fixations(ivt or usual_ivt(model)))
+        task = search.infer(model, search.fixations(ivt or model.usual_ivt))
         click.echo(f"{search.participant} {search.trial}: counted {search.task}, inferred {task}")
         yield task
 

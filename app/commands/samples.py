@@ -8,22 +8,21 @@ from pathlib import Path
 
 import click
 
-from ...drivers.live.mouse import MouseSource
 from ...drivers.source import Source
 from ...models.builtin import builtin_model
-from ...models.calibration import Calibration
+from ...models.gaze.calibration import Calibration
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Screen
 from ..analysis.gaze import Missing, own_units
 from ..analysis.tables import SAMPLE_COLUMNS, print_table, sample_row
-from ..display import require_display
-from ..profile import Profile
-from ..sources import SIMULATED, SOURCE, SourceChoice
+from ..formats.profile import Profile
+from ..formats.settings import Settings
+from ..gui.display import require_display
+from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
 from ..typing.session import Session
-from ..typing.settings import Settings
-from .options import PATH, calibration_option, choose_source, screen_option, source_options
+from ._options import PATH, calibration_option, choose_source, screen_option, source_options
 
 _log = logging.getLogger(__name__)
 
@@ -60,9 +59,9 @@ def command(
 
 
 def _live(choice: SourceChoice, profile: Profile) -> Iterator[Sample]:
-    if choice.name == SIMULATED:
+    if choice.is_simulated:
         return _simulated()
-    if choice.name == MouseSource.name:
+    if choice.is_pointer:
         require_display("The mouse needs one.")
         from ..gui.screens import pointer_now
 

@@ -7,18 +7,18 @@ import click
 
 from ... import __version__
 from ...models.builtin import builtin_model, untrained_model
-from ...models.fixations import IvtSettings
+from ...models.decoding.tasks import task_example
+from ...models.gaze.fixations import IvtSettings
 from ...models.model import MODEL_NAMES, Model
-from ...models.tasks import task_example
 from ...models.training import fit_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
 from ..analysis.cleaning import clean_searches
-from ..analysis.decoding import traces_of, usual_ivt
+from ..analysis.decoding import traces_of
+from ..analysis.loading import Search, iter_trials, recorded_searches, recordings_in
 from ..analysis.training import train, unusable
-from ..analysis.trials import Search, iter_trials, recorded_searches, recordings_in
-from ..model_files import MODEL, is_model_file
-from .options import PATH, ivt_option, px_per_deg_option
+from ..formats.model_files import MODEL, is_model_file
+from ._options import PATH, ivt_option, px_per_deg_option
 
 
 @click.command()
@@ -45,9 +45,9 @@ def command(
     if out.exists() and not is_model_file(out):
         raise YarbusError(f"{out} exists and is not a model, so it is left alone.")
     start = untrained_model(name)
-    ivt = ivt or usual_ivt(start)
+    ivt = ivt or start.usual_ivt
     traces = list(traces_of(iter_trials(trials), ivt, px_per_deg))
-    if traces and name != "search":
+    if traces and start.traits.types:
         click.echo(
             f"Training on {sum(not unusable(t) for t in traces)} of {len(traces)} trials.", err=True
         )

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from ...models.model import Model
-from ..display import require_display
-from ..launcher import add_launcher
-from ..profile import Profile
-from ..sources import SIMULATED, SourceChoice
+from ..formats.profile import Profile
+from ..gui.display import require_display
+from ..gui.launcher import add_launcher
+from ..tracking.sources import SourceChoice
 from . import demo
-from .options import (
+from ._options import (
     choose_source,
     language_option,
     layout_option,
@@ -45,7 +45,7 @@ def command(
     """Type with your eyes. The source, layout and draft are as you left them."""
     if launcher:
         click.echo(f"Added {add_launcher()}")
-    elif source.name == SIMULATED:
+    elif source.is_simulated:
         shared = {"layout": layout, "language": language, "model": model, "record": record}
         context.invoke(demo.command, stay=True, **shared)
     else:

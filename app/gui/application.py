@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from ..launcher import ICON
 from .faults import FAULTS
+from .launcher import ICON
 from .theme import apply_theme
 
 FRAME_MS = 4

@@ -15,13 +15,13 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import MARK_DEG, Phase, Slide
 from ...stimuli.scene import Bar
 from ...stimuli.screen import Box, Screen
-from ..calibrating import SCREEN
-from ..experiments.design import Design
-from ..experiments.run import ERASE, GO, RECALIBRATE, Rig
-from ..experiments.study import Sitting
-from ..feeds import Feed, LiveFeed, PacedFeed
-from ..profile import Profile
-from ..sources import SIMULATED, SourceChoice
+from ..formats.profile import Profile
+from ..formats.tracker import SCREEN
+from ..studies.design import Design
+from ..studies.run import ERASE, GO, RECALIBRATE, Rig
+from ..studies.sitting import Sitting
+from ..tracking.feeds import Feed, LiveFeed, PacedFeed
+from ..tracking.sources import SourceChoice
 from .application import application, every_frame, label, run
 from .canvas import Canvas, Tile, target_tiles
 from .chart import Chart
@@ -89,7 +89,7 @@ class ExperimentWindow(Canvas):
         self._posterior_ms = 0.0
         self.painted.connect(self._note_onset)
         self.setWindowTitle("Yarbus")
-        if sitting.rig.source != "mouse":
+        if not SourceChoice(sitting.rig.source).is_pointer:
             self.setCursor(Qt.CursorShape.BlankCursor)
         self._timer = every_frame(self, self.step)
         cover(self, monitor)
@@ -154,7 +154,7 @@ def run_experiment(
     measured = profile.load(SCREEN)
     monitor = find_monitor(measured)
     screen, (width_cm, distance_cm) = describe(monitor, measured), sizes_cm
-    if not (measured or distance_cm or choice.name in (SIMULATED, "mouse")):
+    if not (measured or distance_cm or choice.is_simulated or choice.is_pointer):
         raise YarbusError(
             "Sizes in degrees need --width-cm and --distance-cm, or `yarbus calibrate` first."
         )
@@ -162,7 +162,7 @@ def run_experiment(
         screen, width_cm=width_cm or screen.width_cm, distance_cm=distance_cm or screen.distance_cm
     )
     pointer = Pointer(monitor)
-    source = None if choice.name == SIMULATED else choice.open(pointer.position)
+    source = None if choice.is_simulated else choice.open(pointer.position)
     sitting = Sitting(folder, design, Rig(choice.name, screen, model))
     feed = LiveFeed(source) if source else PacedFeed(sitting.simulate(condition))
     run(ExperimentWindow(sitting, feed, monitor, show_posterior))

@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox
 
-from ..storage import data_folder, make_private_folder, open_private
+from ..formats.storage import data_folder, make_private_folder, open_private
 
 _log = logging.getLogger("yarbus")
 

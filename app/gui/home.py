@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 from ... import __version__
 from ...models.builtin import builtin_model
 from ...stimuli.errors import YarbusError
-from ..profile import Profile, profile_names
-from ..sources import SOURCE, SourceChoice
+from ..formats.profile import Profile, profile_names
+from ..formats.settings import Settings
+from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
 from ..typing.keeper import Keeper
-from ..typing.settings import Settings
 from .application import application, button, fit_to_screen, label, row, run, tint
 from .theme import current_theme
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from ...models.decoding.posterior import Posterior
 from ...models.language.lexicon import Lexicon
-from ...models.posterior import Posterior
-from ...stimuli.frame import BEST_SLOT
+from ...stimuli.regions import BEST_SLOT
 from ...stimuli.scene import Bar, Page, Verb
 from .pages import Choice
 

@@ -7,17 +7,16 @@ from collections.abc import Callable, Iterator
 
 from ...drivers.simulated.eye import FORAGING, Eye
 from ...drivers.simulated.typist import Style, Typist
-from ...models.calibration import Calibration
+from ...models.gaze.calibration import Calibration
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.scene import Scene
 from ...stimuli.screen import Screen
-from ..analysis.decoding import usual_ivt
-from ..sources import SIMULATED
+from ..formats.settings import Settings
+from ..formats.setup import Setup, View
+from ..tracking.sources import SIMULATED
 from .pages import ACCENTS, SYMBOLS
-from .settings import Settings
-from .setup import Setup, View
 
 DEMO_TEXT = "bring more water"
 MAX_DEMO_CHARACTERS = 100_000
@@ -42,7 +41,7 @@ def plain_setup(
     screen = screen or Screen()
     calibration, view = Calibration(SIMULATED, screen), View(screen, screen.box)
     return Setup(
-        SIMULATED, model, usual_ivt(model), calibration, view=view, settings=settings, seed=seed
+        SIMULATED, model, model.usual_ivt, calibration, view=view, settings=settings, seed=seed
     )
 
 

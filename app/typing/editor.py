@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections import deque
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...models.language.personal import WORD, Vocabulary
-from ..storage import Document
+from ..formats.draft import Draft
 
 UNDO_DEPTH = 100
 MAX_SPELLING = 60
@@ -15,15 +14,6 @@ MAX_SPELLING = 60
 _CLOSING = ".,?!:;)%"
 _LAST_PIECE = re.compile(rf"(?:[{_CLOSING}]|\S*[^\s{_CLOSING}])$")
 _TAIL = 4 * MAX_SPELLING
-
-
-@dataclass(frozen=True)
-class Draft:
-    text: str = ""
-    spelling: str = ""
-
-
-DRAFT = Document("draft", Draft)
 
 
 class _Lesson(NamedTuple):

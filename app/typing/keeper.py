@@ -8,28 +8,26 @@ from pathlib import Path
 from typing import Any
 
 from ...drivers.live.mouse import MouseSource
-from ...models.adaptation import Adaptation
-from ...models.calibration import Calibration
-from ...models.fixations import POINTER
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.calibration import Calibration
+from ...models.gaze.fixations import POINTER
 from ...models.language.personal import PersonalWords
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.scene import Action, Page
 from ...stimuli.screen import Screen
-from ..analysis.decoding import usual_ivt
-from ..calibrating import CALIBRATION
-from ..profile import Profile
-from ..recording import Recorder
-from ..recording.records import Acted, Header, Record
-from ..storage import Document
-from .editor import DRAFT, Draft
+from ..formats.draft import DRAFT, Draft
+from ..formats.profile import Profile
+from ..formats.recording import Recorder
+from ..formats.recording.records import Acted, Header, Record
+from ..formats.settings import SETTINGS, Settings
+from ..formats.setup import Setup, View
+from ..formats.storage import Document
+from ..formats.tracker import ADAPTATION, CALIBRATION
 from .session import Listener, Session
-from .settings import SETTINGS, Settings
-from .setup import Setup, View
 
 WORDS = Document("dictionary", PersonalWords)
-ADAPTATION = Document("self-calibration", Adaptation)
 
 
 def calibration_for(
@@ -54,7 +52,7 @@ def load_setup(
     return Setup(
         source,
         model,
-        POINTER if source == MouseSource.name else usual_ivt(model),
+        POINTER if source == MouseSource.name else model.usual_ivt,
         calibration_for(profile, source, units, view.screen),
         view=view,
         settings=replace(settings, layout=layout or settings.layout),

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...stimuli.frame import Frame
 from ...stimuli.keyboard import make_keyboard
-from ...stimuli.scene import Action, Control, Look, Page, Verb
+from ...stimuli.regions import Regions
+from ...stimuli.scene import Action, Control, ControlStyle, Page, Verb
 from ...stimuli.screen import Box
-from .settings import Settings
+from ..formats.settings import Settings
 
 SYMBOLS = string.digits + ".,?!'\":;-/" + "()@&+=%£$€" + "#*_<>[]~°\\"
 ACCENTS = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
     label: str
     verb: Verb
     value: str = ""
-    look: Look = "plain"
+    look: ControlStyle = "plain"
     caption: str = ""
     slowness: float = 1.0
 
@@ -68,7 +68,7 @@ _RECALIBRATE = Choice("Recalibrate", Verb.RECALIBRATE, caption="about half a min
 
 @dataclass(frozen=True)
 class Pages:
-    frame: Frame
+    frame: Regions
     settings: Settings
     calling: bool
     capitals: bool

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.decoder import Decoder
-from ...models.fixations import FixationDetector
-from ...models.posterior import Posterior
+from ...models.decoding.posterior import Posterior
+from ...models.decoding.words import Decoder
+from ...models.gaze.fixations import FixationDetector
 from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import Box

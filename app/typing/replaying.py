@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from ...models.language.lexicon import Lexicon
 from ...stimuli.gaze import Sample, Tick
-from ..recording import Recording
-from ..recording.records import Edited, Moved, Pressed, Record, Started
+from ..formats.recording import Recording
+from ..formats.recording.records import Moved, Pressed, Started, text_after
+from ..formats.setup import Setup
 from .session import Listener, Session
-from .setup import Setup
 
 _log = logging.getLogger(__name__)
 
@@ -50,10 +50,3 @@ class Replay:
         if lexicon.digest != started.lexicon_digest and not self._warned:
             self._warned = True
             _log.warning("This was recorded with another lexicon (%s).", started.lexicon_name)
-
-
-def text_after(text: str, item: Sample | Tick | Record) -> str:
-    """The recorded text, brought up to date with one line of the recording."""
-    if isinstance(item, Started):
-        return item.setup.draft.text
-    return text[: item.keep] + item.add if isinstance(item, Edited) else text

@@ -5,25 +5,25 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...drivers.live.mouse import MouseSource
-from ...models.calibration import Calibration
+from ...models.gaze.calibration import Calibration
 from ...models.language.lexicon import Lexicon
 from ...models.language.personal import Vocabulary
-from ...stimuli.frame import BEST_SLOT, Frame
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.keyboard import LAYOUTS
+from ...stimuli.regions import BEST_SLOT, Regions
 from ...stimuli.scene import Action, Control, Page, Scene, Verb
 from ...stimuli.screen import Box
-from ..calibrating import CalibrationRun
-from ..gaze_signal import Signal
-from ..recording.records import Acted, Calibrated, Edited, Moved, Pressed, Record, Started
+from ..formats.recording.records import Acted, Calibrated, Edited, Moved, Pressed, Record, Started
+from ..formats.settings import MAX_PHRASE_LENGTH, MAX_PHRASES
+from ..formats.setup import Setup
+from ..tracking.calibrating import CalibrationRun
+from ..tracking.monitor import GazeMonitor
 from . import practice
 from .candidates import fits_no_word
 from .dwell import Dwell
 from .editor import Editor
 from .gesture import Nodding
 from .pages import ASKED_TWICE, HINTS, Choice, Pages
-from .settings import MAX_PHRASE_LENGTH, MAX_PHRASES
-from .setup import Setup
 from .words import WordEntry
 
 Listener = Callable[[Sample | Tick | Record], None]
@@ -56,12 +56,12 @@ class Session:
         self.calibration = setup.calibration
         """The one in force. While a new one awaits confirmation, this is still the old one."""
         self.is_recalibrated = False
-        self.signal = Signal(may_keep_still=setup.source == MouseSource.name)
+        self.signal = GazeMonitor(may_keep_still=setup.source == MouseSource.name)
         self.gaze: Sample | None = None
         self.calling = False
         self.page = Page.WORDS
         self._listener = listener
-        self._frame = Frame(
+        self._frame = Regions(
             setup.view.viewport, setup.settings.show_chart, setup.settings.keyboard_size
         )
         lexicon = Lexicon.for_language(setup.settings.language)
@@ -156,7 +156,7 @@ class Session:
         )
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> Regions:
         return self._frame
 
     def _look(self, gaze: Sample) -> None:

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...models.adaptation import Adaptation
-from ...models.decoder import Decoder
-from ...models.fixations import FixationDetector
-from ...models.posterior import Posterior
-from ...stimuli.frame import Frame
+from ...models.decoding.posterior import Posterior
+from ...models.decoding.words import Decoder
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.fixations import FixationDetector
 from ...stimuli.keyboard import make_keyboard
+from ...stimuli.regions import Regions
 from ...stimuli.scene import Bar
-from ..recording.records import Corrected, Record, Shown, Word
+from ..formats.recording.records import Corrected, Record, Shown, Word
+from ..formats.setup import Setup
 from . import candidates
 from .editor import Editor
 from .pages import Choice
 from .pipeline import Pipeline
-from .setup import Setup
 
 _RECORDED_WORDS = 10
 
@@ -40,7 +40,7 @@ class WordEntry:
         self._rows: dict[bool, tuple[Posterior, dict[int, Choice]]] = {}
         self._bars: tuple[Posterior | None, tuple[Bar, ...]] = (None, ())
 
-    def start(self, t_ms: float, layout: str, frame: Frame) -> None:
+    def start(self, t_ms: float, layout: str, frame: Regions) -> None:
         """Begin a word, dropping any that was under way."""
         self.keyboard = make_keyboard(layout, frame.keyboard, self._setup.seed, self.shuffle)
         if self._editor.vocabulary.lexicon is not self._lexicon:

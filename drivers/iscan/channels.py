@@ -6,7 +6,7 @@ from collections import deque
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from .frames import MAX_CHANNELS, Frame
+from .frames import MAX_CHANNELS, Regions
 
 _BEFORE_GAP_MS = 15.0
 """Samples wait this long, so that the one or two before a blink can still be marked."""
@@ -28,10 +28,10 @@ class Channels:
             raise YarbusError(f"ISCAN has up to {MAX_CHANNELS} channels; cr_x goes with cr_y.")
         self._at = {name: self.names.index(name) for name in known}
 
-    def pupil(self, frame: Frame) -> float | None:
+    def pupil(self, frame: Regions) -> float | None:
         return frame[self._at["pupil"]] if "pupil" in self._at else None
 
-    def sample(self, t_ms: float, frame: Frame) -> Sample:
+    def sample(self, t_ms: float, frame: Regions) -> Sample:
         x, y, pupil = frame[self._at["x"]], frame[self._at["y"]], self.pupil(frame)
         # One coordinate may well be 0. A lost eye zeroes both, and gives a diameter of 0 or 1.
         valid = (x, y) != (0, 0) and (pupil is None or pupil > 1)

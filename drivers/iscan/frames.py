@@ -8,7 +8,7 @@ from collections.abc import Set
 
 MAX_CHANNELS = 12
 
-Frame = tuple[float, ...]
+Regions = tuple[float, ...]
 
 _HEADER = b"DD"
 _NUMBER = re.compile(rb"[-+]?\d{1,6}(?:\.\d{0,6})?")
@@ -30,14 +30,14 @@ class FrameParser:
         self._line: bytes | None = None
         self._recent = b""
 
-    def feed(self, data: bytes) -> list[Frame]:
+    def feed(self, data: bytes) -> list[Regions]:
         self._recent = (self._recent + data)[-_REMEMBERED_BYTES:]
         binary, text = self._binary_frames(data), self._ascii_frames(data)
         if binary or text:
             self.format = "binary" if binary else "ASCII"
         return binary + text
 
-    def flush(self) -> list[Frame]:
+    def flush(self) -> list[Regions]:
         """The stream has paused: release a whole frame that was waiting for the next header."""
         if len(self._binary) != 2 + self._words.size or self.observed_count() not in (
             None,
@@ -60,8 +60,8 @@ class FrameParser:
                 return int(count)
         return None
 
-    def _binary_frames(self, data: bytes) -> list[Frame]:
-        buffer, size, at, frames = self._binary + data, 2 + self._words.size, 0, list[Frame]()
+    def _binary_frames(self, data: bytes) -> list[Regions]:
+        buffer, size, at, frames = self._binary + data, 2 + self._words.size, 0, list[Regions]()
         while (at := buffer.find(_HEADER, at)) >= 0 and at + size + 2 <= len(buffer):
             payload = buffer[at + 2 : at + size]
             # The header's byte as a high byte means that we are one byte out of step.
@@ -74,7 +74,7 @@ class FrameParser:
         self._binary = buffer[at:] if at >= 0 else buffer[-1:]
         return frames
 
-    def _ascii_frames(self, data: bytes) -> list[Frame]:
+    def _ascii_frames(self, data: bytes) -> list[Regions]:
         *whole, rest = ((self._line or b"") + data).split(b"\n")
         if self._line is None and not whole:
             return []
@@ -84,6 +84,6 @@ class FrameParser:
         return [frame for frame in map(_numbers, whole) if len(frame) == self._count]
 
 
-def _numbers(line: bytes) -> Frame:
+def _numbers(line: bytes) -> Regions:
     fields = line.split() if len(line) <= _LONGEST_LINE else []
     return tuple(map(float, fields)) if all(map(_NUMBER.fullmatch, fields)) else ()

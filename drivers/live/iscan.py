@@ -13,7 +13,7 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ..clocks import CountingClock
 from ..iscan.channels import BlinkEdges, Channels
-from ..iscan.frames import Frame, FrameParser
+from ..iscan.frames import FrameParser, Regions
 from ..source import PATIENCE_MS, RETRY_S, Option, Source, Status, clock_ms
 
 # The only two bytes that are ever sent. Others erase the tracker's recordings.
@@ -115,7 +115,7 @@ class IscanSource(Source):
         names = self._channels.names
         wide = {at for at, name in enumerate(names) if name == "area"}
         self.parser = FrameParser(len(names), self._signed, wide)
-        self._unstamped: list[Frame] = []
+        self._unstamped: list[Regions] = []
         self._bytes_ms = self._frames_ms = self._waiting_ms = clock_ms()
         self._junk_ms: float | None = None
         self.status = Status("connecting")
@@ -143,7 +143,7 @@ class IscanSource(Source):
             with contextlib.suppress(OSError):  # a full disk must not stop the gaze
                 self._capture.write(data)
 
-    def _release(self, frames: list[Frame], everything: bool) -> list[Sample]:
+    def _release(self, frames: list[Regions], everything: bool) -> list[Sample]:
         """The first samples wait until the rate is known, so that their spacing is right too."""
         if frames and not self._unstamped:
             self._waiting_ms = clock_ms()

@@ -14,6 +14,7 @@ _STEP_MS = 1000 / RATE_HZ
 class MouseSource(Source):
     name = "mouse"
     title = "Mouse, or a tracker that moves the pointer"
+    is_pointer = True
     units = "px"
     status = Status("streaming", rate_hz=RATE_HZ)
 

@@ -9,8 +9,8 @@ from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import Box
 from .eye import Eye
+from .tracing import trace_word
 from .tracker import follow_dot
-from .trials import trace_word
 
 # We assume these; the paper gives none.
 _FORGETS_A_PLACE = 0.06

@@ -13,7 +13,7 @@ from ...stimuli.scene import Action, Control, Page, Scene, Verb
 from ...stimuli.screen import Box
 from .eye import Eye
 from .search import approach, look_at_letter
-from .trials import is_familiar
+from .tracing import is_familiar
 
 Style = Literal["whole words", "completions", "dwell"]
 """Look at every letter; or stop once the word is offered; or spell by resting on each letter."""

@@ -17,7 +17,7 @@ _LONGEST_MS = 1500.0
 """A longer stare says no more than this one."""
 
 
-class Looks(NamedTuple):
+class Observations(NamedTuple):
     """Fixations, in the model's unit of length. Leading axes broadcast against `Sought`'s."""
 
     xy: Array
@@ -26,17 +26,17 @@ class Looks(NamedTuple):
     log_duration: Array
 
     @classmethod
-    def of(cls, fixations: Sequence[Fixation], unit_px: float) -> "Looks":
+    def of(cls, fixations: Sequence[Fixation], unit_px: float) -> "Observations":
         table = np.array(fixations, float).reshape(-1, 4)
         xy = table[:, 2:] / unit_px
         duration_ms = np.clip(table[:, 1] - table[:, 0], 0, _LONGEST_MS) + _SAMPLE_MS
         has_previous = np.minimum(np.arange(len(xy), dtype=float), 1)
         return cls(xy, np.vstack([xy[:1], xy[:-1]]), has_previous, np.log(duration_ms))
 
-    def pick(self, index: Any) -> "Looks":
-        return Looks(*(array[index] for array in self))
+    def pick(self, index: Any) -> "Observations":
+        return Observations(*(array[index] for array in self))
 
-    def as_column(self) -> "Looks":
+    def as_column(self) -> "Observations":
         """To meet every symbol with every fixation."""
         return self.pick((slice(None), None))
 
@@ -61,7 +61,7 @@ class Sought(NamedTuple):
 class Family(NamedTuple):
     states: tuple[str, ...]
     """The rows of the table. `after`, if there is one, comes last."""
-    log_density: Callable[[Values, Looks, Sought], Array]
+    log_density: Callable[[Values, Observations, Sought], Array]
     """The table of log emissions: (states, ...)."""
     bounds: Mapping[str, tuple[float, float]]
     """The values that training fits."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..hmm.topology import Array
-from .family import Family, Looks, Sought, Values, duration_density, heavy_tailed, mix
+from .family import Family, Observations, Sought, Values, duration_density, heavy_tailed, mix
 
 _KINDS = ("target", "off")
 _BOUNDS = {
@@ -16,7 +16,7 @@ _BOUNDS = {
 _SET = {"offset_sd": (0.0, 2.0)}  # of the tracker's unknown offset, which inference sums over
 
 
-def _log_density(values: Values, looks: Looks, sought: Sought) -> Array:
+def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
     dx, dy = (looks.xy[..., None, axis] - sought.objects_xy[..., axis] for axis in (0, 1))
     on_objects, stray = heavy_tailed(dx, dy, values["sd_x"], values["sd_y"]), values["stray_share"]
     target, off = (

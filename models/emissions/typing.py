@@ -6,7 +6,7 @@ Tails are heavy, durations count, and a look depends on the one before it.
 import numpy as np
 
 from ..hmm.topology import Array
-from .family import Family, Looks, Sought, Values, duration_density, heavy_tailed, mix
+from .family import Family, Observations, Sought, Values, duration_density, heavy_tailed, mix
 
 _SD = (0.05, 8.0)
 _SHARE = (0.001, 0.999)
@@ -35,7 +35,7 @@ _NEARBY_ODDS = 3.5
 _USUALLY_FOUND = 0.25
 
 
-def _log_density(values: Values, looks: Looks, sought: Sought) -> Array:
+def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
     x, y = looks.xy[..., 0], looks.xy[..., 1]
     from_x, from_y = looks.previous_xy[..., 0], looks.previous_xy[..., 1]
     keys_x, keys_y = sought.objects_xy[..., 0], sought.objects_xy[..., 1]

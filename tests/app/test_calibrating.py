@@ -4,16 +4,16 @@ import random
 import pytest
 
 from yarbus import Sample, make_keyboard
-from yarbus.app.calibrating import POINT_COUNTS, CalibrationRun
+from yarbus.app.tracking.calibrating import POINT_COUNTS, CalibrationRun
 from yarbus.drivers.simulated.eye import Eye
 from yarbus.drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
-from yarbus.models.calibration import Calibration
-from yarbus.stimuli.frame import Frame
+from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.gaze import Tick
+from yarbus.stimuli.regions import Regions
 from yarbus.stimuli.screen import Screen
 
 SCREEN = Screen()
-KEYBOARD = make_keyboard("qwerty", Frame(SCREEN.box).keyboard)
+KEYBOARD = make_keyboard("qwerty", Regions(SCREEN.box).keyboard)
 
 
 def bent(sample):

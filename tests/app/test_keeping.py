@@ -19,14 +19,14 @@ from hypothesis import strategies as st
 from traces import QWERTY, decode, fixations_on
 
 from yarbus import Decoder, Lexicon, YarbusError, load_model, load_trials
-from yarbus.app.calibrating import CALIBRATION, SCREEN
-from yarbus.app.profile import Profile
-from yarbus.app.recording import Recording
-from yarbus.app.recording.records import Word
-from yarbus.app.sources import SOURCE
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.recording.records import Word
+from yarbus.app.formats.setup import View
+from yarbus.app.formats.tracker import CALIBRATION, SCREEN
+from yarbus.app.tracking.sources import SOURCE
 from yarbus.app.typing.keeper import Keeper, load_setup
 from yarbus.app.typing.replaying import Replay
-from yarbus.app.typing.setup import View
 from yarbus.stimuli.scene import Action, Page, Verb
 from yarbus.stimuli.screen import Box, Screen
 

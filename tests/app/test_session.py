@@ -10,11 +10,11 @@ from gazer import STEP_MS, Gazer, setup_for
 
 from yarbus import Sample
 from yarbus.app.typing.editor import Draft
-from yarbus.models.fixations import POINTER
+from yarbus.models.gaze.fixations import POINTER
 from yarbus.models.language.personal import PersonalWords
-from yarbus.stimuli.frame import BEST_SLOT
 from yarbus.stimuli.gaze import Tick
 from yarbus.stimuli.keyboard import LAYOUTS
+from yarbus.stimuli.regions import BEST_SLOT
 from yarbus.stimuli.scene import Action, Page, Verb
 
 

@@ -11,12 +11,12 @@ from traces import QWERTY
 from yarbus import Sample, Trial, load_model, load_trials
 from yarbus.app.analysis.cleaning import clean_trials
 from yarbus.app.commands import main
-from yarbus.app.experiments.design import Design, nested_lexicons
-from yarbus.app.experiments.run import ExperimentRun, Rig
-from yarbus.app.experiments.study import Sitting
-from yarbus.app.recording.records import Note
+from yarbus.app.formats.recording.records import Note
+from yarbus.app.studies.design import Design, nested_lexicons
+from yarbus.app.studies.run import ExperimentRun, Rig
+from yarbus.app.studies.sitting import Sitting
 from yarbus.drivers.simulated.eye import REFERENCE
-from yarbus.models.calibration import Calibration
+from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.experiment import PAPER_SCREEN, Phase, paper_keyboard, search_array
 
 RIG = Rig("simulated", PAPER_SCREEN, load_model("dschmm"))

@@ -3,7 +3,7 @@ import statistics
 from traces import QWERTY
 
 from yarbus import detect_fixations, simulate_trial
-from yarbus.app.experiments.design import simulated_typing_trials
+from yarbus.app.studies.design import simulated_typing_trials
 from yarbus.drivers.simulated.eye import REFERENCE
 
 

@@ -4,14 +4,14 @@ from pixels import where
 from PySide6.QtCore import Qt
 
 from yarbus import Sample, load_model
-from yarbus.app.experiments.design import Design
-from yarbus.app.experiments.run import Rig
-from yarbus.app.experiments.study import Sitting
-from yarbus.app.feeds import NoFeed
+from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.recording.records import Note, Searched
 from yarbus.app.gui.experiment import ExperimentWindow
 from yarbus.app.gui.screens import describe
-from yarbus.app.recording import Recording
-from yarbus.app.recording.records import Note, Searched
+from yarbus.app.studies.design import Design
+from yarbus.app.studies.run import Rig
+from yarbus.app.studies.sitting import Sitting
+from yarbus.app.tracking.feeds import NoFeed
 
 
 def test_a_counting_trial_by_keyboard_at_the_papers_sizes(qtbot, qapp, tmp_path):

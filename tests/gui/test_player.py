@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.player.window import Player
-from yarbus.app.profile import Profile
 
 
 @pytest.fixture

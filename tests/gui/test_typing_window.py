@@ -12,8 +12,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCursor
 
 from yarbus import load_model, load_trials
-from yarbus.app.calibrating import CALIBRATION, SCREEN
-from yarbus.app.feeds import NoFeed
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.settings import SETTINGS, Settings
+from yarbus.app.formats.tracker import CALIBRATION, SCREEN
 from yarbus.app.gui.chart import Chart
 from yarbus.app.gui.faults import FAULTS, log_path
 from yarbus.app.gui.home import Home
@@ -21,13 +22,12 @@ from yarbus.app.gui.theme import THEMES, apply_theme
 from yarbus.app.gui.typing import announcer
 from yarbus.app.gui.typing.live import LiveWindow
 from yarbus.app.gui.typing.window import TypingWindow, demo_window
-from yarbus.app.profile import Profile
-from yarbus.app.sources import SOURCE, SourceChoice
+from yarbus.app.tracking.feeds import NoFeed
+from yarbus.app.tracking.sources import SOURCE, SourceChoice
 from yarbus.app.typing.demo import simulated_gaze
 from yarbus.app.typing.editor import Draft
 from yarbus.app.typing.keeper import Keeper
-from yarbus.app.typing.settings import SETTINGS, Settings
-from yarbus.models.calibration import Calibration
+from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.scene import Action, Bar, Page, Verb
 
 LIGHT = THEMES["light"]

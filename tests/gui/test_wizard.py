@@ -10,11 +10,11 @@ import pytest
 from fake_iscan import binary
 
 from yarbus import Sample
-from yarbus.app import calibrating
-from yarbus.app.calibrating import CALIBRATION
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.tracker import CALIBRATION
 from yarbus.app.gui.wizard.window import Wizard
-from yarbus.app.profile import Profile
-from yarbus.app.sources import SourceChoice
+from yarbus.app.tracking import calibrating
+from yarbus.app.tracking.sources import SourceChoice
 from yarbus.drivers.simulated.tracker import in_raw_units
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
 from yarbus import Box, Decoder, Fixation, Lexicon, YarbusError, load_model, make_keyboard
+from yarbus.models.decoding.keyboard_model import KeyboardModel, wanted_keys
 from yarbus.models.model import MODEL_NAMES
-from yarbus.models.reading import Reading, wanted_keys
 
 SMALL = Lexicon(["water", "later", "wait", "hello", "help", "it's", "its", "café", "zoo"])
 
@@ -44,7 +44,7 @@ def test_sshmm_equals_hmmlearns_own_gaussian_mixture():
 
 @pytest.mark.parametrize(("model", "symbol"), [("dswhmm", "qwas"), ("dschmm", "q"), ("tshmm", "e")])
 def test_the_off_target_density_integrates_to_one(model, symbol):
-    reading = Reading(load_model(model), QWERTY, PX_PER_DEG)
+    reading = KeyboardModel(load_model(model), QWERTY, PX_PER_DEG)
     sought = reading.seek(wanted_keys([symbol], sorted(QWERTY.keys)))
     left, top, right, bottom = sought.region[0] * QWERTY.pitch_px
     grid = [

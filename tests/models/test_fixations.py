@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yarbus import FixationDetector, Sample, detect_fixations
-from yarbus.models.fixations import PAPER
+from yarbus.models.gaze.fixations import PAPER
 
 PLACES = [(100, 100), (260, 100), (260, 300), (600, 320)]
 

@@ -9,9 +9,9 @@ from traces import PX_PER_DEG, QWERTY
 from yarbus import Fixation, Trial, YarbusError
 from yarbus.app.analysis.decoding import Trace, traces_of
 from yarbus.app.analysis.training import train
-from yarbus.app.experiments.design import simulated_typing_trials
+from yarbus.app.studies.design import simulated_typing_trials
 from yarbus.drivers.simulated.eye import REFERENCE
-from yarbus.models.fixations import PAPER
+from yarbus.models.gaze.fixations import PAPER
 
 SIMULATED = list(traces_of(simulated_typing_trials(REFERENCE, people=1), PAPER))
 

@@ -5,10 +5,10 @@ import random
 from dataclasses import replace
 
 from yarbus import Sample, load_model
-from yarbus.app.recording.records import Acted
+from yarbus.app.formats.recording.records import Acted
+from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.session import Session
-from yarbus.app.typing.settings import Settings
 from yarbus.stimuli.scene import Action, Verb
 
 STEP_MS = 1000 / 60

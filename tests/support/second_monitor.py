@@ -8,11 +8,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 
+from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.application import application
 from yarbus.app.gui.screens import monitor_of
 from yarbus.app.gui.wizard.window import Wizard
-from yarbus.app.profile import Profile
-from yarbus.app.sources import SourceChoice
+from yarbus.app.tracking.sources import SourceChoice
 
 app = application()
 wizard = Wizard(Profile(), SourceChoice("mouse"), points=5)

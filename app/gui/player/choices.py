@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
-from ....models.fixations import ivt_named
+from ....models.gaze.fixations import ivt_named
 from ....models.language.lexicon import Lexicon
 from ....models.model import MODEL_NAMES
 from ....stimuli.errors import YarbusError
 from ...analysis.decoding import load_lexicon
 from ...analysis.playback import Choices
-from ...calibrating import CALIBRATION
-from ...model_files import load_model
+from ...formats.model_files import load_model
+from ...formats.tracker import CALIBRATION
 from ..application import ask_for_file
 
 _AS_IT_WAS, _FROM_FILE = "as it was", "from a file…"

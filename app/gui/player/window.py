@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 )
 
 from ....drivers.source import clock_ms
-from ....models.fixations import IvtSettings
+from ....models.gaze.fixations import IvtSettings
 from ....models.model import Model
 from ....stimuli.errors import YarbusError
 from ...analysis.gaze import Missing
 from ...analysis.playback import Analysis, Choices, Playback
-from ...profile import Profile, profile_names
-from ...recording import is_recording
+from ...formats.profile import Profile, profile_names
+from ...formats.recording import is_recording
 from ..application import (
     application,
     ask_for_file,

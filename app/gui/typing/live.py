@@ -15,13 +15,13 @@ from ....drivers.live.mouse import MouseSource
 from ....models.model import Model
 from ....stimuli.errors import YarbusError
 from ....stimuli.scene import Action, Page, Verb
-from ...calibrating import SCREEN
-from ...feeds import Feed, LiveFeed, NoFeed
-from ...profile import Profile
-from ...sources import SOURCE, SourceChoice
-from ...storage import make_private_folder
+from ...formats.profile import Profile
+from ...formats.setup import Setup, View
+from ...formats.storage import make_private_folder
+from ...formats.tracker import SCREEN
+from ...tracking.feeds import Feed, LiveFeed, NoFeed
+from ...tracking.sources import SOURCE, SourceChoice
 from ...typing.keeper import Keeper, calibration_for, load_setup
-from ...typing.setup import Setup, View
 from ..application import application, run
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme

@@ -23,9 +23,9 @@ from ....models.language.lexicon import LANGUAGES, normalise
 from ....models.language.personal import Vocabulary
 from ....stimuli.errors import YarbusError
 from ....stimuli.keyboard import LAYOUTS
-from ...launcher import add_launcher
-from ...typing.settings import BOUNDS, THEME_NAMES
+from ...formats.settings import BOUNDS, THEME_NAMES
 from ..application import ask_for_file, button, fit_to_screen, label, row
+from ..launcher import add_launcher
 
 if TYPE_CHECKING:
     from .live import LiveWindow

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ....stimuli.frame import BEST_SLOT, Frame
 from ....stimuli.gaze import Sample
+from ....stimuli.regions import BEST_SLOT, Regions
 from ....stimuli.scene import Control, Page, Scene, Verb
 from ....stimuli.screen import Box
 from ..canvas import Tile, dot, target_tiles
@@ -20,7 +20,7 @@ _TITLES = {
 
 
 def scene_tiles(
-    scene: Scene, frame: Frame, theme: Theme, text_size: float, px_per_deg: float
+    scene: Scene, frame: Regions, theme: Theme, text_size: float, px_per_deg: float
 ) -> list[Tile]:
     if scene.target:
         return target_tiles(scene.target, px_per_deg, theme.accent, theme.on_accent)
@@ -70,7 +70,7 @@ def scene_tiles(
     return [*tiles, Tile(frame.hint, text=scene.hint, ink=theme.muted, size_px=2.3 * unit)]
 
 
-def with_problem(tiles: list[Tile], problem: str, frame: Frame, theme: Theme) -> list[Tile]:
+def with_problem(tiles: list[Tile], problem: str, frame: Regions, theme: Theme) -> list[Tile]:
     """The warning takes its room from the text, so that no key moves in the middle of a word."""
     text, warning = frame.text.part(0, 0, 0.6, 1), frame.text.part(0.605, 0, 1, 1)
     kept = [tile._replace(box=text) if tile.box == frame.text else tile for tile in tiles]
@@ -83,7 +83,7 @@ def trail_tiles(trail: Sequence[Sample], viewport: Box, theme: Theme) -> list[Ti
     return marks + [dot(sample.x, sample.y, 3.4 * unit, edge=theme.second) for sample in trail[-1:]]
 
 
-def _keys(scene: Scene, frame: Frame, theme: Theme, text_size: float) -> Iterator[Tile]:
+def _keys(scene: Scene, frame: Regions, theme: Theme, text_size: float) -> Iterator[Tile]:
     assert scene.keyboard
     if not any(control.action.verb is Verb.PICK for control in scene.controls):
         box = frame.row_slot(BEST_SLOT)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 from ....drivers.source import clock_ms
 from ....stimuli.gaze import Sample
 from ....stimuli.scene import Action, Control, Page, Scene, Verb
-from ...feeds import Feed, PacedFeed
+from ...tracking.feeds import Feed, PacedFeed
 from ...typing.keeper import Keeper
 from ..application import application, every_frame, fit_to_screen, label, run, tint
 from ..canvas import Canvas, Tile

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from ....drivers.live import source_types
 from ....drivers.live.iscan import IscanSource, serial_ports
 from ....stimuli.screen import Screen
-from ...sources import SIMULATED, SourceChoice
+from ...tracking.sources import SIMULATED, SourceChoice
 from ..application import label
 from ..screens import describe, find_monitor
 

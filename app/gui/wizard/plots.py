@@ -8,7 +8,7 @@ import numpy as np
 
 from ....stimuli.gaze import Sample
 from ....stimuli.screen import Screen
-from ...calibrating import PointResult
+from ...tracking.calibrating import PointResult
 from ..plotting import plot, text_item
 from ..theme import current_theme
 

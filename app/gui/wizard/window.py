@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QVBoxLayou
 from ....drivers.simulated.eye import Eye
 from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
 from ....models.builtin import builtin_model
-from ....models.calibration import Calibration
+from ....models.gaze.calibration import Calibration
 from ....stimuli.errors import YarbusError
-from ....stimuli.frame import Frame
 from ....stimuli.gaze import Sample
 from ....stimuli.keyboard import make_keyboard
-from ...calibrating import CALIBRATION, POINT_COUNTS, SCREEN, CalibrationRun, Result
-from ...feeds import Feed, LiveFeed, NoFeed, PacedFeed
-from ...profile import Profile
-from ...sources import SIMULATED, SOURCE, SourceChoice
-from ...typing.keeper import ADAPTATION
-from ...typing.settings import SETTINGS, Settings
+from ....stimuli.regions import Regions
+from ...formats.profile import Profile
+from ...formats.settings import SETTINGS, Settings
+from ...formats.tracker import ADAPTATION, CALIBRATION, SCREEN
+from ...tracking.calibrating import POINT_COUNTS, CalibrationRun, Result
+from ...tracking.feeds import Feed, LiveFeed, NoFeed, PacedFeed
+from ...tracking.sources import SOURCE, SourceChoice
 from ..application import application, button, every_frame, fit_to_screen, label, row, run, tint
 from ..canvas import Canvas, target_tiles
 from ..plotting import screen_plot
@@ -161,7 +161,7 @@ class Wizard(QWidget):
         self.signal.recent.clear()
         self._pointer.monitor, choice = self.screen_form.monitor, self.source_form.choice
         try:
-            simulated = choice.name == SIMULATED
+            simulated = choice.is_simulated
             self.feed = (
                 PacedFeed(self._simulate(), units="raw")
                 if simulated
@@ -210,7 +210,7 @@ class Wizard(QWidget):
             self.screen_form.measured,
             self.profile.load(SETTINGS) or Settings("qwerty"),
         )
-        frame = Frame(screen.box, settings.show_chart, settings.keyboard_size)
+        frame = Regions(screen.box, settings.show_chart, settings.keyboard_size)
         key_px, points = (
             make_keyboard(settings.layout, frame.keyboard).pitch_px,
             POINT_COUNTS[self.points.currentIndex()],
@@ -263,7 +263,7 @@ class Wizard(QWidget):
             profile.save(ADAPTATION, learned.recalibrated(), choice.name)
         profile.remember()
         self.feed.close()
-        if choice.name != SIMULATED:
+        if not choice.is_simulated:
             profile.save(SOURCE, choice.to_remember())
             if self._offers_typing:
                 from ..typing.live import LiveWindow

@@ -1,0 +1,119 @@
+"""Trials, from a trial folder or from recordings."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from ...drivers.files.trial_folder import read_trial_folder
+from ...models.decoding.tasks import TaskInference
+from ...models.gaze.fixations import IvtSettings, detect_fixations
+from ...models.model import Model
+from ...stimuli.display import Item
+from ...stimuli.errors import YarbusError
+from ...stimuli.experiment import targets_by_task
+from ...stimuli.gaze import Fixation, Sample
+from ...stimuli.trial import Trial
+from ..formats.recording import Recording, is_recording
+from ..formats.recording.records import Corrected, Record, Searched, Shown, Word
+
+_LONGEST_TRIAL_MS = 600_000
+_MOST_SAMPLES = 1_200_000
+
+
+class Search(NamedTuple):
+    """A trial of the counting experiment."""
+
+    participant: str
+    trial: str
+    task: str
+    items: tuple[Item, ...]
+    samples: list[Sample]
+    px_per_deg: float
+    details: Mapping[str, str]
+
+    def fixations(self, ivt: IvtSettings) -> list[Fixation]:
+        """Without the first, which is still on the mark."""
+        return list(detect_fixations(self.samples, self.px_per_deg, ivt))[1:]
+
+    def infer(self, model: Model, fixations: Sequence[Fixation]) -> str:
+        inference = TaskInference(self.items, targets_by_task(self.items), model)
+        for fixation in fixations:
+            inference.update(fixation)
+        posterior = inference.posterior()
+        return max(posterior, key=posterior.__getitem__)
+
+
+def recordings_in(path: Path) -> list[Recording]:
+    """`path` itself, or those in it. None in a trial folder."""
+    if not path.is_dir():
+        if path.exists() and not is_recording(path):
+            raise YarbusError(f"{path} is neither a Yarbus recording nor a trial folder.")
+        return [Recording(path)]
+    if any(file.name.lower().startswith("trials.") for file in path.iterdir()):
+        return []
+    return [Recording(file) for file in sorted(path.glob("*.jsonl")) if is_recording(file)]
+
+
+def load_trials(path: str | PathLike[str]) -> list[Trial]:
+    """Those of a trial folder, or the words of a recording or of a folder of recordings."""
+    return list(iter_trials(Path(path)))
+
+
+def iter_trials(path: Path) -> Iterator[Trial]:
+    recordings = recordings_in(path)
+    if not recordings:
+        yield from read_trial_folder(path)
+    for recording in recordings:
+        yield from recorded_trials(recording)
+
+
+def recorded_trials(recording: Recording) -> Iterator[Trial]:
+    """One for each word, labelled with what the person finally kept. Practice trials are not."""
+    shown: Shown | None = None
+    trial: Trial | None = None
+    count = 0
+    for item, samples in _with_samples(recording):
+        match item:
+            case Shown():
+                shown = item
+            case Corrected() if trial:
+                trial = replace(trial, word=item.word)
+            case Word() if shown and item.details.get("practice") != "1":
+                if trial:
+                    yield trial
+                count += 1
+                its = [s if shown.counts(s) else s._replace(valid=False) for s in samples]
+                ids = (_participant(recording), item.details.get("trial", str(count)))
+                details = {name: value for name, value in item.details.items() if name != "trial"}
+                trial = Trial(*ids, shown.keyboard, its, item.word, shown.px_per_deg, details)
+    if trial:
+        yield trial
+
+
+def recorded_searches(recording: Recording) -> Iterator[Search]:
+    for item, samples in _with_samples(recording):
+        if isinstance(item, Searched) and item.details.get("practice") != "1":
+            ids = (_participant(recording), item.details.get("trial", ""))
+            yield Search(*ids, item.task, item.items, samples, item.px_per_deg, item.details)
+
+
+def _participant(recording: Recording) -> str:
+    return recording.header.participant or recording.path.stem
+
+
+def _with_samples(recording: Recording) -> Iterator[tuple[Record, list[Sample]]]:
+    """Every record; a word or a search comes with its samples, in screen pixels."""
+    recent: deque[Sample] = deque(maxlen=_MOST_SAMPLES)
+    for item in recording.on_screen():
+        if isinstance(item, Sample):
+            recent.append(item)
+            while recent and not recent[0].t_ms >= item.t_ms - _LONGEST_TRIAL_MS:
+                recent.popleft()
+        elif isinstance(item, Word | Searched):
+            yield item, [sample for sample in recent if item.start_ms <= sample.t_ms <= item.end_ms]
+            recent.clear()
+        elif not isinstance(item, tuple):
+            yield item, []

@@ -1,0 +1,1 @@
+"""All that is stored, each with its version and migrations."""

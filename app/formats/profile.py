@@ -1,0 +1,120 @@
+"""One person's folder: settings, calibration, draft, words and recordings, a file each."""
+
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import unquote
+
+from ...stimuli.errors import YarbusError
+from .storage import Document, NewerFormatError, data_folder, file_name
+
+T = TypeVar("T")
+
+DEFAULT_NAME = "default"
+_NEWS_S = 120
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _LastUsed:
+    profile: str = DEFAULT_NAME
+
+    def __post_init__(self) -> None:
+        file_name(self.profile)
+
+
+_LAST_USED = Document("last-used", _LastUsed)
+
+
+class Store:
+    """A folder of documents that never stops the program: trouble becomes a line in `problems`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problems: list[str] = []
+        self.read_only = False
+        self._news: dict[str, float] = {}
+        self._untouchable: set[Path] = set()
+
+    def load(self, document: Document[T], of: str = "") -> T | None:
+        """`of` tells apart several of one kind, such as the calibration of each source."""
+        path = self._path(document, of)
+        try:
+            return document.read(path)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (NewerFormatError, OSError) as error:
+            self._untouchable.add(path)  # it may be sound, so never write over it
+            self.report(f"The saved {document.kind} is left as it is, and not used: {error}")
+        except YarbusError as error:
+            self._set_aside(path, document.kind, error)
+        return None
+
+    def save(self, document: Document[T], value: T, of: str = "") -> bool:
+        path, failure = self._path(document, of), f"The {document.kind} cannot be saved: "
+        if self.read_only or path in self._untouchable:
+            return False
+        try:
+            document.write(path, value)
+        except OSError as error:
+            self.report(f"{failure}{error.strerror}.")
+            return False
+        self.problems = [problem for problem in self.problems if not problem.startswith(failure)]
+        return True
+
+    def report(self, problem: str, lasting: bool = True) -> None:
+        if problem not in self.problems:
+            _log.warning("%s", problem)
+            self.problems.append(problem)
+            if not lasting:
+                self._news[problem] = time.monotonic()
+
+    def dismiss_old_news(self) -> None:
+        """Drop what has been shown for long enough, and needs nothing done."""
+        old = {news for news, since in self._news.items() if time.monotonic() - since > _NEWS_S}
+        self.problems = [problem for problem in self.problems if problem not in old]
+
+    def _path(self, document: Document[T], of: str) -> Path:
+        return self.folder / f"{document.kind}{of and '-'}{of}.json"
+
+    def _set_aside(self, path: Path, kind: str, error: YarbusError) -> None:
+        _log.warning("%s", error)
+        aside = path.with_suffix(f".damaged-{time.time_ns()}.json")
+        try:
+            path.rename(aside)
+        except OSError:
+            self._untouchable.add(path)
+            self.report(f"The saved {kind} is damaged, and is not used.")
+        else:
+            self.report(f"The saved {kind} was damaged. It is set aside as {aside.name}.", False)
+
+
+class Profile(Store):
+    def __init__(self, name: str | None = None) -> None:
+        """The profile called `name`, or else the one last used."""
+        if name is None:
+            name = (Store(data_folder()).load(_LAST_USED) or _LastUsed()).profile
+        super().__init__(_profiles_folder() / file_name(name))
+        self.name = name.strip()
+
+    @property
+    def recordings_folder(self) -> Path:
+        return self.folder / "recordings"
+
+    def recordings(self) -> list[Path]:
+        """Newest first."""
+        return sorted(self.recordings_folder.glob("*.jsonl"), reverse=True)
+
+    def remember(self) -> None:
+        """Make this the profile that opens when none is named."""
+        Store(data_folder()).save(_LAST_USED, _LastUsed(self.name))
+
+
+def profile_names() -> list[str]:
+    return sorted(unquote(path.name) for path in _profiles_folder().glob("*") if path.is_dir())
+
+
+def _profiles_folder() -> Path:
+    return data_folder() / "profiles"

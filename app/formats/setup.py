@@ -1,0 +1,44 @@
+"""Everything that a session starts from. With the gaze that follows, it fixes the result."""
+
+from dataclasses import dataclass, field
+
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.calibration import Calibration
+from ...models.gaze.fixations import IvtSettings
+from ...models.language.personal import PersonalWords
+from ...models.model import Model
+from ...stimuli.errors import YarbusError
+from ...stimuli.scene import Page
+from ...stimuli.screen import MAX_PX, Box, Screen
+from .draft import Draft
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class View:
+    """The screen, and the part of it that the typing area covers."""
+
+    screen: Screen = field(default_factory=Screen)
+    viewport: Box = field(default_factory=lambda: Screen().box)
+
+    def __post_init__(self) -> None:
+        if min(self.viewport[2:]) < 50 or not all(abs(value) < MAX_PX for value in self.viewport):
+            raise YarbusError(f"No window has the place and size {tuple(self.viewport)}.")
+
+
+@dataclass(frozen=True)
+class Setup:
+    source: str
+    model: Model
+    ivt: IvtSettings
+    calibration: Calibration | None
+    channel_names: tuple[str, ...] = ()
+    view: View = field(default_factory=View)
+    settings: Settings = field(default_factory=Settings)
+    words: PersonalWords = field(default_factory=PersonalWords)
+    adaptation: Adaptation = field(default_factory=Adaptation)
+    draft: Draft = field(default_factory=Draft)
+    page: Page = Page.WORDS
+    seed: int = 0
+    shuffle: int = 0
+    """How often the random layout has been shuffled so far."""

@@ -1,0 +1,147 @@
+"""One trial of each experiment: what is shown, what is inferred, and how it is checked."""
+
+import functools
+import math
+
+from ...models.decoding.tasks import TaskInference
+from ...models.decoding.words import Decoder
+from ...models.language.lexicon import Lexicon
+from ...models.model import Model
+from ...stimuli.display import Item
+from ...stimuli.experiment import (
+    ARRAY_PITCH_DEG,
+    TASKS,
+    Phase,
+    Slide,
+    paper_keyboard,
+    search_array,
+    targets_by_task,
+)
+from ...stimuli.gaze import Fixation
+from ...stimuli.screen import Screen
+from ..formats.recording.records import Record, Searched, Shown, Word
+from .design import Design, Step
+
+Point = tuple[float, float]
+
+
+class _Trial:
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.start_ms = self.end_ms = 0.0
+        self.correct = False
+
+    def _details(self) -> dict[str, str]:
+        return {
+            "trial": str(self.step.number),
+            "practice": str(int(self.step.number <= 0)),
+            "correct": str(int(self.correct)),
+        }
+
+
+class EasyTrial(_Trial):
+    PHASES = (Phase.PROMPT, Phase.MARK, Phase.STIMULUS, Phase.QUESTION)
+    INSTRUCTIONS = (
+        "You will count one kind of object among 30.\nPress Space when you have counted them, then "
+        "type how many there were.\nFirst, follow a dot with your eyes. Keep your head still."
+    )
+
+    def __init__(self, design: Design, step: Step, screen: Screen, model: Model) -> None:
+        super().__init__(step)
+        self._items = search_array(screen, design.seed, step.stimulus)
+        self._px_per_deg = screen.px_per_deg
+        self._targets = targets_by_task(self._items)
+        self._inference = TaskInference(self._items, self._targets, model)
+        self._answer = ""
+        self._count = 0
+
+    def slide(self, phase: Phase) -> Slide:
+        sought = TASKS[self.step.sought]
+        if phase is Phase.PROMPT:
+            return Slide(phase, f"Count the {sought}.", "Press Space.")
+        if phase is Phase.QUESTION:
+            return Slide(phase, f"How many {sought}?\n{self._answer}_", "Type it, and press Enter.")
+        return Slide(phase, items=self._items, pitch_px=ARRAY_PITCH_DEG * self._px_per_deg)
+
+    def update(self, fixation: Fixation) -> None:
+        self._count += 1
+        if self._count > 1:  # the first is still on the mark
+            self._inference.update(fixation)
+
+    def posterior(self, pending: Fixation | None = None) -> list[tuple[str, float]]:
+        return list(self._inference.posterior(pending if self._count else None).items())
+
+    def respond(self, key: str, _: Point | None) -> bool:
+        """True once the question is answered."""
+        if key == "go" and self._answer:
+            self.correct = int(self._answer) == len(self._targets[self.step.sought])
+            return True
+        if key.isdecimal() or key == "erase":
+            self._answer = (self._answer + key)[:2] if key.isdecimal() else self._answer[:-1]
+        return False
+
+    def records(self) -> list[Record]:
+        details, top = self._details() | {"answer": self._answer}, tuple(self.posterior())
+        span = (self.start_ms, self.end_ms)
+        return [Searched(*span, self.step.sought, self._items, self._px_per_deg, top, details)]
+
+
+@functools.lru_cache(maxsize=2)
+def _lexicon(words: tuple[str, ...]) -> Lexicon:
+    return Lexicon(dict.fromkeys(words), [1] * len(set(words)))
+
+
+class TypingTrial(_Trial):
+    PHASES = (Phase.MARK, Phase.PROMPT, Phase.STEADY, Phase.STIMULUS, Phase.QUESTION)
+    INSTRUCTIONS = (
+        "You will be shown a word, then a keyboard.\nLook at the word's letters in order, as "
+        "quickly as you can, and press Space.\nThen say where one of the letters was.\nFirst, "
+        "follow a dot with your eyes. Keep your head still."
+    )
+
+    def __init__(self, design: Design, step: Step, screen: Screen, model: Model) -> None:
+        super().__init__(step)
+        self._keyboard = keyboard = paper_keyboard(screen, design.draw(), step.number)
+        self._px_per_deg = screen.px_per_deg
+        words = design.words if step.number > 0 else (*design.words, step.sought)
+        self._decoder = Decoder(_lexicon(words), keyboard, screen.px_per_deg, model, adapt=False)
+        self._letter = step.sought[design.draw("letter", step.number) % len(step.sought)]
+        self._true = keyboard.keys[self._letter]
+        far = [
+            k for k in keyboard.keys.values() if math.dist(k[:2], self._true[:2]) > 1.9 * k.width
+        ]
+        self._false = far[design.draw("decoy", step.number) % len(far)]
+
+    def slide(self, phase: Phase) -> Slide:
+        keyboard = self._keyboard
+        if phase is Phase.PROMPT:
+            return Slide(phase, self.step.sought.upper(), "Press Space when you are ready.")
+        if phase is Phase.STIMULUS:
+            return Slide(
+                phase, items=tuple(keyboard.items), pitch_px=keyboard.pitch_px, on_keys=True
+            )
+        items = tuple(
+            Item(key.x, key.y, self._letter if key in (self._true, self._false) else "")
+            for key in sorted(keyboard.keys.values())
+        )
+        hint = f"Where was {self._letter.upper()}? Look at it, and press Space."
+        return Slide(phase, hint=hint, items=items, pitch_px=keyboard.pitch_px, on_keys=True)
+
+    def update(self, fixation: Fixation) -> None:
+        self._decoder.update(fixation)
+
+    def posterior(self, pending: Fixation | None = None) -> list[tuple[str, float]]:
+        return self._decoder.posterior(pending).top(8)
+
+    def respond(self, key: str, gaze: Point | None) -> bool:
+        """True once the question is answered. With the eye lost, it is answered wrongly."""
+        if key == "go" and gaze:
+            self.correct = math.dist(gaze, self._true[:2]) < math.dist(gaze, self._false[:2])
+        return key == "go"
+
+    def records(self) -> list[Record]:
+        details, top = self._details() | {"asked": self._letter}, tuple(self.posterior())
+        return [
+            Shown(self.start_ms, self._keyboard, self._px_per_deg),
+            Word(self.start_ms, self.end_ms, self.step.sought, top, details=details),
+        ]

@@ -1,0 +1,1 @@
+"""Text and its edits, spacing and capitals. It knows nothing of gaze."""

@@ -1,0 +1,1 @@
+"""A source made into calibrated gaze."""

@@ -1,0 +1,155 @@
+"""Feeds hand gaze to a window, a frame's worth at a time, without ever blocking it."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from ...drivers.source import Source, Status, Units, clock_ms
+from ...stimuli.gaze import Sample, Tick
+
+SILENCE_MS = 100.0
+_RETRY_S = 0.5
+_log = logging.getLogger(__name__)
+
+
+class Feed(Protocol):
+    @property
+    def status(self) -> Status: ...
+
+    @property
+    def units(self) -> Units: ...
+
+    @property
+    def channel_names(self) -> tuple[str, ...]: ...
+
+    def poll(self) -> Iterator[Sample | Tick]:
+        """Everything since the last call."""
+        ...
+
+    def now_ms(self) -> float:
+        """The present, on the samples' clock."""
+        ...
+
+    def close(self) -> None: ...
+
+
+class LiveFeed:
+    """Reads a source on its own thread, so that a slow paint or decode loses no sample."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._queue: deque[Sample | Tick] = deque()
+        self._failure = ""
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._acquire, name="acquisition", daemon=True)
+        self._thread.start()
+
+    @property
+    def status(self) -> Status:
+        return Status("trouble", self._failure) if self._failure else self._source.status
+
+    @property
+    def units(self) -> Units:
+        return self._source.units
+
+    @property
+    def channel_names(self) -> tuple[str, ...]:
+        return self._source.channel_names
+
+    def poll(self) -> Iterator[Sample | Tick]:
+        for _ in range(len(self._queue)):
+            yield self._queue.popleft()
+
+    def now_ms(self) -> float:
+        return clock_ms()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join(timeout=3)
+
+    def _acquire(self) -> None:
+        heard_ms = clock_ms()
+        while not self._stop.is_set():
+            if samples := self._read():
+                self._queue.extend(samples)
+                heard_ms = clock_ms()
+            elif clock_ms() - heard_ms >= SILENCE_MS:
+                heard_ms = clock_ms()
+                self._queue.append(Tick(heard_ms))
+        self._source.close()
+
+    def _read(self) -> list[Sample]:
+        try:
+            samples = self._source.read()
+        except Exception as error:  # a driver's bug must not end someone's only input
+            failure = f"The tracker's driver failed ({error!r}). Trying again."
+            if failure != self._failure:
+                _log.exception("The gaze source failed")
+            self._failure = failure
+            self._stop.wait(_RETRY_S)
+            return []
+        if samples:
+            self._failure = ""
+        return samples
+
+
+class NoFeed:
+    """Stands in while there is no source, and says why."""
+
+    units: Units = "raw"
+    channel_names: tuple[str, ...] = ()
+
+    def __init__(self, reason: str) -> None:
+        self.status = Status("trouble", reason)
+
+    def poll(self) -> Iterator[Sample | Tick]:
+        return iter(())
+
+    def now_ms(self) -> float:
+        return clock_ms()
+
+    def close(self) -> None:
+        pass
+
+
+class PacedFeed:
+    """Plays simulated or stored samples at their own pace.
+
+    Each is drawn only once the one before has been used, so a simulated person who watches the
+    screen does exactly what they would do without a window.
+    """
+
+    channel_names: tuple[str, ...] = ()
+
+    def __init__(self, samples: Iterable[Sample], speed: float = 1.0, units: Units = "px") -> None:
+        self.units: Units = units
+        self.status = Status("streaming")
+        self.finished = False
+        self._samples = iter(samples)
+        self._speed = speed
+        self._t_ms = 0.0
+        self._due_ms: float | None = None
+        self._polled_ms = 0.0
+
+    def poll(self) -> Iterator[Sample | Tick]:
+        elapsed_ms, self._polled_ms = clock_ms() - self._polled_ms, clock_ms()
+        if self._due_ms is not None:
+            # Falling behind slows the playback instead of freezing the window.
+            self._due_ms += min(elapsed_ms, SILENCE_MS) * self._speed
+        while not self.finished and (self._due_ms is None or self._t_ms < self._due_ms):
+            sample = next(self._samples, None)
+            if sample is None:
+                self.finished = True
+                return
+            self._t_ms = sample.t_ms
+            if self._due_ms is None:
+                self._due_ms = sample.t_ms
+            yield sample
+
+    def now_ms(self) -> float:
+        return self._t_ms
+
+    def close(self) -> None:
+        self.finished = True

@@ -1,0 +1,1 @@
+"""What the gaze was for: words, sentences and tasks."""

@@ -1,0 +1,102 @@
+"""One model looking at one keyboard for one person: its emissions, and its view of a known word."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation
+from ...stimuli.keyboard import Keyboard
+from ..emissions.family import Observations, Sought
+from ..gaze.adaptation import Adaptation
+from ..hmm.chain import Chain
+from ..hmm.topology import Array
+from ..language.lexicon import key_paths, normalise
+from ..model import Model
+from ..training import Example
+
+
+class Attention(NamedTuple):
+    sought: str
+    """The letter; for a model of whole words, all their letters; empty after the word."""
+    state: str
+
+
+def wanted_keys(symbols: Sequence[str], letters: Sequence[str]) -> Array:
+    return np.array([[letter in symbol for letter in letters] for symbol in symbols], float)
+
+
+class KeyboardModel:
+    def __init__(
+        self,
+        model: Model,
+        keyboard: Keyboard,
+        px_per_deg: float,
+        adaptation: Adaptation | None = None,
+    ) -> None:
+        self.model = model
+        self.keyboard = keyboard
+        self._adaptation = adaptation or Adaptation()
+        parameters = model.parameters_for(model.kind(keyboard))
+        self.topology = parameters.topology
+        self._usual = parameters.emission
+        self._values = self._adaptation.adjust(parameters.emission)
+        self._unit_px = model.unit_px(keyboard.pitch_px, px_per_deg)
+
+    def seek(self, wanted: Array) -> Sought:
+        return self.model.seek(self.keyboard.items, wanted, self.keyboard.pitch_px, self._unit_px)
+
+    def looks(self, fixations: Sequence[Fixation]) -> Observations:
+        return Observations.of(fixations, self._unit_px)
+
+    def log_emissions(self, looks: Observations, sought: Sought) -> Array:
+        corrected = self._adaptation.correct(looks, sought.region)
+        return self.model.family.log_density(self._values, corrected, sought)
+
+    def example(self, fixations: Sequence[Fixation], word: str) -> Example:
+        """The trace beside its word, corrected as far as this person is known."""
+        (keys,) = key_paths([normalise(word)], self.keyboard.keys.keys())
+        if not keys:
+            raise YarbusError(f"The layout {self.keyboard.name} cannot type {word!r}.")
+        path = keys if self.model.by_letter else ["".join(dict.fromkeys(keys))]
+        sought = self.seek(wanted_keys(path, sorted(self.keyboard.keys)))
+        looks = self._adaptation.correct(self.looks(fixations), sought.region)
+        return Example(looks, sought, path, self.model.kind(self.keyboard))
+
+    def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
+        if not fixations:
+            return []
+        example = self.example(fixations, word)
+        chain, log_emissions = self._chain(example)
+        names = self.model.family.states[: self.topology.size]
+        states = [Attention(symbol, name) for symbol in example.path for name in names]
+        states.append(Attention("", "after"))
+        return [states[at] for at in chain.viterbi(log_emissions)]
+
+    def learn(self, fixations: Sequence[Fixation], words: list[tuple[str, float]]) -> Adaptation:
+        """The adaptation after a trace that was each of `words` with its probability."""
+        if not self.model.by_letter:
+            return self._adaptation
+        letters = sorted(self.keyboard.keys)
+        on_key = np.zeros((len(fixations), len(letters)))
+        sought = None
+        for word, probability in words:
+            example = self.example(fixations, word)
+            chain, log_emissions = self._chain(example)
+            if smoothed := chain.smooth(log_emissions):
+                sought = example.sought
+                on_target = smoothed.states[:, : -1 : self.topology.size]
+                on_key += probability * on_target @ sought.target
+        if sought is None:
+            return self._adaptation
+        fixation, key = np.nonzero(on_key > 0.01)
+        looks, keys_xy = self.looks(fixations).pick(fixation), sought.objects_xy[0, key]
+        weights = on_key[fixation, key]
+        return self._adaptation.updated(looks, keys_xy, weights, sought.region, self._usual)
+
+    def _chain(self, example: Example) -> tuple[Chain, Array]:
+        chain = Chain(self.topology, example.path)
+        looks = example.looks.as_column()
+        table = self.model.family.log_density(self._values, looks, example.sought)
+        return chain, chain.spread(table)

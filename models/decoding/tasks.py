@@ -1,0 +1,115 @@
+"""Task inference anywhere: any objects on a screen, and any hypotheses about which are sought."""
+
+import itertools
+import math
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from ...stimuli.display import Item, spacing_px
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation
+from ...stimuli.screen import MAX_PX
+from ..builtin import builtin_model
+from ..emissions.family import Observations, Sought
+from ..hmm.chain import Chain
+from ..hmm.forward import Forward, State
+from ..hmm.topology import Array
+from ..hmm.tree import Tree
+from ..model import ANY, Model
+from ..training import Example
+from .posterior import Posterior
+
+MAX_OBJECTS = 2000
+_OFFSET_SDS = (-2, -1, 0, 1, 2)
+
+
+class TaskInference:
+    """Call `update` with each fixation, and `posterior` at any time."""
+
+    def __init__(
+        self,
+        objects: Sequence[Item | tuple[float, float]],
+        tasks: Mapping[str, Collection[int]],
+        model: Model | None = None,
+        prior: Mapping[str, float] | None = None,
+    ) -> None:
+        """`objects` are centres in pixels. `tasks` gives the indices of those that each seeks."""
+        self.model = model or builtin_model("search")
+        if self.model.by_letter:
+            raise YarbusError(f"{self.model.name} reads letters. Use search, sshmm or dswhmm.")
+        items, self._tasks = (
+            [its if isinstance(its, Item) else Item(*its) for its in objects],
+            list(tasks),
+        )
+        sound = len(items) <= MAX_OBJECTS and all(abs(i.x) + abs(i.y) < MAX_PX for i in items)
+        pitch_px = sound and spacing_px(item[:2] for item in items)
+        if not (pitch_px and tasks):
+            raise YarbusError(f"It takes a task, and 2 to {MAX_OBJECTS} objects at finite places.")
+        wanted = np.zeros((len(tasks), len(items)))
+        for row, (task, sought) in zip(wanted, tasks.items(), strict=True):
+            if not (len(sought) and all(0 <= at < len(items) for at in sought)):
+                raise YarbusError(f"The task {task!r} must seek objects 0 to {len(items) - 1}.")
+            row[list(sought)] = 1
+        weights = np.array([prior.get(task, math.nan) if prior else 1.0 for task in tasks])
+        if not (weights.min() >= 0 and 0 < weights.sum() < math.inf):
+            raise YarbusError("The prior needs a weight of 0 or more for every task.")
+        self._unit_px = pitch_px
+        self._sought = self.model.seek(items, wanted, pitch_px, pitch_px)
+        self._parameters = self.model.parameters[ANY]
+        # Each task is tried under each of a few tracker offsets, if the model allows for one.
+        offset_sd = self._parameters.emission.get("offset_sd", 0)
+        steps = np.array(list(itertools.product(_OFFSET_SDS if offset_sd else [0], repeat=2)))
+        self._offsets = offset_sd * steps
+        self._log_offset_prior = -(steps**2).sum(1) / 2
+        prior_table = np.outer(np.exp(self._log_offset_prior), weights)
+        self._prior = prior_table.ravel() / prior_table.sum()
+        tree = Tree.flat(self._tasks * len(steps), np.arange(len(self._prior)))
+        self._forward = Forward(tree, self._parameters.topology)
+        self._state = self._forward.start
+
+    def update(self, fixation: Fixation) -> None:
+        if fixation.usable:
+            self._state = self._step(fixation)
+
+    def posterior(self, pending: Fixation | None = None) -> dict[str, float]:
+        """`pending` is a fixation in progress. It counts in this result only."""
+        state = self._step(pending) if pending and pending.usable else self._state
+        result = Posterior(self._tasks, {}, self._prior, self._forward, state, self.model.sharpness)
+        by_task = result.probabilities.reshape(-1, len(self._tasks)).sum(0)
+        return dict(zip(self._tasks, by_task.tolist(), strict=True))
+
+    def attention(self, fixations: Sequence[Fixation], task: str) -> list[str]:
+        """By Viterbi: the state at each fixation, if `task` was the task."""
+        if not fixations:
+            return []
+        looks, sought, path, _ = self._example(fixations, task)
+        chain, family = Chain(self._parameters.topology, path), self.model.family
+        table = family.log_density(self._parameters.emission, looks.as_column(), sought)
+        return [family.states[state] for state in chain.viterbi(chain.spread(table))]
+
+    def _example(self, fixations: Sequence[Fixation], task: str) -> Example:
+        """The trace under the offset that suits it best."""
+        objects_xy, target, similar, region = self._sought
+        row = [self._tasks.index(task)]
+        sought = Sought(objects_xy, target[row], similar[row], region)
+        looks = Observations.of(fixations, self._unit_px)
+        table = self._log_emissions(looks, sought)
+        fits = np.logaddexp.reduce(table, axis=0).sum(1) + self._log_offset_prior
+        return Example(looks._replace(xy=looks.xy - self._offsets[fits.argmax()]), sought, [task])
+
+    def _log_emissions(self, looks: Observations, sought: Sought) -> Array:
+        """(states, offsets, looks or tasks)"""
+        shifted = looks._replace(xy=looks.xy - self._offsets[:, None])
+        return self.model.family.log_density(self._parameters.emission, shifted, sought)
+
+    def _step(self, fixation: Fixation) -> State:
+        table = self._log_emissions(Observations.of([fixation], self._unit_px), self._sought)
+        return self._forward.step(self._state, table.reshape(len(table), -1))
+
+
+def task_example(
+    model: Model, objects: Sequence[Item], sought: Collection[int], fixations: Sequence[Fixation]
+) -> Example:
+    """One search with a known goal, to train on."""
+    return TaskInference(objects, {"": sought}, model)._example(fixations, "")

@@ -1,0 +1,163 @@
+"""From fixations on a keyboard to a posterior over every word of a lexicon."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation
+from ...stimuli.keyboard import Keyboard
+from ...stimuli.screen import check_scale
+from ..builtin import builtin_model
+from ..gaze.adaptation import Adaptation
+from ..hmm.forward import Forward, State
+from ..hmm.topology import Array
+from ..hmm.tree import Indices, Loop, Tree
+from ..language.lexicon import Lexicon, key_paths
+from ..model import Model
+from .keyboard_model import Attention, KeyboardModel, wanted_keys
+from .posterior import Posterior
+
+_TEACHING_WORDS = 5
+_LEAST_TEACHING_PROBABILITY = 0.05
+_MOST_TEACHING_FIXATIONS = 150
+
+
+class _Words(NamedTuple):
+    """The words of a lexicon that some set of keys can type."""
+
+    words: list[str]
+    numbers: dict[str, int]
+    places: Indices
+    tree: Tree
+    any_letters: Loop
+    wanted: Array
+
+
+@functools.lru_cache(maxsize=2)
+def _typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> _Words:
+    paths = key_paths(lexicon.words, set(letters))
+    places = np.flatnonzero([bool(path) for path in paths])
+    if not len(places):
+        raise YarbusError("This layout cannot type any word of the lexicon.")
+    paths = list(filter(None, paths))
+    if by_letter:
+        tree = Tree.of_words(paths, letters)
+    else:
+        sets, codes = np.unique(["".join(sorted(set(path))) for path in paths], return_inverse=True)
+        tree = Tree.flat(sets.tolist(), codes)
+    places = places[tree.sort_ends()]
+    words = [lexicon.words[at] for at in places.tolist()]
+    index = {word: at for at, word in enumerate(words)}
+    return _Words(words, index, places, tree, Loop(letters), wanted_keys(tree.symbols, letters))
+
+
+class Decoder:
+    """Call `update` with each fixation, `posterior` at any time, and `end_word` between words."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        keyboard: Keyboard,
+        px_per_deg: float,
+        model: Model | None = None,
+        *,
+        adapt: bool | None = None,
+        adaptation: Adaptation | None = None,
+    ) -> None:
+        """`adapt` turns self-calibration on or off. It is on for all but the paper's models."""
+        check_scale(px_per_deg)
+        self.lexicon = lexicon
+        self.model = model or builtin_model("default")
+        if not self.model.traits.types:
+            raise YarbusError("The search model infers tasks. It cannot decode typing.")
+        self.adapt = not self.model.is_papers if adapt is None else adapt
+        self.adaptation = adaptation or Adaptation()
+        """What has been learned of this person. A change counts from the next word."""
+        self._px_per_deg = px_per_deg
+        self.start_word(keyboard)
+
+    @property
+    def untypeable(self) -> list[str]:
+        """The words that are left out, since the keyboard lacks one of their letters."""
+        if len(self._words.words) == len(self.lexicon.words):
+            return []
+        return [word for word in self.lexicon.words if word not in self._words.numbers]
+
+    def start_word(self, keyboard: Keyboard | None = None, prior: Array | None = None) -> None:
+        """Drop the word so far. `prior` has a weight for each word of the lexicon."""
+        if keyboard is not None:
+            self.keyboard = keyboard
+        model, letters = self.model, tuple(sorted(self.keyboard.keys))
+        known = self.adaptation if self.adapt else None
+        self._words = words = _typeable(self.lexicon, letters, model.by_letter)
+        self._on_keyboard = KeyboardModel(model, self.keyboard, self._px_per_deg, known)
+        self._sought = self._on_keyboard.seek(words.wanted)
+        topology = self._on_keyboard.topology
+        trees = [words.tree, words.any_letters] if model.by_letter else [words.tree]
+        self._passes = [Forward(tree, topology) for tree in trees]
+        self._states = [forward.start for forward in self._passes]
+        weights = np.asarray(self.lexicon.prior if prior is None else prior, float)
+        if weights.shape != self.lexicon.prior.shape or not 0 <= weights.min() < math.inf:
+            raise YarbusError("A prior needs a weight of 0 or more for each word of the lexicon.")
+        if not 0 < (total := weights[words.places].sum()) < math.inf:
+            raise YarbusError("The prior leaves no word that this layout can type.")
+        self._prior = weights[words.places] / total
+        self._fixations: list[Fixation] = []
+        self._posterior: Posterior | None = None
+
+    def update(self, fixation: Fixation) -> None:
+        """Count a fixation. One whose numbers are NaN, infinite or absurd is ignored."""
+        if fixation.usable:
+            self._states, self._posterior = self._step(fixation), None
+            self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], fixation]
+
+    def posterior(self, pending: Fixation | None = None) -> Posterior:
+        """`pending` is a fixation in progress. It counts in this result only."""
+        if pending and pending.usable:
+            return self._summarise(self._step(pending))
+        self._posterior = self._posterior or self._summarise(self._states)
+        return self._posterior
+
+    def end_word(self, word: str | None = None) -> None:
+        """Self-calibrate on the word just traced, and start the next."""
+        self.adaptation = self.learned(word)
+        self.start_word()
+
+    def learned(self, word: str | None = None) -> Adaptation:
+        """What `adaptation` would be if the word ended now.
+
+        Without `word`, it goes by the likeliest words, each as far as it is sure of it.
+        """
+        if not (self.adapt and 0 < len(self._fixations) <= _MOST_TEACHING_FIXATIONS):
+            return self.adaptation
+        posterior = self.posterior()
+        guesses = [(word, 1.0)] if word else posterior.top(_TEACHING_WORDS)
+        trust = 1.0 if word else 1 - posterior.no_word
+        sure = [(w, p * trust) for w, p in guesses if p >= _LEAST_TEACHING_PROBABILITY]
+        return self._on_keyboard.learn(self._fixations, sure)
+
+    def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
+        """By Viterbi: the letter sought, and the state, at each fixation if `word` was meant."""
+        return self._on_keyboard.attention(fixations, word)
+
+    def _step(self, fixation: Fixation) -> list[State]:
+        looks = self._on_keyboard.looks([*self._fixations[-1:], fixation]).pick(slice(-1, None))
+        table = self._on_keyboard.log_emissions(looks, self._sought)
+        return [f.step(state, table) for f, state in zip(self._passes, self._states, strict=True)]
+
+    def _summarise(self, states: list[State]) -> Posterior:
+        log_any_letters = states[1].log_evidence if len(states) > 1 else -math.inf
+        words, sharpness = self._words, self.model.sharpness
+        return Posterior(
+            words.words,
+            words.numbers,
+            self._prior,
+            self._passes[0],
+            states[0],
+            sharpness,
+            log_any_letters,
+        )

@@ -1,0 +1,1 @@
+"""Gaze before it is interpreted: calibration, fixations and self-calibration."""

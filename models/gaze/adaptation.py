@@ -1,0 +1,111 @@
+"""Self-calibration: one person's offset, gain, spread and timing, learned as they type."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...stimuli.errors import YarbusError
+from ..emissions.family import Observations, Values
+from ..hmm.topology import Array
+
+MEMORY = 0.94
+"""Each word keeps this share of the evidence before it, so drift is followed."""
+_SLOW_MEMORY = 0.98
+_STIFFNESS = np.array([3.0, 3.0, 3.0])
+"""The looks' worth of belief that there is no offset, and no gain or shear along each axis."""
+_HABIT = 15.0
+_LIMITS = np.array([[1.5], [0.8], [0.8]])
+"""No run of wrong words can move gaze further than this, in the model's units."""
+_SPREAD_LIMITS = (0.5, 2.0)
+_TIMING_LIMIT = math.log(3)
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """Running sums over looks at keys. Places are from -1 to 1 across the keyboard."""
+
+    places: tuple[float, ...] = (0.0,) * 9
+    """The 3 x 3 products of (1, x, y)."""
+    misses: tuple[float, ...] = (0.0,) * 6
+    """The 3 x 2 products of (1, x, y) with the miss."""
+    looks: float = 0.0
+    scatter: tuple[float, float] = (0.0, 0.0)
+    slowness: float = 0.0
+
+    def __post_init__(self) -> None:
+        numbers = (*self.places, *self.misses, *self.scatter, self.looks, self.slowness)
+        sound = (len(self.places), len(self.misses)) == (9, 6) and all(
+            abs(n) < 1e9 for n in numbers
+        )
+        if not sound or min(self.looks, *self.scatter) < 0:
+            raise YarbusError("The self-calibration's numbers are out of range.")
+
+    @cached_property
+    def correction(self) -> Array:
+        """(3, 2): the miss expected at (1, x, y)."""
+        places = np.reshape(self.places, (3, 3)) + np.diag(_STIFFNESS)
+        fitted = np.linalg.lstsq(places, np.reshape(self.misses, (3, 2)))[0]
+        return np.clip(fitted, -_LIMITS, _LIMITS)
+
+    @property
+    def spread(self) -> Array:
+        """Their scatter over the model's, along each axis."""
+        ratio = (np.array(self.scatter) + _HABIT) / (self.looks + _HABIT)
+        return np.clip(np.sqrt(ratio), *_SPREAD_LIMITS)
+
+    @property
+    def timing(self) -> float:
+        """The log of their durations over the model's."""
+        return min(max(self.slowness / (self.looks + _HABIT), -_TIMING_LIMIT), _TIMING_LIMIT)
+
+    def recalibrated(self) -> "Adaptation":
+        """Their spread and timing, without the offset and gain."""
+        return replace(self, places=Adaptation.places, misses=Adaptation.misses)
+
+    def correct(self, looks: Observations, region: Array) -> Observations:
+        return looks._replace(
+            xy=looks.xy - _places(looks.xy, region) @ self.correction,
+            previous_xy=looks.previous_xy - _places(looks.previous_xy, region) @ self.correction,
+        )
+
+    def adjust(self, values: Values) -> Values:
+        """A model's emission values, as they are for this person."""
+        adjusted = dict(values)
+        for name, ratio in zip(("sd_x", "sd_y"), self.spread, strict=True):
+            if name in values:
+                adjusted[name] *= float(ratio)
+        if "target_ms" in values:
+            adjusted["target_ms"] *= math.exp(self.timing)
+        return adjusted
+
+    def updated(
+        self, looks: Observations, keys_xy: Array, weights: Array, region: Array, values: Values
+    ) -> "Adaptation":
+        """After a word in which uncorrected `looks` were at `keys_xy`, with these `weights`."""
+        sd = np.array([values.get("sd_x", 0.5), values.get("sd_y", 0.5)])
+        errors = ((self.correct(looks, region).xy - keys_xy) / sd) ** 2
+        # As Student's t would: a look far from its key says little about the offset.
+        trust = weights * 6 / (4 + (errors / self.spread**2).sum(1))
+        places = _places(looks.xy, region)
+        weighted = places.T * trust
+        usual = math.log(values["target_ms"]) if "target_ms" in values else looks.log_duration
+
+        def remember(old: object, new: Array, memory: float = MEMORY) -> tuple[float, ...]:
+            return tuple((memory * np.array(old) + new.ravel()).tolist())
+
+        scatter_x, scatter_y = remember(self.scatter, trust @ errors, _SLOW_MEMORY)
+        return Adaptation(
+            remember(self.places, weighted @ places),
+            remember(self.misses, weighted @ (looks.xy - keys_xy)),
+            _SLOW_MEMORY * self.looks + float(weights.sum()),
+            (scatter_x, scatter_y),
+            _SLOW_MEMORY * self.slowness + float(weights @ (looks.log_duration - usual)),
+        )
+
+
+def _places(xy: Array, region: Array) -> Array:
+    low, high = region[0, :2], region[0, 2:]
+    across = np.clip((2 * xy - low - high) / (high - low), -1, 1)
+    return np.concatenate([np.ones_like(across[..., :1]), across], -1)
