@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..hmm.buffers import borrow
 from ..hmm.forward import Forward, State
 from ..hmm.topology import Array
 
@@ -94,11 +95,12 @@ class Posterior:
         return self._forward.while_typing(self._state)
 
     def _weigh(self, likelihoods: Array) -> Array | None:
-        joint = self._prior * (
-            likelihoods if self._sharpness == 1 else likelihoods**self._sharpness
-        )
+        joint = borrow(len(likelihoods))
+        if self._sharpness != 1:
+            likelihoods = np.power(likelihoods, self._sharpness, out=joint)
+        np.multiply(self._prior, likelihoods, out=joint)
         total = joint.sum()
-        return joint / total if total > 0 else None
+        return np.divide(joint, total, out=joint) if total > 0 else None
 
     def _best(self, probabilities: Array, count: int) -> list[tuple[str, float]]:
         rest = max(0, len(probabilities) - count)

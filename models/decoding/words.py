@@ -100,27 +100,40 @@ class Decoder:
         trees = [words.tree, words.any_letters] if model.by_letter else [words.tree]
         self._passes = [Forward(tree, topology) for tree in trees]
         self._states = [forward.start for forward in self._passes]
+        self._fixations: list[Fixation] = []
+        self._provisional: tuple[Fixation, list[State]] | None = None
+        self.set_prior(prior)
+
+    def set_prior(self, prior: Array | None) -> None:
+        """Change the prior, and keep the word so far. None is the lexicon's own."""
         weights = np.asarray(self.lexicon.prior if prior is None else prior, float)
         if weights.shape != self.lexicon.prior.shape or not 0 <= weights.min() < math.inf:
             raise YarbusError("A prior needs a weight of 0 or more for each word of the lexicon.")
-        if not 0 < (total := weights[words.places].sum()) < math.inf:
+        weights = weights[self._words.places]
+        if not 0 < (total := weights.sum()) < math.inf:
             raise YarbusError("The prior leaves no word that this layout can type.")
-        self._prior = weights[words.places] / total
-        self._fixations: list[Fixation] = []
-        self._posterior: Posterior | None = None
+        self._prior = weights / total
+        self._posteriors: dict[Fixation | None, Posterior] = {}
 
     def update(self, fixation: Fixation) -> None:
         """Count a fixation. One whose numbers are NaN, infinite or absurd is ignored."""
         if fixation.usable:
-            self._states, self._posterior = self._step(fixation), None
+            self._states = self._states_after(fixation)
+            self._provisional, self._posteriors = None, {}
             self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], fixation]
 
     def posterior(self, pending: Fixation | None = None) -> Posterior:
-        """`pending` is a fixation in progress. It counts in this result only."""
-        if pending and pending.usable:
-            return self._summarise(self._step(pending))
-        self._posterior = self._posterior or self._summarise(self._states)
-        return self._posterior
+        """`pending` is a fixation in progress. It counts in this result only.
+
+        Asking again with the same `pending`, or with none, costs nothing.
+        """
+        pending = pending if pending and pending.usable else None
+        if pending not in self._posteriors:
+            if pending:
+                self._posteriors = {key: its for key, its in self._posteriors.items() if not key}
+            states = self._states_after(pending) if pending else self._states
+            self._posteriors[pending] = self._summarise(states)
+        return self._posteriors[pending]
 
     def end_word(self, word: str | None = None) -> None:
         """Self-calibrate on the word just traced, and start the next."""
@@ -143,6 +156,11 @@ class Decoder:
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
         """By Viterbi: the letter sought, and the state, at each fixation if `word` was meant."""
         return self._on_keyboard.attention(fixations, word)
+
+    def _states_after(self, fixation: Fixation) -> list[State]:
+        if not (self._provisional and self._provisional[0] == fixation):
+            self._provisional = fixation, self._step(fixation)
+        return self._provisional[1]
 
     def _step(self, fixation: Fixation) -> list[State]:
         looks = self._on_keyboard.looks([*self._fixations[-1:], fixation]).pick(slice(-1, None))

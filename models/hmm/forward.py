@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .buffers import borrow
 from .topology import Array, Moves, Topology
-from .tree import Tree
+from .tree import Tree, gather
 
 _LEAST_LOG_RATIO = -600.0
 """No emission is smaller than this beside the largest, so some path always survives."""
-
-# glibc returns freed memory to the system until it has seen a block this large freed. Without
-# this, a quarter of each step goes on fetching the same pages again.
-np.empty(30 * 2**20, np.uint8)
 
 
 class State(NamedTuple):
@@ -53,18 +50,23 @@ class Forward:
         peak, linger = float(log_emissions.max()), self.topology.linger
         emissions = np.exp(np.maximum(log_emissions - peak, _LEAST_LOG_RATIO))
         alpha = self._condition(self._predict(state), emissions[: self.topology.size], state)
-        lingering = state.finished * (linger * emissions[-1, 0] / state.total) if linger else 0.0
+        stays = linger * emissions[-1, 0] / state.total
+        lingering = _scaled(state.finished, stays) if linger else 0.0
         total = float(alpha[-2].sum() + np.sum(lingering)) or 1.0
-        finished = alpha[-1].take(self.tree.ends) + lingering
+        finished = gather(alpha[-1], self.tree.ends)
+        finished += lingering
         return State(alpha, finished, lingering, total, state.log_evidence + peak, state.steps + 1)
 
     def if_ended(self, state: State) -> Array:
         """Each hypothesis's likelihood, over `exp(log_evidence)`, if the trace stops here."""
-        return state.finished * ((1 - self.topology.linger) / state.total)
+        return _scaled(state.finished, (1 - self.topology.linger) / state.total)
 
     def while_typing(self, state: State) -> Array:
         """The same if the trace may go on: it sums over every prefix."""
-        return (self.tree.along_paths(state.alpha[-2]) + state.lingering) / state.total
+        mass = self.tree.along_paths(state.alpha[-2])
+        mass += state.lingering
+        mass /= state.total
+        return mass
 
     def _predict(self, state: State) -> Array:
         """What enters each node from the letters before it."""
@@ -75,7 +77,7 @@ class Forward:
     def _condition(self, inflow: Array, emissions: Array, state: State) -> Array:
         """Move among each node's states, and weigh the result by the emissions."""
         moves = (self._later if state.steps else self._first) / state.total
-        alpha = np.empty(state.alpha.shape)
+        alpha = borrow(*state.alpha.shape)
         if not self.tree.runs:  # each node is a symbol
             alpha[:-2] = emissions * (moves[0] @ np.vstack([state.alpha[:-2], inflow]))
             alpha[-2:] = self._sums[0] @ alpha[:-2]
@@ -83,10 +85,16 @@ class Forward:
         # A letter's nodes share their emissions, so one small matrix does it all in one pass.
         weighed = moves * emissions.T[:, :, None]
         weighed = np.concatenate([weighed, self._sums @ weighed], 1)
+        room = borrow(len(alpha) - 1, max(nodes.stop - nodes.start for nodes in self.tree.runs))
         for matrix, nodes in zip(weighed, self.tree.runs, strict=True):
-            before = np.concatenate([state.alpha[:-2, nodes], inflow[None, nodes]])
+            before = room[:, : nodes.stop - nodes.start]
+            before[:-1], before[-1] = state.alpha[:-2, nodes], inflow[nodes]
             np.matmul(matrix, before, out=alpha[:, nodes])
         return alpha
+
+
+def _scaled(mass: Array, factor: float) -> Array:
+    return np.multiply(mass, factor, out=borrow(len(mass)))
 
 
 def _matrix(moves: Moves, entry: tuple[float, ...] = ()) -> Array:

@@ -6,9 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .buffers import borrow
 from .topology import Array
 
 Indices = NDArray[np.intp]
+
+
+def gather(mass: Array, places: Indices) -> Array:
+    # Any mode but the default writes straight into `out`.
+    return mass.take(places, out=borrow(len(places)), mode="wrap")
 
 
 class Tree:
@@ -65,7 +71,8 @@ class Tree:
         return order
 
     def at_start(self, skip_first: float) -> Array:
-        inflow = np.zeros(self.size)
+        inflow = borrow(self.size)
+        inflow.fill(0)
         inflow[self._firsts], inflow[self._seconds] = 1 - skip_first, skip_first
         return inflow
 
@@ -80,16 +87,16 @@ class Tree:
         return inflow
 
     def _from_parents(self, mass: Array) -> Array:
-        taken = mass.take(self._parents, mode="wrap")
+        taken = gather(mass, self._parents)
         taken[self._firsts] = 0
         return taken
 
     def along_paths(self, mass: Array) -> Array:
         """For each hypothesis, the sum of `mass` over its nodes."""
-        sums = mass.take(self._by_level)
+        sums = gather(mass, self._by_level)
         for nodes, parents in self._levels:
             sums[nodes] += sums.take(parents)
-        return sums.take(self._level_ends)
+        return gather(sums, self._level_ends)
 
 
 class Loop(Tree):

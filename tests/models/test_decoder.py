@@ -70,6 +70,35 @@ def test_a_pending_fixation_counts_once_and_leaves_no_trace():
     assert decode(its, [last]).top() == provisional != before
 
 
+def test_a_posterior_is_kept_until_its_fixation_or_prior_changes():
+    *first, last = fixations_on("water")
+    its, fresh, prior = decoder(), decoder(), np.arange(len(SMALL.words), dtype=float)
+    settled, provisional = decode(its, first), its.posterior(last)
+    assert its.posterior(Fixation(*last)) is provisional
+    assert its.posterior(last._replace(x=0)).top() != provisional.top()
+    assert its.posterior() is settled
+    its.posterior(last)
+    its.set_prior(prior)
+    fresh.start_word(prior=prior)
+    assert its.posterior().top() == decode(fresh, first).top() != settled.top()
+    assert its.posterior(last).top() == decode(fresh, [last]).top() != provisional.top()
+    assert decode(its, [last, last]).top() == decode(fresh, [last]).top()
+
+
+def test_a_held_posterior_outlives_the_reuse_of_buffers():
+    its, fixations = decoder(Lexicon.for_language()), fixations_on("water")
+    expected = decode(its, fixations).typing_probabilities.copy()
+    its.start_word()
+    unread = decode(its, fixations[:-1]) and its.posterior(fixations[-1])
+    view = decode(its, fixations[-1:]).typing_probabilities[5:]
+    its.start_word()
+    for fixation in fixations_on("something"):
+        its.posterior(fixation._replace(x=0)).top_typing()
+        decode(its, [fixation]).top()
+    assert np.array_equal(unread.typing_probabilities, expected)
+    assert np.array_equal(view, expected[5:])
+
+
 @pytest.mark.parametrize("model", ["default", "tshmm"])
 def test_a_very_long_word_and_a_far_fixation_do_not_underflow(model):
     word = "".join(random.Random(0).choices("abcdefghijklmnopqrstuvwxyz", k=900))
