@@ -14,12 +14,16 @@ from .plain import plain_samples
 from .table import Table
 
 _NUMBER = re.compile(r"0*(\d+)(?:[.,]0*)?")
+_SPACE_KEYS = ("space", "")
+"""A cell that holds only a space is read as empty."""
+_SPACE_BAR = "space_bar"
 _log = logging.getLogger(__name__)
 
 
 def read_trial_folder(folder: Path) -> list[Trial]:
     table = Table.read(_find(folder, "trials"), ("participant", "trial", "layout"))
-    keyboards = _keyboards(Table.read(_find(folder, "layouts"), ("layout", "key", "x", "y")))
+    layouts = Table.read(_find(folder, "layouts"), ("layout", "key", "x", "y"))
+    keyboards, bars = _keyboards(layouts)
     gaze = _gaze(Table.read(_find(folder, "samples"), ("participant", "trial", "t_ms", "x", "y")))
     scales = table.numbers("px_per_deg")[0] if "px_per_deg" in table.columns else None
     trials: dict[tuple[str, str], Trial] = {}
@@ -41,6 +45,8 @@ def read_trial_folder(folder: Path) -> list[Trial]:
         word, scale = cells.pop("word", "").lower(), scales[row] if scales else 0
         px_per_deg = scale if 0 < scale < MAX_PX else None
         keyboard = keyboards[_id(layout)]
+        if bar := bars.get(_id(layout)):
+            cells[_SPACE_BAR] = " ".join(map(str, bar))
         trials[key] = Trial(
             participant, trial, keyboard, gaze.get(key, []), word, px_per_deg, cells
         )
@@ -50,6 +56,14 @@ def read_trial_folder(folder: Path) -> list[Trial]:
     if empty:
         _log.warning("%d of the trials in %s have no samples.", empty, table.path)
     return list(trials.values())
+
+
+def space_bar(trial: Trial) -> Box | None:
+    """That of its layout, if `layouts.csv` had one."""
+    try:
+        return Box(*map(float, trial.details[_SPACE_BAR].split()))
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 def _find(folder: Path, name: str) -> Path:
@@ -75,20 +89,26 @@ def _gaze(table: Table) -> dict[tuple[str, str], list[Sample]]:
     return gaze
 
 
-def _keyboards(table: Table) -> dict[str, Keyboard]:
+def _keyboards(table: Table) -> tuple[dict[str, Keyboard], dict[str, Box]]:
+    """The letters of each layout, and the space bars."""
     if not {"width", "height"} <= table.columns.keys():
         raise YarbusError(f"{table.path} needs the columns width and height.")
     boxes = map(Box, *table.numbers("x", "y", "width", "height"))
     layouts: dict[str, dict[str, Box]] = defaultdict(dict)
+    bars: dict[str, Box] = {}
     for row, box in enumerate(boxes):
-        keys, letter = layouts[_id(table.columns["layout"][row])], table.columns["key"][row].lower()
+        layout, letter = _id(table.columns["layout"][row]), table.columns["key"][row].lower()
+        keys = layouts[layout]
         for name, value in box._asdict().items():
             if not (abs(value) < MAX_PX and (name in "xy" or value > 0)):
                 raise table.error(row, name, "is not a place or size in pixels")
         if letter in keys or len(keys) == MAX_KEYS:
             raise table.error(row, "key", f"is there twice, or is past the limit of {MAX_KEYS}")
-        if len(letter) == 1:  # keys such as "space" are no letters
+        if letter in _SPACE_KEYS:
+            bars[layout] = box
+        elif len(letter) == 1:  # keys such as "shift" are no letters
             keys[letter] = box
-    return {
+    keyboards = {
         name: Keyboard(name, dict(sorted(keys.items()))) for name, keys in layouts.items() if keys
     }
+    return keyboards, bars
