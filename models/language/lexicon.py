@@ -1,5 +1,6 @@
 """A list of words with their prior, and the keys that each one takes."""
 
+import bisect
 import functools
 import hashlib
 import itertools
@@ -44,11 +45,19 @@ def key_paths(words: Sequence[str], letters: Set[str]) -> list[str]:
     text = "\n".join(words)
     plain = {}
     for character in set(text) - letters - {"\n"}:
-        parts = unicodedata.normalize("NFKD", character)
-        keys = "".join(_PLAIN.get(part, part) for part in parts if not unicodedata.combining(part))
+        keys = _plain(character)
         plain[ord(character)] = keys if set(keys) <= letters else "\0"
     paths = _DOUBLE.sub("", text.translate(plain)).split("\n")
     return ["" if "\0" in path else path for path in paths]
+
+
+def _plain(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character)
+    return "".join(_PLAIN.get(part, part) for part in parts if not unicodedata.combining(part))
+
+
+def _unmarked(text: str) -> str:
+    return text.translate({ord(character): _plain(character) for character in set(text)})
 
 
 class Lexicon:
@@ -103,6 +112,23 @@ class Lexicon:
         """The same words, all equally likely."""
         return Lexicon(self.words, [1] * len(self.words), self.language, f"{self.name}, uniform")
 
+    def changed(self, added: Mapping[str, float], removed: Set[str]) -> "Lexicon":
+        """With some words more and some fewer. It is quick, as it checks no word again."""
+        priors = dict(zip(self.words, self.prior.tolist(), strict=True)) | dict(added)
+        for word in removed:
+            priors.pop(word, None)
+        lexicon = Lexicon(list(priors)[:1], [1], self.language, self.name)
+        lexicon.words = tuple(priors)
+        lexicon.prior = np.fromiter(priors.values(), float) / math.fsum(priors.values())
+        return lexicon
+
+    def starting_with(self, prefix: str) -> list[int]:
+        """Where those words are. Accents and apostrophes may be left out of `prefix`."""
+        prefix = normalise(prefix)
+        plain, (spellings, places) = _unmarked(prefix), self._alphabetical
+        span = slice(*(bisect.bisect_left(spellings, plain + end) for end in ("", "\U0010ffff")))
+        return [at for at in places[span] if plain == prefix or self.words[at].startswith(prefix)]
+
     def display(self, word: str) -> str:
         return english.display(word) if self.language == "en" else word
 
@@ -113,6 +139,12 @@ class Lexicon:
     @functools.cached_property
     def index(self) -> Mapping[str, int]:
         return {word: at for at, word in enumerate(self.words)}
+
+    @functools.cached_property
+    def _alphabetical(self) -> tuple[list[str], list[int]]:
+        spellings = _unmarked("\n".join(self.words)).split("\n")
+        places = sorted(range(len(spellings)), key=spellings.__getitem__)
+        return [spellings[at] for at in places], places
 
     @functools.cached_property
     def digest(self) -> str:

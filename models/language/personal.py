@@ -1,27 +1,33 @@
 """One person's language: words that they added or removed, and what they tend to write."""
 
 import itertools
-import re
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
+from . import offers
+from .history import KEPT_WORDS, History
 from .lexicon import Lexicon, normalise
+from .phrases import Phrases
+from .prior import Context, NgramPrior
+from .text import (
+    MAX_CONTEXT_CHARACTERS,
+    START,
+    WORD,
+    sentence_so_far,
+    sentences_of,
+    spelled_sentences,
+)
 
 MAX_ADDED = 20_000
-MAX_PAIRS = 50_000
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 
 _MAX_WORD_LETTERS = 60
 _ADDED_PRIOR = 2e-5
-_LANGUAGE_WEIGHT = 2000
-"""The language's frequencies count for as much as this many of the person's own words."""
-_MOST_OWN = 0.7
-_PAIR_WEIGHT = 20
-_MOST_PAIRED = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,66 +37,119 @@ class PersonalWords:
     removed: tuple[str, ...] = ()
     counts: dict[str, int] = field(default_factory=dict[str, int])
     pairs: dict[str, dict[str, int]] = field(default_factory=dict[str, dict[str, int]])
+    """By the word before; by the empty word at a sentence's start."""
+    recent: tuple[str, ...] = ()
+    """Oldest first: each word after the two before it."""
+    sentences: tuple[str, ...] = ()
+    """Oldest first, as written, once for each use."""
 
     def __post_init__(self) -> None:
         for word in self.added:
             if len(word) > _MAX_WORD_LETTERS or not WORD.fullmatch(word):
                 raise YarbusError(f"{word[:30]!r} is not a word of letters and apostrophes.")
-        tables = (self.counts, *self.pairs.values())
-        if not all(0 < count < 1e12 for table in tables for count in table.values()):
+        tables = map(dict.values, (self.counts, *self.pairs.values()))
+        if not all(0 < count < 1e12 for count in set(itertools.chain.from_iterable(tables))):
             raise YarbusError("A word's count must be above 0.")
 
 
 class Vocabulary:
-    """A language's lexicon, as one person has changed it."""
+    """A language's lexicon and prior, as one person has changed them. It is a `Prior`."""
 
     def __init__(self, base: Lexicon, personal: PersonalWords) -> None:
         self._base = base
         self._added = {normalise(word): word for word in personal.added}
         self._removed = set(personal.removed)
-        self._counts = Counter(personal.counts)
-        self._pairs: dict[str, Counter[str]] = defaultdict(Counter)
-        self._pairs.update((word, Counter(after)) for word, after in personal.pairs.items())
+        self._history = History(personal.counts, personal.pairs, personal.recent)
+        self._phrases = Phrases(personal.sentences)
         self._lexicon: Lexicon | None = None
+        self._prior: NgramPrior | None = None
         self._personal: PersonalWords | None = personal
 
     @property
     def personal(self) -> PersonalWords:
         """The same object until something changes."""
         if self._personal is None:
-            pairs = {word: dict(after) for word, after in self._pairs.items() if after}
-            added, removed = tuple(self._added.values()), tuple(sorted(self._removed))
-            self._personal = PersonalWords(added, removed, dict(self._counts), pairs)
+            history = self._history
+            self._personal = PersonalWords(
+                tuple(self._added.values()),
+                tuple(sorted(self._removed)),
+                dict(history.counts),
+                dict(history.pairs),
+                tuple(history.recent[-KEPT_WORDS:]),
+                self._phrases.kept,
+            )
         return self._personal
 
     @property
     def lexicon(self) -> Lexicon:
-        base = self._base
         if self._lexicon is None and (self._added or self._removed):
-            priors = dict.fromkeys(self._added, _ADDED_PRIOR)
-            priors = dict(zip(base.words, base.prior.tolist(), strict=True)) | priors
-            kept = {word: prior for word, prior in priors.items() if word not in self._removed}
-            self._lexicon = Lexicon(kept, kept.values(), base.language, base.name)
-        return self._lexicon or base
-
-    def prior(self, previous: str | None) -> Array:
-        """For the word after `previous`: the language, then their own words, then their pairs."""
-        prior = self._blend(self.lexicon.prior, self._counts, _LANGUAGE_WEIGHT, _MOST_OWN)
-        after = self._pairs.get(previous or "", Counter())
-        return self._blend(prior, after, _PAIR_WEIGHT, _MOST_PAIRED)
+            added = dict.fromkeys(self._added, _ADDED_PRIOR)
+            self._lexicon = self._base.changed(added, self._removed)
+        return self._lexicon or self._base
 
     def display(self, word: str) -> str:
         return self._added.get(word) or self._base.display(word)
 
-    def learn(self, word: str, previous: str | None, times: int = 1) -> None:
-        for table in (self._counts, *([self._pairs[previous]] if previous else [])):
-            table[word] += times
-            if table[word] <= 0:
-                del table[word]
+    def prior(self, previous: str | None) -> Array:
+        return self.prior_after(Context(previous or ""))
+
+    def prior_after(self, context: Context) -> Array:
+        return self._current().prior_after(context)
+
+    def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
+        return self._current().log_probabilities(history, indices)
+
+    def next_words(self, context: Context, count: int) -> list[tuple[str, float]]:
+        """The likeliest, in lower case. None is offensive or a stranger's name."""
+        prior = self.prior_after(context)
+        return offers.likeliest(self.lexicon, prior, count, self._strangers(context))
+
+    def completions(self, context: Context, prefix: str, count: int) -> list[tuple[str, float]]:
+        """As `next_words`, among words that start with `prefix`, with or without their accents."""
+        at = self.lexicon.starting_with(prefix)
+        prior = np.zeros(len(self.lexicon.words))
+        chances = self.prior_after(context)[at]
+        prior[at] = chances / chances.sum()
+        return offers.likeliest(self.lexicon, prior, count, self._strangers(context))
+
+    def continuations(self, context: Context, count: int) -> list[str]:
+        """The rest, as it was written, of their own sentences that begin as this one does."""
+        rests = self._phrases.continuations(sentence_so_far(context.text))
+        return list(itertools.islice(filter(self._may_offer, rests), count))
+
+    def repair(
+        self,
+        before_text: str,
+        alternatives: Sequence[tuple[str, float]],
+        written: str,
+        next_word: str,
+    ) -> str | None:
+        """A word to propose in place of `written`, now that `next_word` follows it.
+
+        `alternatives` are the leaders of its posterior, and `before_text` is what stood before it.
+        """
+        best = offers.repair(self, before_text, alternatives, written, next_word)
+        if best and self._may_offer(best) and not self._strangers(Context(before_text))(best):
+            return best
+        return None
+
+    def learn(self, word: str, before: str | None) -> None:
+        """`before` is the text before the word."""
+        self._history.learn(normalise(word), sentence_so_far(before or ""))
+        self._changed()
+
+    def unlearn(self, word: str, before: str | None) -> None:
+        self._history.unlearn(normalise(word), sentence_so_far(before or ""))
+        self._changed()
+
+    def learn_sentence(self, text: str) -> None:
+        """Keep one finished sentence, to offer it whole. `learn` counts its words."""
+        self._phrases.learn(text)
         self._personal = None
 
-    def unlearn(self, word: str, previous: str | None) -> None:
-        self.learn(word, previous, -1)
+    def unlearn_sentence(self, text: str) -> None:
+        self._phrases.unlearn(text)
+        self._personal = None
 
     def add(self, spelling: str) -> bool:
         """False if it is no word, or the dictionary is full."""
@@ -111,31 +170,41 @@ class Vocabulary:
 
     def learn_text(self, text: str) -> int:
         """Learn from something they wrote. An unknown word joins if it comes twice."""
-        sentences = [WORD.findall(sentence) for sentence in re.split(r"[.?!\n]", text)]
-        spellings = {normalise(word): word for words in sentences for word in words}
-        sentences = [[normalise(word) for word in words] for words in sentences]
+        spelled = spelled_sentences(text)
+        spellings = {normalise(word): word for words in spelled for word in words}
+        sentences = [[normalise(word) for word in words] for words in spelled]
         counts = Counter(word for words in sentences for word in words)
         known = self.lexicon.index
         for word, count in counts.items():
             if count > 1 and word not in known and word not in self._removed:
                 self.add(spellings[word])
         known = self.lexicon.index
-        self._counts.update({word: count for word, count in counts.items() if word in known})
-        pairs = Counter(pair for words in sentences for pair in itertools.pairwise(words))
-        room = max(0, MAX_PAIRS - sum(map(len, self._pairs.values())))
-        for (previous, word), count in pairs.most_common(room):
-            if previous in known and word in known:
-                self._pairs[previous][word] += count
-        self._personal = None
+        seen = Counter(pair for words in sentences for pair in itertools.pairwise([START, *words]))
+        pairs: dict[str, dict[str, int]] = defaultdict(dict)
+        for (previous, word), count in seen.most_common(self._history.room_for_pairs):
+            if (previous in known or previous == START) and word in known:
+                pairs[previous][word] = count
+        self._history.count({word: n for word, n in counts.items() if word in known}, pairs)
+        self._changed()
         return counts.total()
 
-    def _blend(self, prior: Array, counts: Counter[str], weight: float, most: float) -> Array:
-        index = self.lexicon.index
-        known = {index[word]: count for word, count in counts.items() if word in index}
-        if not known:
-            return prior
-        total = sum(known.values())
-        share = min(most, total / (total + weight))
-        blended = prior * (1 - share)
-        blended[list(known)] += np.array(list(known.values())) * (share / total)
-        return blended
+    def _current(self) -> NgramPrior:
+        if self._prior is None or self._prior.lexicon is not self.lexicon:
+            self._prior = NgramPrior(self.lexicon, self._history)
+        return self._prior
+
+    def _changed(self) -> None:
+        self._personal = None
+        if self._prior:
+            self._prior.refresh()
+
+    def _may_offer(self, text: str) -> bool:
+        words = itertools.chain.from_iterable(sentences_of(text))
+        return not any(word in self._removed or self._base.is_offensive(word) for word in words)
+
+    def _strangers(self, context: Context) -> Callable[[str], bool]:
+        """A name is no stranger's once either person has used it."""
+        texts = (text[-MAX_CONTEXT_CHARACTERS:] for text in (context.text, context.partner))
+        used = {word for text in texts for words in sentences_of(text) for word in words}
+        is_name, met = self._current().is_name, (used, self._history.counts, self._added)
+        return lambda word: is_name(word) and not any(word in words for words in met)

@@ -1,0 +1,195 @@
+"""How likely each word is before any gaze, given what was written and said before it."""
+
+import functools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...stimuli.errors import YarbusError
+from ..hmm.topology import Array
+from .history import History
+from .lexicon import Lexicon
+from .ngram import LONGEST_HISTORY, Ngrams, Part, shipped_ngrams
+from .text import MAX_CONTEXT_CHARACTERS, sentences_of
+
+MAX_ADVISED_WORDS = 1000
+COST_PER_NAT = 10
+
+_PLAIN_SHARE = 0.05
+"""Is always left to plain frequencies, so that no context can rule a word out."""
+_CORPUS_SHARE = 0.5
+"""Of the single words' probabilities, against the lexicon's own frequencies."""
+_REPLY_SHARE = 0.5
+_ECHO_SHARE = 0.04
+_ECHO_FREQUENCY = 1e-3
+"""A word that is rarer than this is likelier once somebody has used it."""
+_ADVICE_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a neural model said of one context. The prior follows from it without the model."""
+
+    words: str = ""
+    """Its likeliest next words, with a space between them."""
+    costs: tuple[int, ...] = ()
+    """Minus the log probability of each, in tenths of a nat."""
+
+    def __post_init__(self) -> None:
+        count = len(self.costs)
+        if not len(set(self.words.split())) == len(self.words.split()) == count:
+            raise YarbusError("A language model's advice needs each word once, with one cost.")
+        if count > MAX_ADVISED_WORDS or not all(0 <= cost < 1000 for cost in self.costs):
+            raise YarbusError("A language model's advice is too long, or has a cost out of range.")
+
+
+@dataclass(frozen=True)
+class Context:
+    text: str = ""
+    """Everything before the word, as written."""
+    partner: str = ""
+    """What the other person just said."""
+    advice: Advice | None = None
+
+
+class Prior(Protocol):
+    @property
+    def lexicon(self) -> Lexicon: ...
+
+    def prior_after(self, context: Context) -> Array:
+        """A probability above 0 for each of `lexicon.words`."""
+        ...
+
+    def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
+        """Of the words at `indices`, after `history`: a sentence's words so far, in lower case.
+
+        For searches: it builds no vector, and leaves out earlier sentences, partner and advice.
+        """
+        ...
+
+
+class _Mixture(NamedTuple):
+    """A distribution as `left` times the single words' probabilities, plus a few parts."""
+
+    left: float
+    parts: list[Part]
+
+    def under(self, parts: Iterable[Part]) -> "_Mixture":
+        """With `parts` added, and all else shrunk to make room."""
+        parts = list(parts)
+        rest = 1 - sum(float(chances.sum()) for _, chances in parts)
+        return _Mixture(self.left * rest, [*((at, p * rest) for at, p in self.parts), *parts])
+
+
+class NgramPrior:
+    """The language's n-grams, where it has any, with frequencies and a person's history."""
+
+    def __init__(
+        self, lexicon: Lexicon, history: History | None = None, ngrams: Ngrams | None = None
+    ) -> None:
+        """Call `refresh` when `history` has changed."""
+        self.lexicon = lexicon
+        self._history = history or History()
+        self._ngrams = ngrams = ngrams or shipped_ngrams(lexicon.language)
+        self._language = lexicon.prior
+        if ngrams:
+            index = lexicon.index
+            self._places = np.array([index.get(word, -1) for word in ngrams.words])
+            known = self._places >= 0
+            # A small lexicon gets only a small part of what the tables leave to single words.
+            self._coverage = max(float(ngrams.singles[known].sum()), 1e-6)
+            self._language = lexicon.prior * (1 - _CORPUS_SHARE * known.any())
+            shares = ngrams.singles[known] * (_CORPUS_SHARE / self._coverage)
+            self._language[self._places[known]] += shares
+        self._summed = functools.lru_cache(maxsize=256)(self._sum)
+        self._singles: Array | None = None
+
+    def refresh(self) -> None:
+        self._summed.cache_clear()
+        self._singles = None
+
+    def is_name(self, word: str) -> bool:
+        return bool(self._ngrams and word.removesuffix("'s") in self._ngrams.names)
+
+    def prior_after(self, context: Context) -> Array:
+        *earlier, sentence = sentences_of(context.text[-MAX_CONTEXT_CHARACTERS:])
+        said = [*filter(None, sentences_of(context.partner[-MAX_CONTEXT_CHARACTERS:]))]
+        mixture = self._of_language(sentence)
+        if self._ngrams and said and not sentence:
+            replies = self._placed(self._ngrams.replying_to(said[-1])[1])
+            mixture = mixture.under((at, p * _REPLY_SHARE) for at, p in replies)
+        mixture = mixture.under([self._echoes([*said, *earlier])])
+        if context.advice:
+            advised = self._advised(self._vector(mixture), context.advice)
+            mixture = _Mixture(0.0, [(np.arange(len(advised)), advised)])
+        return self._vector(self._finished(mixture, sentence))
+
+    def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
+        left, places, chances = self._summed(tuple(history[-LONGEST_HISTORY:]))
+        indices = np.asarray(indices, int)
+        at = places.searchsorted(indices)
+        return np.log(left * self._single_words()[indices] + chances[at] * (places[at] == indices))
+
+    def _sum(self, sentence: tuple[str, ...]) -> tuple[float, np.ndarray, Array]:
+        left, parts = self._finished(self._of_language(sentence), sentence)
+        # The place past the last word ends every search.
+        places = np.concatenate([*(at for at, _ in parts), [len(self.lexicon.words)]])
+        chances = np.concatenate([*(p for _, p in parts), [0.0]])
+        places, groups = np.unique(places, return_inverse=True)
+        return left, places, np.asarray(np.bincount(groups, chances), float)
+
+    def _of_language(self, sentence: Sequence[str]) -> _Mixture:
+        if not self._ngrams:
+            return _Mixture(1.0, [])
+        left, parts = self._ngrams.after(sentence)
+        left, parts = left * self._coverage, self._placed(parts)
+        total = left + sum(float(chances.sum()) for _, chances in parts)
+        return _Mixture(left / total, [(at, chances / total) for at, chances in parts])
+
+    def _finished(self, mixture: _Mixture, sentence: Sequence[str]) -> _Mixture:
+        for shares in self._history.after(sentence):
+            mixture = mixture.under([self._part(shares)])
+        left, parts = mixture
+        rest = 1 - _PLAIN_SHARE
+        return _Mixture(left * rest + _PLAIN_SHARE, [(at, p * rest) for at, p in parts])
+
+    def _echoes(self, sentences: Iterable[Sequence[str]]) -> Part:
+        at, _ = self._part({word: 1.0 for words in sentences for word in words})
+        weights = _ECHO_FREQUENCY / (_ECHO_FREQUENCY + self._language[at])
+        return at, weights * (_ECHO_SHARE / (weights.sum() + 2))
+
+    def _advised(self, prior: Array, advice: Advice) -> Array:
+        """What the advice leaves over goes to the other words, in the proportions of `prior`."""
+        chances = (math.exp(-cost / COST_PER_NAT) for cost in advice.costs)
+        at, listed = self._part(dict(zip(advice.words.split(), chances, strict=True)))
+        neural = prior * (max(1 - listed.sum(), 0.01) / max(1 - prior[at].sum(), 1e-9))
+        neural[at] = listed
+        return prior * (1 - _ADVICE_SHARE) + neural * (_ADVICE_SHARE / neural.sum())
+
+    def _single_words(self) -> Array:
+        if self._singles is None:
+            at, shares = self._part(self._history.singles())
+            singles: Array = self._language * float(1 - shares.sum())
+            singles[at] += shares
+            self._singles = singles
+        return self._singles
+
+    def _vector(self, mixture: _Mixture) -> Array:
+        vector = self._single_words() * mixture.left
+        for at, chances in mixture.parts:
+            vector[at] += chances
+        return vector
+
+    def _part(self, shares: Mapping[str, float]) -> Part:
+        index = self.lexicon.index
+        at = np.array([index.get(word, -1) for word in shares], int)
+        return at[at >= 0], np.fromiter(shares.values(), float, len(at))[at >= 0]
+
+    def _placed(self, parts: Iterable[Part]) -> list[Part]:
+        """From the tables' numbers to the lexicon's."""
+        placed = ((self._places[words], chances) for words, chances in parts)
+        return [(at[at >= 0], chances[at >= 0]) for at, chances in placed]
