@@ -10,6 +10,7 @@ from ...models.decoding.posterior import Posterior
 from ...models.decoding.words import Decoder
 from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.fixations import IvtSettings, detect_fixations
+from ...models.language.language_model import LanguageModel
 from ...models.language.lexicon import Lexicon
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
@@ -62,8 +63,12 @@ def decode_traces(
     model: Model,
     adapt: bool | None = None,
     warn: bool = False,
+    language_model: LanguageModel | None = None,
 ) -> Iterator[tuple[Trace, Posterior]]:
-    """Each participant's self-calibration carries from one of their trials to the next."""
+    """Each participant's self-calibration carries from one of their trials to the next.
+
+    With a `language_model`, each word's prior follows from its trial's `context` and `partner`.
+    """
     learned: dict[str, Adaptation] = {}
     for trace in traces:
         trial = trace.trial
@@ -71,6 +76,8 @@ def decode_traces(
         decoder = Decoder(
             lexicon, trial.keyboard, trace.px_per_deg, model, adapt=adapt, adaptation=known
         )
+        if language_model:
+            decoder.set_prior(language_model.prior(*_said_before(trial)))
         if warn and (left_out := decoder.untypeable):
             warn = False
             _log.warning(
@@ -84,3 +91,12 @@ def decode_traces(
         posterior = decoder.posterior()
         learned[trial.participant] = decoder.learned()
         yield trace, posterior
+
+
+def _said_before(trial: Trial) -> tuple[str, str]:
+    if "context" not in trial.details:
+        raise YarbusError(
+            f"Trial {trial.trial} of {trial.participant} has no context. "
+            "Give trials.csv a column context, with the text before each word."
+        )
+    return trial.details["context"], trial.details.get("partner", "")

@@ -9,6 +9,7 @@ from ...models.gaze.fixations import IvtSettings
 from ...models.model import Model
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.loading import iter_trials
+from ._language import language_model_option, load_language_model
 from ._options import (
     PATH,
     ivt_option,
@@ -24,9 +25,10 @@ from ._options import (
 @lexicon_option
 @click.option(
     "--prior",
-    type=click.Choice(["frequency", "uniform"], case_sensitive=False),
-    default="frequency",
+    type=click.Choice(["frequency", "uniform", "context"], case_sensitive=False),
+    help="context reads the text before each word from that column of trials.csv [frequency].",
 )
+@language_model_option
 @model_option
 @px_per_deg_option
 @language_option
@@ -35,7 +37,8 @@ from ._options import (
 def command(
     trials: Path,
     lexicon: Path | None,
-    prior: str,
+    prior: str | None,
+    language_model: str | None,
     model: Model,
     px_per_deg: float | None,
     language: str | None,
@@ -43,9 +46,13 @@ def command(
     adapt: bool | None,
 ) -> None:
     """Print the ten likeliest words of each trial, a JSON line each."""
+    if language_model and prior != "context":
+        raise click.UsageError("--language-model needs --prior context.")
     traces = traces_of(iter_trials(trials), ivt or model.usual_ivt, px_per_deg)
     words = load_lexicon(lexicon, language or "en", prior == "uniform")
-    for (trial, fixations, _), posterior in decode_traces(traces, words, model, adapt, warn=True):
+    in_context = load_language_model(words, language_model) if prior == "context" else None
+    decoded = decode_traces(traces, words, model, adapt, warn=True, language_model=in_context)
+    for (trial, fixations, _), posterior in decoded:
         line = {
             "participant": trial.participant,
             "trial": trial.trial,
