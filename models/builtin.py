@@ -27,6 +27,7 @@ _KNOWN_LAYOUT = Parameters(
     Topology(
         Moves(_SEARCHING, (_FOUND, _FOUND, _SEARCHING, _SEARCHING), (0.725, 0.725, 0, 0)),
         first=(0.7, 0, 0.01, 0.29), skip=0.03, skip_first=0.07, linger=0.2,
+        late=(0.5, 0, 0.01, 0.49),
     ),
     {
         "sd_x": 0.35, "sd_y": 0.45, "again_pull": 0.5, "again_sd": 1.0,
@@ -34,6 +35,11 @@ _KNOWN_LAYOUT = Parameters(
         "near_sd_x": 1.5, "near_sd_y": 1.2, "near_share": 0.8, "noticing": 0.6, "spotting": 0.6,
         "target_ms": 350.0, "again_ms": 250.0, "way_ms": 120.0, "off_ms": 170.0,
         "target_log_sd": 0.5, "again_log_sd": 0.6, "way_log_sd": 0.5, "off_log_sd": 0.6,
+        "first_ms": 250.0, "first_off_ms": 100.0, "first_log_sd": 0.7, "first_off_log_sd": 0.6,
+        "first_glimpse": 0.1, "first_off_glimpse": 0.3, "glimpse_sd": 1.5,
+        "target_glimpse": 0.03, "again_glimpse": 0.03, "way_glimpse": 0.03, "off_glimpse": 0.03,
+        "flight_share": 0.8, "flight_reach": 0.5, "flight_along": 0.25, "flight_across": 0.08,
+        "target_reach": 1.0, "edge_sd": 1.0,
     },
 )  # fmt: skip
 
@@ -50,6 +56,7 @@ _SHUFFLED = Parameters(
         "near_sd_x": 1.1, "near_sd_y": 1.1, "noticing": 0.9, "spotting": 0.85,
         "target_ms": 316.0, "again_ms": 316.0, "way_ms": 202.0, "off_ms": 202.0,
         "target_log_sd": 0.45, "again_log_sd": 0.45, "way_log_sd": 0.45, "off_log_sd": 0.45,
+        "first_ms": 316.0, "first_off_ms": 202.0,
     },
 )  # fmt: skip
 

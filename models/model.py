@@ -82,7 +82,8 @@ class Model:
                 raise YarbusError(f"{self.name} has the states {', '.join(self.family.states)}.")
             if any(its.topology.moves.leave) != self.by_letter:
                 raise YarbusError(f"The chances of leaving a letter do not suit {self.name}.")
-            for name, (low, high) in {**self.family.bounds, **self.family.set_bounds}.items():
+            bounds = {**self.family.fitted_bounds(its.emission), **self.family.set_bounds}
+            for name, (low, high) in bounds.items():
                 if not low <= its.emission.get(name, math.nan) <= high:
                     raise YarbusError(f"The model's {name} must be {low} to {high}.")
 

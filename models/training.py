@@ -32,6 +32,13 @@ class Example(NamedTuple):
     path: Sequence[str]
     kind: str = ANY
 
+    def pairs(self) -> Observations:
+        """The looks, as (fixations, steps)."""
+        where = np.zeros((len(self.looks.xy), len(self.path)))
+        where[:1, 1:2] = 1
+        looks = self.looks.pick(np.indices(where.shape)[0])
+        return looks.after_missing(self.sought.target_xy[0], where)
+
 
 class Fit(NamedTuple):
     parameters: Parameters
@@ -49,7 +56,7 @@ class _Pairs:
         looks, sought = [], []
         for its, weighty in zip(examples, shown, strict=True):
             fixation, step = np.indices((len(its.looks.xy), len(its.path))).reshape(2, -1)
-            looks.append(its.looks.pick(fixation))
+            looks.append(its.pairs().pick((fixation, step)))
             sought.append([array[step] for array in _narrowed(its.sought, weighty, width)])
         self.looks = Observations(*map(np.concatenate, zip(*looks, strict=True)))
         self.sought = Sought(*map(np.concatenate, zip(*sought, strict=True)))
@@ -110,16 +117,17 @@ def _maximise(values: Values, pairs: _Pairs, weights: Array) -> dict[str, float]
     family, rows = pairs.family, weights.sum(0) > _NEGLIGIBLE
     looks, sought = pairs.looks.pick(rows), Sought(*(array[rows] for array in pairs.sought))
     weights = weights[:, rows] / weights.sum()
-    bounds = np.array(list(family.bounds.values()))
+    free = family.fitted_bounds(values)
+    bounds = np.array(list(free.values()))
 
     def named(logs: Array) -> dict[str, float]:
-        fitted = zip(family.bounds, np.clip(np.exp(logs), *bounds.T).tolist(), strict=True)
+        fitted = zip(free, np.clip(np.exp(logs), *bounds.T).tolist(), strict=True)
         return {**values, **dict(fitted)}
 
     def cost(logs: Array) -> float:
         return -float((weights * family.log_density(named(logs), looks, sought)).sum())
 
-    start = np.log([values[name] for name in family.bounds])
+    start = np.log([values[name] for name in free])
     result = minimize(cost, start, method="L-BFGS-B", bounds=np.log(bounds), options={"maxiter": 6})
     return named(result.x if result.fun <= cost(start) else start)
 

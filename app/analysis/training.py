@@ -86,8 +86,9 @@ def _examples(model: Model, traces: Sequence[Trace]) -> list[Example]:
     """A model that self-calibrates is trained on gaze as that would have corrected it."""
     learned: dict[str, Adaptation] = {}
     examples = []
-    for trial, fixations, px_per_deg in traces:
+    for trial, detected, px_per_deg in traces:
         reading = KeyboardModel(model, trial.keyboard, px_per_deg, learned.get(trial.participant))
+        fixations = reading.with_glimpses(detected, trial.samples)
         example = reading.example(fixations, trial.word)
         examples.append(example if example.kind in model.parameters else example._replace(kind=ANY))
         if not model.is_papers:

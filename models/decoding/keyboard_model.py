@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...stimuli.errors import YarbusError
-from ...stimuli.gaze import Fixation
+from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard
 from ..emissions.family import Observations, Sought
 from ..gaze.adaptation import Adaptation
+from ..gaze.glimpses import glimpse
 from ..hmm.chain import Chain
 from ..hmm.topology import Array
 from ..language.lexicon import key_paths, normalise
@@ -42,17 +43,47 @@ class KeyboardModel:
         self.topology = parameters.topology
         self._usual = parameters.emission
         self._values = self._adaptation.adjust(parameters.emission)
-        self._unit_px = model.unit_px(keyboard.pitch_px, px_per_deg)
+        self.unit_px = model.unit_px(keyboard.pitch_px, px_per_deg)
+        self._px_per_deg = px_per_deg
+        self.is_timed = "target_ms" in self._values
+        """Its densities are over durations as well as places."""
 
     def seek(self, wanted: Array) -> Sought:
-        return self.model.seek(self.keyboard.items, wanted, self.keyboard.pitch_px, self._unit_px)
+        return self.model.seek(self.keyboard.items, wanted, self.keyboard.pitch_px, self.unit_px)
 
     def looks(self, fixations: Sequence[Fixation]) -> Observations:
-        return Observations.of(fixations, self._unit_px)
+        return Observations.of(fixations, self.unit_px)
+
+    def look_after(self, previous: Fixation | None, fixation: Fixation) -> Observations:
+        return self.looks([previous, fixation] if previous else [fixation]).pick(slice(-1, None))
+
+    def with_glimpses(
+        self,
+        fixations: Sequence[Fixation],
+        samples: Sequence[Sample],
+        previous: Fixation | None = None,
+    ) -> list[Fixation]:
+        """`fixations`, with the glimpses before them if the model has numbers for those."""
+        if not (samples and "glimpse_sd" in self._values):
+            return list(fixations)
+        area, looks = self.keyboard.box.grown(self.keyboard.pitch_px / 2), []
+        for before, fixation in zip([previous, *fixations], fixations, strict=False):
+            looks += filter(None, [glimpse(before, fixation, samples, area, self._px_per_deg)])
+            looks.append(fixation)
+        return looks
+
+    def corrected(self, looks: Observations, sought: Sought) -> Observations:
+        return self._adaptation.correct(looks, sought.region)
 
     def log_emissions(self, looks: Observations, sought: Sought) -> Array:
-        corrected = self._adaptation.correct(looks, sought.region)
-        return self.model.family.log_density(self._values, corrected, sought)
+        return self.model.family.log_density(self._values, self.corrected(looks, sought), sought)
+
+    def log_emissions_late(self, first_look: Observations, sought: Sought) -> Array:
+        """(states, letter missed, letter sought), if the trace began after its first letter."""
+        late = self.corrected(first_look, sought).after_missing(sought.target_xy[:, None])
+        table = self.model.family.log_density(self._values, late, sought)
+        count = len(sought.target)
+        return np.broadcast_to(table.reshape(len(table), -1, count), (len(table), count, count))
 
     def example(self, fixations: Sequence[Fixation], word: str) -> Example:
         """The trace beside its word, corrected as far as this person is known."""
@@ -61,7 +92,7 @@ class KeyboardModel:
             raise YarbusError(f"The layout {self.keyboard.name} cannot type {word!r}.")
         path = keys if self.model.by_letter else ["".join(dict.fromkeys(keys))]
         sought = self.seek(wanted_keys(path, sorted(self.keyboard.keys)))
-        looks = self._adaptation.correct(self.looks(fixations), sought.region)
+        looks = self.corrected(self.looks(fixations), sought)
         return Example(looks, sought, path, self.model.kind(self.keyboard))
 
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
@@ -90,13 +121,15 @@ class KeyboardModel:
                 on_key += probability * on_target @ sought.target
         if sought is None:
             return self._adaptation
+        looks = self.looks(fixations)
+        if "glimpse_sd" in self._values:  # a glimpse says little of aim, and nothing of timing
+            on_key *= 1 - looks.is_glimpse[:, None]
         fixation, key = np.nonzero(on_key > 0.01)
-        looks, keys_xy = self.looks(fixations).pick(fixation), sought.objects_xy[0, key]
+        looks, keys_xy = looks.pick(fixation), sought.objects_xy[0, key]
         weights = on_key[fixation, key]
         return self._adaptation.updated(looks, keys_xy, weights, sought.region, self._usual)
 
     def _chain(self, example: Example) -> tuple[Chain, Array]:
         chain = Chain(self.topology, example.path)
-        looks = example.looks.as_column()
-        table = self.model.family.log_density(self._values, looks, example.sought)
+        table = self.model.family.log_density(self._values, example.pairs(), example.sought)
         return chain, chain.spread(table)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...stimuli.errors import YarbusError
-from ...stimuli.gaze import Fixation
+from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import check_scale
 from ..builtin import builtin_model
@@ -26,7 +26,7 @@ _LEAST_TEACHING_PROBABILITY = 0.05
 _MOST_TEACHING_FIXATIONS = 150
 
 
-class _Words(NamedTuple):
+class Typeable(NamedTuple):
     """The words of a lexicon that some set of keys can type."""
 
     words: list[str]
@@ -38,7 +38,7 @@ class _Words(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2)
-def _typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> _Words:
+def typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> Typeable:
     paths = key_paths(lexicon.words, set(letters))
     places = np.flatnonzero([bool(path) for path in paths])
     if not len(places):
@@ -52,7 +52,12 @@ def _typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> _W
     places = places[tree.sort_ends()]
     words = [lexicon.words[at] for at in places.tolist()]
     index = {word: at for at, word in enumerate(words)}
-    return _Words(words, index, places, tree, Loop(letters), wanted_keys(tree.symbols, letters))
+    return Typeable(words, index, places, tree, Loop(letters), wanted_keys(tree.symbols, letters))
+
+
+class _Step(NamedTuple):
+    looks: list[Fixation]
+    states: list[State]
 
 
 class Decoder:
@@ -93,7 +98,7 @@ class Decoder:
             self.keyboard = keyboard
         model, letters = self.model, tuple(sorted(self.keyboard.keys))
         known = self.adaptation if self.adapt else None
-        self._words = words = _typeable(self.lexicon, letters, model.by_letter)
+        self._words = words = typeable(self.lexicon, letters, model.by_letter)
         self._on_keyboard = KeyboardModel(model, self.keyboard, self._px_per_deg, known)
         self._sought = self._on_keyboard.seek(words.wanted)
         topology = self._on_keyboard.topology
@@ -101,7 +106,7 @@ class Decoder:
         self._passes = [Forward(tree, topology) for tree in trees]
         self._states = [forward.start for forward in self._passes]
         self._fixations: list[Fixation] = []
-        self._provisional: tuple[Fixation, list[State]] | None = None
+        self._provisional: _Step | None = None
         self.set_prior(prior)
 
     def set_prior(self, prior: Array | None) -> None:
@@ -115,14 +120,19 @@ class Decoder:
         self._prior = weights / total
         self._posteriors: dict[Fixation | None, Posterior] = {}
 
-    def update(self, fixation: Fixation) -> None:
-        """Count a fixation. One whose numbers are NaN, infinite or absurd is ignored."""
-        if fixation.usable:
-            self._states = self._states_after(fixation)
-            self._provisional, self._posteriors = None, {}
-            self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], fixation]
+    def update(self, fixation: Fixation, samples: Sequence[Sample] = ()) -> None:
+        """Count a fixation. One whose numbers are NaN, infinite or absurd is ignored.
 
-    def posterior(self, pending: Fixation | None = None) -> Posterior:
+        `samples`, the word's gaze in order of time, adds what happened on the way to it.
+        """
+        if fixation.usable:
+            looks, self._states = self._step(fixation, samples)
+            self._provisional, self._posteriors = None, {}
+            self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], *looks]
+
+    def posterior(
+        self, pending: Fixation | None = None, samples: Sequence[Sample] = ()
+    ) -> Posterior:
         """`pending` is a fixation in progress. It counts in this result only.
 
         Asking again with the same `pending`, or with none, costs nothing.
@@ -131,7 +141,7 @@ class Decoder:
         if pending not in self._posteriors:
             if pending:
                 self._posteriors = {key: its for key, its in self._posteriors.items() if not key}
-            states = self._states_after(pending) if pending else self._states
+            states = self._step(pending, samples).states if pending else self._states
             self._posteriors[pending] = self._summarise(states)
         return self._posteriors[pending]
 
@@ -157,15 +167,24 @@ class Decoder:
         """By Viterbi: the letter sought, and the state, at each fixation if `word` was meant."""
         return self._on_keyboard.attention(fixations, word)
 
-    def _states_after(self, fixation: Fixation) -> list[State]:
-        if not (self._provisional and self._provisional[0] == fixation):
-            self._provisional = fixation, self._step(fixation)
-        return self._provisional[1]
+    def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> _Step:
+        states, previous = self._states, self._fixations[-1] if self._fixations else None
+        looks = self._on_keyboard.with_glimpses([fixation], samples, previous)
+        if not (self._provisional and self._provisional.looks == looks):
+            for look in looks:
+                states, previous = self._advance(states, previous, look), look
+            self._provisional = _Step(looks, states)
+        return self._provisional
 
-    def _step(self, fixation: Fixation) -> list[State]:
-        looks = self._on_keyboard.looks([*self._fixations[-1:], fixation]).pick(slice(-1, None))
-        table = self._on_keyboard.log_emissions(looks, self._sought)
-        return [f.step(state, table) for f, state in zip(self._passes, self._states, strict=True)]
+    def _advance(
+        self, states: list[State], previous: Fixation | None, look: Fixation
+    ) -> list[State]:
+        seen = self._on_keyboard.look_after(previous, look)
+        table = self._on_keyboard.log_emissions(seen, self._sought)
+        if self.model.by_letter and not previous:
+            late = self._on_keyboard.log_emissions_late(seen, self._sought)
+            return [forward.open(table, late) for forward in self._passes]
+        return [f.step(state, table) for f, state in zip(self._passes, states, strict=True)]
 
     def _summarise(self, states: list[State]) -> Posterior:
         log_any_letters = states[1].log_evidence if len(states) > 1 else -math.inf

@@ -24,6 +24,8 @@ class Observations(NamedTuple):
     previous_xy: Array
     has_previous: Array
     log_duration: Array
+    missed: Array
+    """1 for a first look that comes after the first letter, whose key is then `previous_xy`."""
 
     @classmethod
     def of(cls, fixations: Sequence[Fixation], unit_px: float) -> "Observations":
@@ -31,7 +33,20 @@ class Observations(NamedTuple):
         xy = table[:, 2:] / unit_px
         duration_ms = np.clip(table[:, 1] - table[:, 0], 0, _LONGEST_MS) + _SAMPLE_MS
         has_previous = np.minimum(np.arange(len(xy), dtype=float), 1)
-        return cls(xy, np.vstack([xy[:1], xy[:-1]]), has_previous, np.log(duration_ms))
+        previous_xy = np.vstack([xy[:1], xy[:-1]])
+        return cls(xy, previous_xy, has_previous, np.log(duration_ms), np.zeros(len(xy)))
+
+    @property
+    def is_glimpse(self) -> Array:
+        """1 for a single sample, such as the one at which a trace begins."""
+        return (self.log_duration < math.log(_SAMPLE_MS + 1e-6)).astype(float)
+
+    def after_missing(self, keys_xy: Array, where: Array | float = 1.0) -> "Observations":
+        """As they are, `where` that is 1, if the trace began after the look at these keys."""
+        missed = self.missed + where
+        return self._replace(
+            previous_xy=np.where(missed[..., None], keys_xy, self.previous_xy), missed=missed
+        )
 
     def pick(self, index: Any) -> "Observations":
         return Observations(*(array[index] for array in self))
@@ -53,6 +68,11 @@ class Sought(NamedTuple):
     """(1 or symbols, 4): left, top, right and bottom of where gaze is expected."""
 
     @property
+    def target_xy(self) -> Array:
+        """(symbols, 2)"""
+        return (self.target[..., None] * self.objects_xy).sum(-2)
+
+    @property
     def area(self) -> Array:
         region = self.region
         return (region[..., 2] - region[..., 0]) * (region[..., 3] - region[..., 1])
@@ -67,6 +87,12 @@ class Family(NamedTuple):
     """The values that training fits."""
     set_bounds: Mapping[str, tuple[float, float]] = {}
     """Those that it leaves alone."""
+    optional_bounds: Mapping[str, tuple[float, float]] = {}
+    """More that it fits, in a model that has them. A model has all of these or none."""
+
+    def fitted_bounds(self, values: Values) -> Mapping[str, tuple[float, float]]:
+        has_more = any(name in values for name in self.optional_bounds)
+        return {**self.bounds, **self.optional_bounds} if has_more else self.bounds
 
 
 def mix(weights: Array, densities: Array) -> Array:

@@ -33,13 +33,15 @@ class Adaptation:
     looks: float = 0.0
     scatter: tuple[float, float] = (0.0, 0.0)
     slowness: float = 0.0
+    spacing: float = 0.2
+    """In whole sentences, the share of their words that they end at the space bar."""
 
     def __post_init__(self) -> None:
         numbers = (*self.places, *self.misses, *self.scatter, self.looks, self.slowness)
         sound = (len(self.places), len(self.misses)) == (9, 6) and all(
             abs(n) < 1e9 for n in numbers
         )
-        if not sound or min(self.looks, *self.scatter) < 0:
+        if not (sound and 0 < self.spacing < 1) or min(self.looks, *self.scatter) < 0:
             raise YarbusError("The self-calibration's numbers are out of range.")
 
     @cached_property
@@ -102,6 +104,7 @@ class Adaptation:
             _SLOW_MEMORY * self.looks + float(weights.sum()),
             (scatter_x, scatter_y),
             _SLOW_MEMORY * self.slowness + float(weights @ (looks.log_duration - usual)),
+            self.spacing,
         )
 
 

@@ -27,7 +27,7 @@ class Chain:
         blocks = [slice(at * size, (at + 1) * size) for at in range(len(path))]
         moves = [topology.of(symbol) for symbol in path]
         for at, chance in enumerate((1 - topology.skip_first, topology.skip_first)[: len(path)]):
-            self.start[blocks[at]] = np.multiply(chance, topology.first or moves[at].entry)
+            self.start[blocks[at]] = np.multiply(chance, topology.opening(path[at], at > 0))
         for at, its in enumerate(moves):
             self.transitions[blocks[at], blocks[at]] = its.within
             for to, chance in ((at + 1, 1 - topology.skip), (at + 2, topology.skip)):

@@ -18,7 +18,7 @@ class Counts:
         size = topology.size
         # For each letter: a row for each state, then one for entering; the last column is leaving.
         self._moves: dict[str, Array] = defaultdict(lambda: np.zeros((size + 1, size + 1)))
-        self._first = np.zeros(size)
+        self._first, self._late = np.zeros((2, size))
         self._skip, self._skip_first, self._linger = np.zeros((3, 2))
 
     def add(self, path: Sequence[str], smoothed: Smoothed) -> Array:
@@ -29,10 +29,14 @@ class Counts:
         within = np.einsum("iaib->iab", flows)
         left = states.sum(0) - within.sum(2)
         entered = states[1:].sum(0) - within.sum(1)
+        opening = states[0].copy()
+        if self._old.late:
+            self._late += opening[1:].sum(0)
+            opening[1:] = 0
         if self._old.first:
-            self._first += states[0].sum(0)
+            self._first += opening.sum(0)
         else:
-            entered += states[0]
+            entered += opening
         for at, symbol in enumerate(path):
             counts = self._moves[symbol if symbol in self._old.by_letter else ""]
             counts[:-1, :-1] += within[at]
@@ -59,6 +63,7 @@ class Counts:
             chance(self._skip_first, old.skip_first),
             chance(self._linger, old.linger),
             {letter: self._refit(letter, moves) for letter, moves in old.by_letter.items()},
+            _row(self._late, old.late) if old.late else (),
         )
 
     def _refit(self, symbol: str, old: Moves) -> Moves:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .buffers import borrow
-from .topology import Array, Moves, Topology
+from .topology import Array, Topology
 from .tree import Tree, gather
 
 _LEAST_LOG_RATIO = -600.0
@@ -40,22 +40,47 @@ class Forward:
         alpha = np.broadcast_to(0.0, (topology.size + 2, tree.size))
         self.start = State(alpha, np.zeros(len(tree.ends)), 0.0, 1.0, 0.0, 0)
         untied = tree.runs and topology.by_letter
-        letters = [topology.of(symbol) for symbol in tree.symbols] if untied else [topology.moves]
-        self._first = np.array([_matrix(moves, topology.first) for moves in letters])
-        self._later = np.array([_matrix(moves) for moves in letters])
+        symbols = tree.symbols if untied else [""]
+        letters = [topology.of(symbol) for symbol in symbols]
+        self._moves = np.array([[*moves.within, moves.entry] for moves in letters], float).mT
+        """(letters, to, from), where the last `from` is the letter before."""
         self._sums = np.array([[np.ones(topology.size), moves.final] for moves in letters])
+        self._first, self._late = (
+            np.array([topology.opening(symbol, is_late) for symbol in symbols]).T
+            for is_late in (False, True)
+        )
 
     def step(self, state: State, log_emissions: Array) -> State:
         """`log_emissions` is (states, symbols), with one more row if the topology lingers."""
+        if not state.steps:
+            return self.open(log_emissions)
         peak, linger = float(log_emissions.max()), self.topology.linger
-        emissions = np.exp(np.maximum(log_emissions - peak, _LEAST_LOG_RATIO))
-        alpha = self._condition(self._predict(state), emissions[: self.topology.size], state)
+        emissions = scaled_emissions(log_emissions, peak)
+        inflow = self.tree.inflow(state.alpha[-1], self.topology.skip)
+        alpha = self._condition(inflow, emissions[: self.topology.size], state)
         stays = linger * emissions[-1, 0] / state.total
-        lingering = _scaled(state.finished, stays) if linger else 0.0
-        total = float(alpha[-2].sum() + np.sum(lingering)) or 1.0
-        finished = gather(alpha[-1], self.tree.ends)
-        finished += lingering
-        return State(alpha, finished, lingering, total, state.log_evidence + peak, state.steps + 1)
+        return self._next(state, alpha, _scaled(state.finished, stays) if linger else 0.0, peak)
+
+    def open(self, log_emissions: Array, log_late: Array | None = None) -> State:
+        """The first step. `log_late` is (states, symbol skipped, symbol), where that matters."""
+        tree, size, skip_first = self.tree, self.topology.size, self.topology.skip_first
+        codes = tree.codes[tree.seconds]
+        if log_late is None:
+            log_late = log_emissions[:size, codes]
+        else:
+            log_late = log_late[:size, tree.codes[tree.parents[tree.seconds]], codes]
+        peak = float(max(log_emissions.max(), log_late.max(initial=-math.inf)))
+        alpha = borrow(size + 2, tree.size)
+        alpha.fill(0)
+        log_first = log_emissions[:size, tree.codes[tree.firsts]]
+        for nodes, share, rows, table in (
+            (tree.firsts, tree.first_share(skip_first), self._first, log_first),
+            (tree.seconds, skip_first, self._late, log_late),
+        ):
+            own = tree.codes[nodes] % len(self._sums)  # tied letters have one row between them
+            alpha[:-2, nodes] = mass = share * rows[:, own] * scaled_emissions(table, peak)
+            alpha[-2:, nodes] = np.einsum("nas,sn->an", self._sums[own], mass)
+        return self._next(self.start, alpha, 0.0, peak)
 
     def if_ended(self, state: State) -> Array:
         """Each hypothesis's likelihood, over `exp(log_evidence)`, if the trace stops here."""
@@ -68,15 +93,15 @@ class Forward:
         mass /= state.total
         return mass
 
-    def _predict(self, state: State) -> Array:
-        """What enters each node from the letters before it."""
-        if not state.steps:
-            return self.tree.at_start(self.topology.skip_first)
-        return self.tree.inflow(state.alpha[-1], self.topology.skip)
+    def _next(self, state: State, alpha: Array, lingering: Array | float, peak: float) -> State:
+        total = float(alpha[-2].sum() + np.sum(lingering)) or 1.0
+        finished = gather(alpha[-1], self.tree.ends)
+        finished += lingering
+        return State(alpha, finished, lingering, total, state.log_evidence + peak, state.steps + 1)
 
     def _condition(self, inflow: Array, emissions: Array, state: State) -> Array:
         """Move among each node's states, and weigh the result by the emissions."""
-        moves = (self._later if state.steps else self._first) / state.total
+        moves = self._moves / state.total
         alpha = borrow(*state.alpha.shape)
         if not self.tree.runs:  # each node is a symbol
             alpha[:-2] = emissions * (moves[0] @ np.vstack([state.alpha[:-2], inflow]))
@@ -97,6 +122,5 @@ def _scaled(mass: Array, factor: float) -> Array:
     return np.multiply(mass, factor, out=borrow(len(mass)))
 
 
-def _matrix(moves: Moves, entry: tuple[float, ...] = ()) -> Array:
-    """(to, from), where the last `from` is the letter before."""
-    return np.array([*moves.within, entry or moves.entry], float).T
+def scaled_emissions(log_emissions: Array, peak: float) -> Array:
+    return np.exp(np.maximum(log_emissions - peak, _LEAST_LOG_RATIO))

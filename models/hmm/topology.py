@@ -47,13 +47,16 @@ class Topology:
     linger: float = 0.0
     """The chance of each further fixation after the last letter."""
     by_letter: dict[str, Moves] = field(default_factory=dict[str, Moves])
+    late: Row = ()
+    """The state of the first fixation if the first letter was skipped. Empty: as `first`."""
 
     def __post_init__(self) -> None:
-        if self.first:
-            check_distribution(self.first)
+        openings = [row for row in (self.first, self.late) if row]
+        for row in openings:
+            check_distribution(row)
         if not all(0 <= chance < 1 for chance in (self.skip, self.skip_first, self.linger)):
             raise YarbusError("skip, skip_first and linger must be from 0 to below 1.")
-        rows = (self.first or self.moves.entry, *(its.entry for its in self.by_letter.values()))
+        rows = (*openings, *(its.entry for its in self.by_letter.values()))
         if any(len(row) != self.size for row in rows):
             raise YarbusError("The transitions need one number for each state.")
 
@@ -63,6 +66,10 @@ class Topology:
 
     def of(self, symbol: str) -> Moves:
         return self.by_letter.get(symbol, self.moves)
+
+    def opening(self, symbol: str, is_late: bool) -> Row:
+        """The state of a word's first fixation, which seeks `symbol`."""
+        return (self.late if is_late else ()) or self.first or self.of(symbol).entry
 
 
 def check_distribution(row: Row) -> None:

@@ -42,9 +42,11 @@ class Tree:
         self.runs = [slice(*pair) for pair in itertools.pairwise(edges)]
         """The nodes of each symbol. Empty in a flat tree, which has a node for each."""
         self.ends = place[ends]
-        self._parents = place[parents - 1][order]
-        self._firsts = np.flatnonzero(self._parents == self.size)
-        self._seconds = np.flatnonzero(np.isin(self._parents, self._firsts))
+        self.parents = place[parents - 1][order]
+        self.codes = its_symbols[order]
+        """Each node's symbol."""
+        self.firsts = np.flatnonzero(self.parents == self.size)
+        self.seconds = np.flatnonzero(np.isin(self.parents, self.firsts))
         # Level by level, each node's parent lies in order in the level before, which reads fast.
         self._by_level, self._level_ends = place[:-1], ends
         stops = np.cumsum([len(level) for level in levels]).tolist()
@@ -70,11 +72,9 @@ class Tree:
         self.ends, self._level_ends = self.ends[order], self._level_ends[order]
         return order
 
-    def at_start(self, skip_first: float) -> Array:
-        inflow = borrow(self.size)
-        inflow.fill(0)
-        inflow[self._firsts], inflow[self._seconds] = 1 - skip_first, skip_first
-        return inflow
+    def first_share(self, skip_first: float) -> float:
+        """What enters each of `firsts` at the start."""
+        return 1 - skip_first
 
     def inflow(self, left: Array, skip: float) -> Array:
         """What enters each node, from what `left` its parent and, by a skip, its grandparent."""
@@ -87,8 +87,8 @@ class Tree:
         return inflow
 
     def _from_parents(self, mass: Array) -> Array:
-        taken = gather(mass, self._parents)
-        taken[self._firsts] = 0
+        taken = gather(mass, self.parents)
+        taken[self.firsts] = 0
         return taken
 
     def along_paths(self, mass: Array) -> Array:
@@ -97,6 +97,15 @@ class Tree:
         for nodes, parents in self._levels:
             sums[nodes] += sums.take(parents)
         return gather(sums, self._level_ends)
+
+    def below(self, weights: Array) -> Array:
+        """For each node, the sum of the `weights` of the hypotheses that pass through it."""
+        sums = np.bincount(self._level_ends, weights, self.size).astype(float)
+        for nodes, parents in reversed(self._levels):
+            sums[: nodes.start] += np.bincount(parents, sums[nodes], nodes.start)
+        below = np.empty(self.size)
+        below[self._by_level] = sums
+        return below
 
 
 class Loop(Tree):
@@ -109,8 +118,8 @@ class Loop(Tree):
         self.runs = []
         self.ends = self.ends[:0]
 
-    def at_start(self, skip_first: float) -> Array:
-        return np.full(self.size, 1 / self.size)
+    def first_share(self, skip_first: float) -> float:
+        return 1 / self.size
 
     def inflow(self, left: Array, skip: float) -> Array:
         return np.full(self.size, self._GO_ON * left.sum() / self.size)

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
-from yarbus import Box, Decoder, Fixation, Lexicon, YarbusError, load_model, make_keyboard
+from yarbus import Box, Decoder, Fixation, Lexicon, Sample, YarbusError, load_model, make_keyboard
 from yarbus.models.decoding.keyboard_model import KeyboardModel, wanted_keys
+from yarbus.models.hmm.chain import Chain
 from yarbus.models.model import MODEL_NAMES
 
 SMALL = Lexicon(["water", "later", "wait", "hello", "help", "it's", "its", "café", "zoo"])
@@ -83,6 +84,51 @@ def test_a_posterior_is_kept_until_its_fixation_or_prior_changes():
     assert its.posterior().top() == decode(fresh, first).top() != settled.top()
     assert its.posterior(last).top() == decode(fresh, [last]).top() != provisional.top()
     assert decode(its, [last, last]).top() == decode(fresh, [last]).top()
+
+
+def leader_with(samples, letters, lexicon, model="default"):
+    its = decoder(lexicon, model)
+    *first, last = fixations_on(letters)
+    for fixation in first:
+        its.update(fixation, samples)
+    return its.posterior(last, samples).top(1)[0]
+
+
+def between(a, b, share, t_ms):
+    a, b = QWERTY.keys[a], QWERTY.keys[b]
+    return Sample(t_ms, a.x + share * (b.x - a.x), a.y + share * (b.y - a.y))
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_trace_that_begins_in_flight_tells_its_first_letter(share):
+    rivals = Lexicon(["sold", "bold", "cold", "told"]).uniform()
+    for word in ("bold", "told"):
+        samples = [between(word[0], "o", share, -40)]
+        assert leader_with(samples, "old", rivals)[0] == word
+
+
+def test_a_sharp_turn_between_fixations_counts_as_a_letter():
+    rivals, turn = (
+        Lexicon(["for", "four", "foam", "form", "fmor"]).uniform(),
+        between("m", "m", 0, 325),
+    )
+    assert leader_with([], "for", rivals)[0] == "for"
+    assert leader_with([turn], "for", rivals)[0] == "fmor"
+    unmoved = [between("f", "o", 0.5, 325)], [turn._replace(valid=False)], [turn._replace(y=900)]
+    assert all(leader_with(its, "for", rivals) == leader_with([], "for", rivals) for its in unmoved)
+    assert leader_with([turn], "for", rivals, "tshmm") == leader_with([], "for", rivals, "tshmm")
+
+
+def test_training_sees_a_late_start_as_decoding_does():
+    fixations = [Fixation(-40, -40, *between("w", "a", 0.6, 0)[1:3]), *fixations_on("ater")]
+    seen = KeyboardModel(load_model(), QWERTY, PX_PER_DEG)
+    example = seen.example(fixations, "water")
+    chain = Chain(seen.topology, example.path)
+    values = load_model().parameters["qwerty"].emission
+    table = load_model().family.log_density(values, example.pairs(), example.sought)
+    ours = decode(decoder(), fixations)
+    expected = chain.smooth(chain.spread(table)).log_likelihood
+    assert ours.log_likelihoods[ours.words.index("water")] == pytest.approx(expected)
 
 
 def test_a_held_posterior_outlives_the_reuse_of_buffers():
