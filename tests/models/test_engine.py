@@ -2,12 +2,14 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hmmlearn import _hmmc
 from scipy.special import logsumexp
 
+from yarbus.models.hmm.beam import Beam, Emissions
 from yarbus.models.hmm.chain import Chain
 from yarbus.models.hmm.forward import Forward
 from yarbus.models.hmm.topology import Moves, Topology
@@ -25,7 +27,8 @@ def scenario(seed, steps):
     rng = np.random.default_rng(seed)
     by_letter = {"b": random_moves(rng)} if seed % 2 else {}
     first = tuple(rng.dirichlet([1, 1])) if seed % 3 else ()
-    topology = Topology(random_moves(rng), first, *rng.uniform(0.05, 0.4, 3), by_letter)
+    late = tuple(rng.dirichlet([1, 1])) if seed % 4 > 1 else ()
+    topology = Topology(random_moves(rng), first, *rng.uniform(0.05, 0.4, 3), by_letter, late)
     tables = rng.normal(size=(steps, 3, 3))
     tables[:, 2] = tables[:, 2, :1]
     forward = Forward(Tree.of_words(WORDS, "abc"), topology)
@@ -42,7 +45,8 @@ def enumerate_paths(topology, word, tables):
     def move(before, now):
         if before is None:
             start = {0: 1 - topology.skip_first, 1: topology.skip_first}.get(now[0], 0)
-            return start and start * (topology.first or topology.of(word[now[0]]).entry)[now[1]]
+            first = (now[0] == 1 and topology.late) or topology.first
+            return start and start * (first or topology.of(word[now[0]]).entry)[now[1]]
         if now == after:
             return topology.linger * finish(before)
         if before == after:
@@ -101,6 +105,37 @@ def test_viterbi_and_smoothing_equal_brute_force(seed):
     assert smoothed.log_likelihood == pytest.approx(math.log(total))
     assert smoothed.states == pytest.approx(expected)
     assert chain.viterbi(spread(chain, "cab", tables)) == max(paths, key=lambda its: its[1])[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_unpruned_beam_equals_a_forward_pass_from_each_start(seed):
+    topology, tables, _, _ = scenario(seed, 6)
+    topology = replace(topology, linger=0.0)
+    tree = Tree.of_words(WORDS, "abc")
+    tree.sort_ends()
+    forward, beam = Forward(tree, topology), Beam(tree, topology, np.ones(len(WORDS)), 1, 1e9)
+    first, late = (np.array([topology.opening(s, is_late) for s in "abc"]) for is_late in (0, 1))
+    tokens, states, rng = beam.start, [], np.random.default_rng(seed)
+    for now, table in enumerate(tables[:, :2]):
+        log_late = rng.normal(size=(2, 3, 3))
+        states = [*(forward.step(its, table) for its in states), forward.open(table, log_late)]
+        emissions = Emissions(
+            np.exp(table.T),
+            np.exp(table.T) * first * (1 - topology.skip_first),
+            np.exp(log_late.transpose(1, 2, 0)) * late * topology.skip_first,
+        )
+        tokens, _ = beam.step(tokens, now, emissions, np.zeros(now + 1), 10**6)
+    starts, words, log_likelihoods = beam.ended(tokens)
+    ours = np.zeros((len(tables), len(WORDS)))
+    ours[starts, words] = np.exp(log_likelihoods)
+    expected = [forward.if_ended(its) * math.exp(its.log_evidence) for its in states]
+    assert ours == pytest.approx(np.array(expected))
+
+
+def test_a_node_sums_the_words_below_it():
+    tree = Tree.of_words(WORDS, "abc")
+    expected = [sum(2**at for at, its in enumerate(WORDS) if its.startswith(w)) for w in WORDS]
+    assert tree.below(2.0 ** np.arange(len(WORDS)))[tree.ends].tolist() == expected
 
 
 def test_words_that_begin_alike_share_nodes():
