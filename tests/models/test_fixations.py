@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yarbus import FixationDetector, Sample, detect_fixations
-from yarbus.models.gaze.fixations import PAPER
+from yarbus.models.gaze.fixations import PAPER, POINTER, IvtSettings
 
 PLACES = [(100, 100), (260, 100), (260, 300), (600, 320)]
 
@@ -26,7 +26,7 @@ def found(samples, px_per_deg=40, *settings):
     return list(detect_fixations(samples, px_per_deg, *settings))
 
 
-@pytest.mark.parametrize("rate_hz", [30, 60, 120, 300, 2000])
+@pytest.mark.parametrize("rate_hz", [10, 12, 16, 20, 30, 60, 120, 300, 2000])
 @pytest.mark.parametrize("noise_deg", [0.02, 0.4])
 def test_one_default_serves_every_rate_and_noise(rate_hz, noise_deg):
     fixations = found(gaze(rate_hz, noise_deg))
@@ -34,6 +34,60 @@ def test_one_default_serves_every_rate_and_noise(rate_hz, noise_deg):
     for start_ms, end_ms, *place in fixations:
         assert (start_ms + 20) // 500 == (end_ms - 20) // 500
         assert place == pytest.approx(PLACES[int((start_ms + 20) // 500)], abs=20)
+
+
+@pytest.mark.parametrize("rate_hz", [10, 12, 20, 30, 60, 250, 2000])
+@pytest.mark.parametrize("rows_are_left_out", [False, True])
+def test_looks_are_found_with_three_samples_in_ten_lost_in_bursts(rate_hz, rows_are_left_out):
+    samples = [s._replace(valid=not 200 <= s.t_ms % 430 < 330) for s in gaze(rate_hz, 0.2)]
+    fixations = found([s for s in samples if s.valid or not rows_are_left_out])
+    places = [min(PLACES, key=lambda place: math.dist(place, f[2:])) for f in fixations]
+    assert [place for place, _ in itertools.groupby(places)] == PLACES
+    assert max(map(math.dist, places, (f[2:] for f in fixations))) < 20
+
+
+@pytest.mark.parametrize("rate_hz", [10, 12, 15])
+def test_a_slow_tracker_tells_short_looks_at_neighbouring_keys_apart(rate_hz):
+    rng, xs = random.Random(1), [100 + 80 * (key % 2) for key in range(30) for _ in range(3)]
+    samples = [
+        Sample(1000 * at / rate_hz, rng.gauss(x, 4), rng.gauss(100, 4)) for at, x in enumerate(xs)
+    ]
+    assert [f.x for f in found(samples)] == pytest.approx(xs[::3], abs=12)
+
+
+@pytest.mark.parametrize("settings", [PAPER, POINTER])
+def test_the_other_presets_work_at_twelve_hertz(settings):
+    assert found(gaze(12, 0), 40, settings)[-1][2:] == PLACES[-1]
+
+
+def test_a_spike_does_not_split_a_fixation():
+    samples = gaze()
+    samples[15] = samples[15]._replace(y=220)
+    assert [f[:2] for f in found(samples)] == [f[:2] for f in found(gaze())]
+    assert found(samples)[0].y == pytest.approx(100, abs=1)
+
+
+def test_noise_on_one_axis_hides_no_saccade_on_the_other():
+    rng, xs = random.Random(2), [100] * 90 + [145] * 30 + [100] * 30
+    samples = [Sample(at * 1000 / 60, rng.gauss(x, 1), rng.gauss(0, 25)) for at, x in enumerate(xs)]
+    assert [f.x for f in found(samples)] == pytest.approx([100, 145, 100], abs=2)
+
+
+def test_noise_that_sets_in_is_followed_within_a_second():
+    rng = random.Random(3)
+    sds = [1] * 300 + [20] * 180
+    samples = [Sample(at * 1000 / 60, rng.gauss(0, s), rng.gauss(0, s)) for at, s in enumerate(sds)]
+    assert found(samples)[-1].start_ms < 6000
+
+
+def test_the_settings_of_an_old_recording_give_what_they_gave():
+    fixations = found(gaze(60, 0.5), 40, IvtSettings())
+    assert [(round(f.start_ms), round(f.end_ms)) for f in fixations] == [
+        (50, 483),
+        (533, 983),
+        (1033, 1483),
+        (1533, 1983),
+    ]
 
 
 def test_the_papers_preset_is_plain_ivt():
@@ -70,8 +124,9 @@ def test_repeated_stray_and_reset_times_are_survived():
 def test_it_looks_at_most_fifty_ms_ahead():
     detector, lags = FixationDetector(40), []
     for sample in gaze(noise_deg=0.5):
+        before = detector.current
         detector.update(sample)
-        if detector.current:
+        if detector.current and detector.current != before:
             lags.append(sample.t_ms - detector.current.end_ms)
     assert 0 < max(lags) <= 50.1
 
