@@ -8,6 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+import msgspec
+import numpy as np
+
+from ...drivers.files.gaze_file import Array
 from ...stimuli.gaze import Sample
 from ..formats.storage import replacing
 
@@ -32,6 +36,19 @@ def print_table(file: IO[str], columns: Sequence[str], rows: Iterable[Sequence[o
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(cell, columns))
     writer.writerows(map(cell, row) for row in rows)
+
+
+def print_numbers(file: IO[str], rows: Array) -> None:
+    """Rows whose last column is 0 or 1, several times faster than `print_table`."""
+    with np.errstate(all="ignore"):
+        rounded = np.where(np.abs(rows) < 1e9, rows.round(6), rows) + 0.0
+    text = msgspec.json.encode(rounded.tolist()).decode()
+    if "e" in text or not len(rows):  # an exponent
+        file.writelines(",".join(map(cell, row)) + "\n" for row in rows.tolist())
+    else:
+        file.write(
+            text[2:-4].replace(".0],[", "\n").replace(".0,", ",").replace("null", "nan") + "\n"
+        )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from ...drivers.files.gaze_file import COORDINATES, MS_PER
 from ...drivers.live import source_types
 from ...models.gaze.fixations import ivt_named
 from ...models.language.lexicon import LANGUAGES
@@ -84,9 +85,42 @@ calibration_option = click.option(
 )
 
 
+def table_options(command: Command) -> Command:
+    """Adds `columns`, `time_unit` and `coordinates`, for what a table's headings leave open."""
+    click.option(
+        "--coordinates",
+        type=click.Choice(COORDINATES, case_sensitive=False),
+        help="The units of a table's gaze. The last three run from the centre, with y up.",
+    )(command)
+    click.option(
+        "--time-unit",
+        type=click.Choice(list(MS_PER), case_sensitive=False),
+        help="The unit of a table's times.",
+    )(command)
+    return click.option(
+        "--columns",
+        metavar="t=NAME,x=NAME,y=NAME,valid=NAME",
+        callback=lambda _, __, names: names and _columns(names),
+        help="A table's headings, where they are not recognised.",
+    )(command)
+
+
+def _columns(names: str) -> dict[str, str]:
+    before, *parts = re.split(r"(?:^|,)\s*(\w+)\s*=", names)
+    columns = {
+        role.lower(): name.strip() for role, name in zip(parts[::2], parts[1::2], strict=True)
+    }
+    is_known = columns.keys() <= {"t", "x", "y", "valid"} and all(columns.values())
+    if before or not is_known or ("x" in columns) != ("y" in columns):
+        form = "t=NAME,x=NAME,y=NAME,valid=NAME, with both of x and y or neither"
+        raise YarbusError(f"--columns takes any of {form}, not {names!r}.")
+    return columns
+
+
 def file_options(command: Command) -> Command:
     """Adds what a gaze file may leave out. The command gets it as one `missing`."""
 
+    @table_options
     @screen_option
     @click.option("--rate", "rate_hz", type=Number(1, 10_000), help="The sample rate in Hz.")
     @click.option("--channels", help="An ISCAN export's channels, such as _,_,pupil,x,y.")

@@ -5,9 +5,11 @@ import logging
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
+from ...drivers.files.gaze_file import ArrayStream
 from ...drivers.source import Source
 from ...models.builtin import builtin_model
 from ...models.gaze.calibration import Calibration
@@ -15,14 +17,21 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Screen
 from ..analysis.gaze import Missing, own_units
-from ..analysis.tables import SAMPLE_COLUMNS, print_table, sample_row
+from ..analysis.tables import SAMPLE_COLUMNS, print_numbers, print_table, sample_row
 from ..formats.profile import Profile
 from ..formats.settings import Settings
 from ..gui.display import require_display
 from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
 from ..typing.session import Session
-from ._options import PATH, calibration_option, choose_source, screen_option, source_options
+from ._options import (
+    PATH,
+    calibration_option,
+    choose_source,
+    screen_option,
+    source_options,
+    table_options,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +40,7 @@ _log = logging.getLogger(__name__)
 @click.argument("file", type=PATH, required=False)
 @click.option("--count", type=click.IntRange(0), help="Stop after this many.")
 @source_options
+@table_options
 @screen_option
 @calibration_option
 def command(
@@ -39,14 +49,23 @@ def command(
     source: SourceChoice,
     screen: Screen | None,
     calibration: Calibration | None,
+    **table: Any,
 ) -> None:
     """Print the samples of a file or a live source as CSV."""
     if file:
         if source.name:
             raise YarbusError("Give either a file or --source, not both.")
         rate_hz, channels = source.options.get("rate"), source.options.get("channels")
-        missing = Missing(screen, float(rate_hz or 0) or None, str(channels or ""), calibration)
-        samples = iter(own_units(file, missing))
+        missing = Missing(
+            screen, float(rate_hz or 0) or None, str(channels or ""), calibration, **table
+        )
+        found = own_units(file, missing)
+        if isinstance(found, ArrayStream) and count is None:
+            print_table(sys.stdout, SAMPLE_COLUMNS, [])
+            for array in found.arrays():
+                print_numbers(sys.stdout, array)
+            return
+        samples = iter(found)
     else:
         profile = Profile()
         if not (source.name or profile.load(SOURCE)):

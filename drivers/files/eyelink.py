@@ -1,61 +1,72 @@
 """EyeLink's ASC text. With two eyes, a sample is the mean of those that were seen."""
 
-import itertools
 import math
 import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from .gaze_file import GazeFile, Request, make_sample
-from .text import lines
+from .gaze_file import GazeFile, Request, Stream, make_sample, stated_screen
+from .text import pieces
 
 _SIGN = re.compile(r"^(\*\* CONVERTED FROM|START\s+\d+.*\b(LEFT|RIGHT)\b)", re.MULTILINE)
 _SCREEN = re.compile(r"(?:GAZE|DISPLAY)_COORDS[ =]+[\d.]+ [\d.]+ (\d{3,5})\S* (\d{3,5})")
+_RESOLUTION = re.compile(r"\nEND\s.*\sRES\s+(\d{1,4}[.,]?\d*)\s+(\d{1,4}[.,]?\d*)")
 
 
 def read_eyelink(request: Request) -> GazeFile | None:
-    path, samples = request.path, list[Sample]()
-    if not _SIGN.search(request.text):
+    if not _SIGN.search(request.head):
         return None
-    eyes, recording = 1, False
-    for number, line in enumerate(lines(request.text, path), start=1):
-        cells = line.split()
-        if line.startswith(("START", "SAMPLES")):
+    size = _SCREEN.search(request.head)
+    screen = size and stated_screen(_length(int(size[1])), _length(int(size[2])))
+    samples = Stream(partial(_samples, request.path))
+    return GazeFile("EyeLink ASC", samples, "px", screen, partial(_px_per_deg, request.path))
+
+
+def _px_per_deg(path: Path) -> float | None:
+    """The mean over both axes, from the end of the first block that states it."""
+    for piece in pieces(path):
+        for match in _RESOLUTION.finditer("\n" + piece):
+            if mean := sum(float(axis.replace(",", ".")) for axis in match.groups()) / 2:
+                return mean
+    return None
+
+
+def _samples(path: Path) -> Iterator[Sample]:
+    eyes, recording, last_ms = 1, False, math.nan
+    text = (line for piece in pieces(path) for line in piece.splitlines(keepends=True))
+    for number, line in enumerate(text, start=1):
+        if recording and line[:1].isdigit():
+            try:
+                t_ms, x, y = _values(line.replace(",", ".").split(), eyes)
+            except (ValueError, IndexError):
+                if not line.endswith("\n"):  # a file cut in its last line is still sound
+                    return
+                raise YarbusError(f"Line {number} of {path} is not an EyeLink sample.") from None
+            # At 2000 Hz, two samples share each whole millisecond.
+            yield make_sample(t_ms + 0.5 * (t_ms == last_ms), x, y)
+            last_ms = t_ms
+        elif line.startswith(("START", "SAMPLES")):
+            cells = line.split()
             eyes, recording = max(1, ("LEFT" in cells) + ("RIGHT" in cells)), True
             if cells[0] == "SAMPLES" and "GAZE" not in cells:
                 raise YarbusError(f"{path} holds HREF or raw pupil data. Convert it with -sg.")
         elif line.startswith("END"):
             recording = False
-        elif recording and line[:1].isdigit():
-            try:
-                samples.append(_sample(cells, eyes))
-            except (ValueError, IndexError):
-                if not request.text.endswith(line):  # a file cut in its last line is still sound
-                    raise YarbusError(
-                        f"Line {number} of {path} is not an EyeLink sample."
-                    ) from None
-    size = _SCREEN.search(request.text)
-    screen_px = size and (_length(int(size[1])), _length(int(size[2])))
-    return GazeFile("EyeLink ASC", _spread_halves(samples), "px", screen_px)
 
 
-def _sample(cells: list[str], eyes: int) -> Sample:
-    def number(at: int) -> float:
-        return math.nan if cells[at] == "." else float(cells[at].replace(",", "."))
-
-    number(3 * eyes)  # the last pupil size, without which the line is not whole
-    seen = [(number(1 + 3 * eye), number(2 + 3 * eye)) for eye in range(eyes)]
-    seen = [point for point in seen if make_sample(0, *point).valid] or [(math.nan, math.nan)]
-    x, y = (sum(values) / len(seen) for values in zip(*seen, strict=True))
-    return make_sample(number(0), x, y)
-
-
-def _spread_halves(samples: list[Sample]) -> list[Sample]:
-    """At 2000 Hz, two samples share each whole millisecond."""
-    return samples[:1] + [
-        sample._replace(t_ms=sample.t_ms + 0.5) if sample.t_ms == before.t_ms else sample
-        for before, sample in itertools.pairwise(samples)
-    ]
+def _values(cells: list[str], eyes: int) -> tuple[float, float, float]:
+    if len(cells) <= 3 * eyes:  # without the last pupil size, the line is not whole
+        raise IndexError
+    seen = sum_x = sum_y = 0.0
+    for at in range(1, 3 * eyes, 3):
+        if cells[at] != "." != cells[at + 1]:
+            x, y = float(cells[at]), float(cells[at + 1])
+            if abs(x) < 32768 > abs(y):
+                seen, sum_x, sum_y = seen + 1, sum_x + x, sum_y + y
+    return float(cells[0]), sum_x / (seen or math.nan), sum_y / (seen or math.nan)
 
 
 def _length(last_px: int) -> int:

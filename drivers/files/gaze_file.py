@@ -1,26 +1,74 @@
 """What every reader of gaze files takes and gives."""
 
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...stimuli.gaze import Sample
+from ...stimuli.screen import Screen
 from ..source import Units
+
+Array = NDArray[np.float64]
+MS_PER = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
+COORDINATES = ("px", "fraction", "centre-px", "height", "norm")
+"""The last three are PsychoPy's: from the screen's centre, with y up."""
 
 
 class Request(NamedTuple):
-    """A file's text, and whatever the user said that the file may leave out."""
+    """A file, and whatever the user said that it may leave out."""
 
     path: Path
-    text: str
+    head: str = ""
+    """Its first half megabyte, by which it is recognised."""
     rate_hz: float | None = None
     channels: str | None = None
+    columns: Mapping[str, str] | None = None
+    """The headings of any of `t`, `x`, `y` and `valid`."""
+    time_unit: str | None = None
+    coordinates: str | None = None
+    screen: Screen | None = None
+
+
+class Stream:
+    """Samples that are read from their file again each time, and never held."""
+
+    def __init__(self, read: Callable[[], Iterator[Sample]]) -> None:
+        self._read = read
+
+    def __iter__(self) -> Iterator[Sample]:
+        return self._read()
+
+
+class ArrayStream(Stream):
+    """The same, also as arrays whose columns are `t_ms`, `x`, `y` and `valid`."""
+
+    def __init__(self, arrays: Callable[[], Iterator[Array]]) -> None:
+        super().__init__(lambda: itertools.chain.from_iterable(map(_samples, arrays())))
+        self.arrays = arrays
+
+
+def _samples(rows: Array) -> Iterator[Sample]:
+    return map(Sample, *rows[:, :3].T.tolist(), (rows[:, 3] > 0).tolist())
 
 
 class GazeFile(NamedTuple):
     format: str
-    samples: list[Sample]
+    samples: Iterable[Sample]
     units: Units = "px"
-    screen_px: tuple[int, int] | None = None
+    screen: Screen | None = None
+    px_per_deg: Callable[[], float | None] = lambda: None
+    """The file's own. Finding it may take a pass over the file."""
+    taken: str = ""
+    """What was taken for the times and positions, where that was a choice."""
+
+
+def stated_screen(width_px: float, height_px: float) -> Screen | None:
+    is_sound = 100 <= width_px <= 32_000 and 100 <= height_px <= 32_000
+    return Screen(int(width_px), int(height_px)) if is_sound else None
 
 
 def make_sample(t_ms: float, x: float, y: float, valid: bool = True) -> Sample:

@@ -14,6 +14,8 @@ from .numbers import decimal_marks, parse_number
 from .text import lines, read_text
 
 HEADER_WITHIN_LINES = 200
+MAX_CELLS = 25_000_000
+"""For a table that is held whole."""
 
 _SEPARATORS = ",;\t| "
 _FLAGS: dict[str, str] = {
@@ -38,12 +40,19 @@ def split(rows: Iterator[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(stripped, delimiter=separator, skipinitialspace=True)
 
 
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", _UNIT.sub("", cell.strip().lower()).strip("# "))
+
+
 def find_heading(text: str, path: Path, fits: Callable[[list[str]], bool]) -> Heading | None:
     """The first row whose names, in lower case and without a unit in brackets, `fits` accepts."""
     top = itertools.islice(lines(text, path), HEADER_WITHIN_LINES)
     for (number, line), separator in itertools.product(enumerate(top, start=1), _SEPARATORS):
-        cells = [cell.strip().lower() for cell in next(split(iter([line]), separator), [])]
-        names = [re.sub(r"[\s_-]+", "_", _UNIT.sub("", cell).strip("# ")) for cell in cells]
+        row = next(split(iter([line]), separator), [])
+        if separator == " " and re.search(r"[,;\t|]", line):
+            continue  # its spaces are within the headings
+        cells = [cell.strip().lower() for cell in row]
+        names = list(map(column_name, cells))
         if fits(names):
             units = [unit[1] if (unit := _UNIT.search(cell)) else "" for cell in cells]
             return Heading(number, separator, names, units)
@@ -54,7 +63,12 @@ class Table:
     """The columns of a table, as text. Only those in `wanted` are kept, if it is given."""
 
     def __init__(
-        self, text: str, path: Path, heading: Heading, wanted: Collection[str] | None = None
+        self,
+        text: str,
+        path: Path,
+        heading: Heading,
+        wanted: Collection[str] | None = None,
+        lines_before: int = 0,
     ) -> None:
         self.path = path
         self.units = dict(zip(heading.names, heading.units, strict=True))
@@ -63,10 +77,13 @@ class Table:
             raise YarbusError(f"{path} has two columns called {max(names, key=names.count)}.")
         self.columns: dict[str, list[str]] = {name: [] for name in names}
         self.line_numbers: list[int] = []
-        self._marks: set[str] = set()
+        self.marks: set[str] = set()
+        """The decimal marks that its numbers have shown."""
         places = [(self.columns[name], heading.names.index(name)) for name in names]
-        for number, cells in _rows(text, path, heading):
+        for number, cells in _rows(text, path, heading, lines_before):
             self.line_numbers.append(number)
+            if len(self.line_numbers) * len(places) > MAX_CELLS:
+                raise YarbusError(f"{path} has over {MAX_CELLS:,} cells. Split it.")
             for column, at in places:
                 column.append(cells[at].strip())
 
@@ -82,7 +99,7 @@ class Table:
         """These columns, which share a decimal mark. An empty cell is NaN."""
         cells = itertools.chain.from_iterable(self.columns[name] for name in names)
         if any("," in cell for name in names for cell in self.columns[name]):
-            self._marks |= decimal_marks(cells)
+            self.marks |= decimal_marks(cells)
         return [self._parse(name, self.columns[name]) for name in names]
 
     def check_times(self, name: str, times: list[float]) -> None:
@@ -108,25 +125,25 @@ class Table:
         numbers = []
         for row, cell in enumerate(cells):
             try:
-                plain = not self._marks and cell.replace(".", "", 1).isdecimal()
-                numbers.append(float(cell) if plain else parse_number(cell, self._marks))
+                plain = not self.marks and cell.replace(".", "", 1).isdecimal()
+                numbers.append(float(cell) if plain else parse_number(cell, self.marks))
             except ValueError as fault:
                 raise self.error(row, name, str(fault)) from None
         return numbers
 
 
-def _rows(text: str, path: Path, heading: Heading) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, path: Path, heading: Heading, before: int) -> Iterator[tuple[int, list[str]]]:
     width = len(heading.names)
     above = list(itertools.islice(lines(text, path), heading.line))
     repeated = next(split(iter(above[-1:]), heading.separator), None)
     reader = split(itertools.islice(lines(text, path), heading.line, None), heading.separator)
     filled = max(at for at, name in enumerate(heading.names) if name) + 1
-    number, cut = heading.line, None
+    number, cut = before + heading.line, None
     try:
         for cells in reader:
             if cut:
                 yield cut
-            number, cut = heading.line + reader.line_num, None  # pyright: ignore[reportAttributeAccessIssue]
+            number, cut = before + heading.line + reader.line_num, None  # pyright: ignore[reportAttributeAccessIssue]
             if not "".join(cells).strip() or cells == repeated or _COMMENT.match(cells[0]):
                 continue
             if "".join(cells[width:]).strip():

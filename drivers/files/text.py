@@ -1,41 +1,62 @@
-"""A user's file as text."""
+"""A user's file as text: UTF-8, or what its byte-order mark says. Nothing is guessed."""
 
 import gzip
-import math
+import io
 import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer.utils import identify_sig_or_bom
 
 from ...stimuli.errors import YarbusError
 
-MAX_FILE_MB = 400
+MAX_FILE_MB = 100
+"""For a file that is held whole."""
 MAX_LINE = 100_000
 
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_PIECE = 2**19
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
+_BINARY = {
+    ".edf": "Convert it to ASC with edf2asc",
+    ".hdf5": "Save its table of eye samples as CSV",
+    ".idf": "Convert it to text with IDF Converter",
+}
 
 
-def read_text(path: Path, limit_mb: int = MAX_FILE_MB) -> str:
+def pieces(path: Path, errors: str = "replace", longest: int = MAX_LINE) -> Iterator[str]:
+    """The text, some whole lines at a time. By default a stray byte spoils only its own cell."""
     if path.exists() and not path.is_file():
         raise YarbusError(f"{path} is not a file.")
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            file.seek(limit_mb * 2**20)
-            if file.read(1):
-                raise YarbusError(f"{path} holds over {limit_mb} MB. Split it.")
-            file.seek(0)
-            data = file.read()
+            encoding = identify_sig_or_bom(file.peek(4))[0] or "utf_8"
+            text = io.TextIOWrapper(file, encoding, errors)
+            while piece := text.read(_PIECE):
+                rest = text.readline(longest + 1)
+                if "\0" in piece:
+                    advice = _BINARY.get(path.suffix.lower(), "Save it as text (CSV, UTF-8)")
+                    raise YarbusError(f"{path} is not a text file. {advice}.")
+                if len(rest) > longest:
+                    raise YarbusError(f"A line of {path} is over {longest:,} characters long.")
+                yield piece.removeprefix("\ufeff") + rest
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise YarbusError(f"{path} is not a whole gzip file: {error}.") from None
-    # The first that fits: by its looks alone, a short UTF-8 file can pass for Windows-1252.
-    matches = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
-    match = min(matches, key=lambda its: _ENCODINGS.index(its.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise YarbusError(f"{path} is not a text file. Save or export it as text (CSV, UTF-8).")
-    return str(match).removeprefix("\ufeff")
+    except UnicodeError:
+        raise YarbusError(f"{path} is not text in UTF-8. Save it again as UTF-8.") from None
+
+
+def read_text(path: Path, limit_mb: int = MAX_FILE_MB, errors: str = "strict") -> str:
+    parts, size = [], path.stat().st_size
+    too_big = YarbusError(f"{path} holds over {limit_mb} MB. Split it.")
+    if size > limit_mb * 2**20:
+        raise too_big
+    size = 0
+    for piece in pieces(path, errors, limit_mb * 2**20):
+        parts.append(piece)
+        if (size := size + len(piece)) > limit_mb * 2**20:
+            raise too_big
+    return "".join(parts)
 
 
 def lines(text: str, origin: Path) -> Iterator[str]:

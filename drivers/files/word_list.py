@@ -10,8 +10,11 @@ from .numbers import decimal_marks, parse_number
 from .text import lines, read_text
 
 MAX_WORD_LIST_MB = 50
+MAX_LETTERS_IN_ALL = 8_000_000
+_MAX_LINES = 1_000_100
 
 _ENTRY = re.compile(r"""(?P<word>[^\s,;|"]+)(?:[\s,;|"]+(?P<rest>.*))?""")
+_TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _HEADINGS = {"word", "words", "term", "token", "lemma"}
 _log = logging.getLogger(__name__)
 
@@ -27,6 +30,8 @@ def read_word_list(path: Path) -> WordList:
         match = _ENTRY.fullmatch(line.strip(' \t\xa0,;|"'))
         if match and not match["word"].lower().startswith(("#", "sep=")):
             entries.append((number, match["word"], match["rest"] or ""))
+        if len(entries) > _MAX_LINES:
+            raise YarbusError(f"{path} has over 1,000,000 words. Shorten it.")
     counted = sum(rest[:1].isdigit() for _, _, rest in entries) >= len(entries) / 2
     start = _first_entry(entries, counted)
     for number, word, rest in entries[:start]:
@@ -38,14 +43,16 @@ def read_word_list(path: Path) -> WordList:
     if not any(letter.isalpha() for _, word, _ in entries for letter in word):
         raise YarbusError(f"{path} has no words. Put one on each line.")
     marks, counts = decimal_marks(rest for _, _, rest in entries), list[float]()
-    if not marks and any(rest.isdigit() for _, _, rest in entries):
-        # Among whole numbers, 1,234 and 1.234 are both above a thousand.
-        marks = {"." if any("," in rest for _, _, rest in entries) else ","}
+    if sum(len(word) for _, word, _ in entries) > MAX_LETTERS_IN_ALL:
+        raise YarbusError(f"{path} has over {MAX_LETTERS_IN_ALL:,} letters in all. Shorten it.")
     for number, word, rest in entries:
         where = f"Line {number} of {path}"
         if bool(rest) != counted:
             fault = "has no count, as the others do" if counted else "holds more than one word"
             raise YarbusError(f"{where} {fault}: {f'{word} {rest}'.strip()[:40]!r}.")
+        if len(marks) != 1 and _TWO_WAYS.fullmatch(rest):
+            fault = "could have a decimal or a thousands mark; save it without grouping"
+            raise YarbusError(f"{where}: the count {rest!r} {fault}.")
         try:
             counts.append(parse_number(rest, marks))
         except ValueError as fault:

@@ -9,7 +9,7 @@ from ...stimuli.gaze import Sample
 from ..files.gaze_file import GazeFile, Request
 from ..files.numbers import parse_number
 from ..files.table import split
-from ..files.text import lines
+from ..files.text import lines, read_text
 from .channels import BlinkEdges, Channels
 
 _LABEL = re.compile(r'^[ \t,;"]*Run +(\d{1,6}):[ "]*([\t,;|])', re.MULTILINE | re.IGNORECASE)
@@ -18,7 +18,7 @@ _BETWEEN_RUNS_MS = 1000.0
 
 
 def read_iscan(request: Request) -> GazeFile | None:
-    label = _LABEL.search(request.text)
+    label = _LABEL.search(request.head)
     if label is None:
         return None
     samples: list[Sample] = []
@@ -42,7 +42,8 @@ def read_iscan(request: Request) -> GazeFile | None:
 
 
 def _rows(request: Request, separator: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(lines(request.text, request.path), start=1):
+    text = read_text(request.path, errors="replace")
+    for number, line in enumerate(lines(text, request.path), start=1):
         cells = next(split(iter([line.strip(f" {separator}")]), separator), [])
         if cells:
             yield number, [cell.strip().lower() for cell in cells]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from yarbus import Lexicon, Sample, YarbusError, load_trials
 from yarbus.drivers.files.gaze import read_gaze_file
 from yarbus.drivers.files.word_list import read_word_list
+from yarbus.stimuli.screen import Screen
 
 CLEAN = "t_ms,x,y,valid\n0,1510.5,-20.25,1\n16.7,512,21,0\n"
 SAMPLES = [Sample(0, 1510.5, -20.25), Sample(16.7, 512, 21, False)]
@@ -43,6 +44,10 @@ TOBII = "Recording timestamp [μs]\tGaze point X\tGaze point Y\tEvent\n1000\t5\t
 GAZEPOINT = "CNT,TIME(2022),BPOGX,BPOGY,BPOGV\n0,0.5,0.1,0.2,1\n"
 
 
+def samples_of(path, **said):
+    return list(read_gaze_file(path, **said).samples)
+
+
 @pytest.fixture
 def save(tmp_path):
     def write(content, name="gaze.csv"):
@@ -65,7 +70,7 @@ def save(tmp_path):
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(save, content):
-    assert read_gaze_file(save(content)).samples == SAMPLES
+    assert samples_of(save(content)) == SAMPLES
 
 
 @pytest.mark.parametrize(
@@ -91,17 +96,18 @@ def test_what_cannot_be_read_is_refused_with_its_cause(save, content, cause):
 
 
 def test_iscan_runs_follow_one_another_at_their_own_rates(save):
-    samples = read_gaze_file(save(ISCAN, "a.tda")).samples
+    samples = samples_of(save(ISCAN, "a.tda"))
     assert [s[:4] for s in samples] == [
         (0, 8.1, -8.4, False), (100, 0, 0, False), (1100, -7.5, -12, True), (1125, -7.6, -12, True),
     ]  # fmt: skip
-    assert read_gaze_file(save(ISCAN), channels="x,y").samples[2].x == 201.7
+    assert samples_of(save(ISCAN), channels="x,y")[2].x == 201.7
 
 
 def test_eyelink_keeps_every_sample_of_two_eyes_in_remote_mode(save):
     file = read_gaze_file(save(ASC))
-    assert file.samples[:2] == [Sample(10, 105, 205), Sample(10.5, 110, 210)]
-    assert (file.samples[2].valid, file.screen_px) == (False, (1280, 1024))
+    samples = list(file.samples)
+    assert samples[:2] == [Sample(10, 105, 205), Sample(10.5, 110, 210)]
+    assert (samples[2].valid, file.screen) == (False, Screen(1280, 1024))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +122,7 @@ def test_eyelink_keeps_every_sample_of_two_eyes_in_remote_mode(save):
     ],
 )
 def test_real_exports(data, name, count, lost, step_ms):
-    samples = read_gaze_file(data / "exports" / name).samples
+    samples = samples_of(data / "exports" / name)
     assert len(samples) == count
     assert lost in (None, sum(not sample.valid for sample in samples))
     assert samples[1].t_ms - samples[0].t_ms == pytest.approx(step_ms, abs=0.1)
@@ -138,8 +144,8 @@ def test_real_files_without_screen_gaze_are_refused(data, name, cause):
     "content",
     [
         "the 1200\ncafé 3\n",
-        "My words\n\nWord;Count\nthe;1.200\ncafé;3;\n".encode("cp1252"),
-        '"the","1,200"\r\n"café","3"'.encode("utf-16"),
+        "My words\n\nWord;Count\nthe;1 200\ncafé;3;\n",
+        '"the","1,200.0"\r\n"café","3"'.encode("utf-16"),
     ],
 )
 def test_a_word_list_reads_the_same_however_it_was_saved(save, content):
@@ -164,8 +170,8 @@ def test_a_trial_folder_survives_a_spreadsheet(save, tmp_path):
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(2**33)
-    with pytest.raises(YarbusError, match="over 400 MB"):
-        read_gaze_file(tmp_path / "huge.csv")
+    with pytest.raises(YarbusError, match="over 50 MB"):
+        read_word_list(tmp_path / "huge.csv")
 
 
 @given(
@@ -183,7 +189,7 @@ def test_any_damage_gives_sound_values_or_a_message(save, text, edits):
     for at, length, inserted in edits:
         text = text[: at % (len(text) + 1)] + inserted + text[at % (len(text) + 1) + length :]
     with contextlib.suppress(YarbusError):
-        samples = read_gaze_file(save(text)).samples
+        samples = samples_of(save(text))
         assert all(sample.usable for sample in samples if sample.valid)
     with contextlib.suppress(YarbusError):
         words, counts = read_word_list(save(text))

@@ -1,0 +1,214 @@
+"""Any table of gaze samples. Its first rows settle what its headings leave open."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import NoReturn
+
+import numpy as np
+
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import MAX_MS
+from ...stimuli.screen import MAX_PX, Screen
+from .columns import Columns
+from .gaze_file import MS_PER, Array, ArrayStream, GazeFile, Request, stated_screen
+from .headings import Eye, Plan, has_gaze, keys_of, may_be_fixations, plan_for, refuse_other_kinds
+from .table import Heading, column_name, find_heading
+
+_STEPS_MS = (0.2, 140.0)
+"""From one sample to the next, in any tracker. No two units both fit."""
+_SLOWEST_STATED_MS = 400.0
+_ENOUGH_ROWS = 5
+_UNIT_WORDS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
+_SIZE = ("recordingresolutionwidth", "recordingresolutionheight")
+_STATED_SIZE = re.compile(r"(?:display resolution|calibration area):\s*(\d+)[x\s]+(\d+)", re.I)
+_SAYS_SEEN = {
+    "flag": lambda values: values == 1,
+    "code": lambda values: values < 4,
+    "confidence": lambda values: values >= 0.6,
+    "state": lambda values: values % 2 == 1,
+}
+_MISSING_STATUS = ((20, 22), (2, 22))
+"""ioHub's for a missing left eye, and right. The only eye of a table is missing under any."""
+_ASK = "Name the columns with --columns t=NAME,x=NAME,y=NAME"
+_log = logging.getLogger(__name__)
+
+
+def read_table(request: Request) -> GazeFile:
+    path, given = request.path, request.columns or {}
+    if "x" in given:
+        wanted = {column_name(given["x"]), column_name(given["y"])}
+        heading = find_heading(request.head, path, wanted.issubset) or find_heading(
+            request.head, path, lambda names: len(names) > 1 and not wanted.isdisjoint(names)
+        )
+    else:
+        refuse_other_kinds(request)
+        heading = find_heading(request.head, path, has_gaze)
+    if heading is None:
+        top = find_heading(request.head, path, lambda names: sum(map(bool, names)) > 1)
+        if top and may_be_fixations(top.names) and not given:
+            _refuse_fixations(request)
+        found = f" Its first row has {', '.join(top.names)[:200]}." if top else ""
+        raise YarbusError(f"{path} has no headings for gaze, such as x and y.{found} {_ASK}.")
+    return read_planned(request, heading, plan_for(request, heading))
+
+
+def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
+    keys = keys_of(heading.names)
+    ticks = re.fullmatch(r"f=([1-9]\d*)", "" if plan.t is None else heading.units[plan.t])
+    known = (*_SIZE, "fpogid", *(["time"] if ticks else []))
+    extra = {key: keys.index(key) for key in known if key in keys}
+    columns = Columns(request, heading, plan, list(extra.values()))
+    first = next(iter(columns), {})
+    if not (first and len(first[plan.eyes[0].x])):
+        return GazeFile(plan.format, [])
+    ids = first[extra["fpogid"]] if "fpogid" in extra else np.zeros(2)
+    if len(ids) > 1 and (np.diff(ids) != 0).all():
+        _refuse_fixations(request)
+
+    start_ms = 0.0
+    if plan.t is None:
+        if may_be_fixations(heading.names):
+            _refuse_fixations(request)
+        if not request.rate_hz:
+            fault = f"has no heading for time among {', '.join(heading.names)[:200]}"
+            raise YarbusError(
+                f"{request.path} {fault}. Give --columns t=NAME, or --rate if it has none."
+            )
+        to_ms, when = 1000 / request.rate_hz, f"{request.rate_hz:g} rows a second"
+    elif ticks:  # Gazepoint's TIME starts again with each medium, so it only gives the start
+        to_ms, when = 1000 / float(ticks[1]), heading.names[plan.t]
+        start_ms = 1000 * first[extra["time"]][0] if "time" in extra else 0.0
+    else:
+        unit = "s" if columns.has_clock else _time_unit(request, heading, plan, first[plan.t])
+        to_ms, when = MS_PER[unit], f"{heading.names[plan.t]} in {_UNIT_WORDS[unit]}"
+    zero = first[plan.t][0] if ticks and plan.t is not None else 0.0
+
+    screen = None
+    if extra.keys() >= set(_SIZE):
+        screen = stated_screen(*(first[extra[key]][0] for key in _SIZE))
+    elif size := _STATED_SIZE.search(request.head[:20_000]):
+        screen = stated_screen(*map(float, size.groups()))
+    zeros_count = plan.origin == (0.5, 0.5) or "valid" in keys
+    coordinates = request.coordinates or plan.coordinates or _guess(request, plan, first)
+    scale, shift = _placing(request, plan, coordinates, request.screen or screen)
+    told: set[str] = set()
+
+    def tell(what: str) -> None:
+        if what not in told:
+            told.add(what)
+            _log.warning("In %s, %s.", request.path, what)
+
+    def arrays() -> Iterator[Array]:
+        count = 0
+        for piece in columns:
+            xy, seen, had_zeros = _gaze(plan, piece, zeros_count)
+            times = count + np.arange(len(xy)) if plan.t is None else piece[plan.t]
+            with np.errstate(all="ignore"):
+                t_ms = (times - zero) * to_ms + start_ms
+                t_ms = t_ms if to_ms == 1 else np.where(t_ms < 1e9, t_ms.round(6), t_ms.round(3))
+                xy = xy * scale + shift
+                if (np.diff(t_ms) < -_SLOWEST_STATED_MS).any():
+                    tell("time starts again, so it may hold several trials or people")
+            if had_zeros:
+                tell("gaze at exactly 0, 0 or -1, -1 is taken as lost")
+            count += len(xy)
+            yield np.column_stack([t_ms, xy, seen & (np.abs(t_ms) < MAX_MS)])
+
+    used = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye[:2])
+    flags = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye.valid)
+    where = f"gaze from {', '.join(used)} ({coordinates})"
+    taken = f"time from {when}; {where}; validity from {', '.join(flags) or 'no column'}"
+    is_ours = when == "t_ms in milliseconds" and where == "gaze from x, y (px)"
+    units = "fraction" if coordinates == "fraction" else "raw" if coordinates == "raw" else "px"
+    is_plain = is_ours and set(flags) <= {"valid"}
+    return GazeFile(
+        plan.format, ArrayStream(arrays), units, screen, taken="" if is_plain else taken
+    )
+
+
+def _refuse_fixations(request: Request) -> NoReturn:
+    advice = "Export all gaze data, with a row for each sample"
+    raise YarbusError(f"{request.path} holds fixations, not samples. {advice}.")
+
+
+def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> str:
+    if request.time_unit:
+        return request.time_unit
+    steps = np.diff(times[np.abs(times) < 1e20])
+    if not (steps > 0).any():
+        return plan.time_unit or "ms"
+    # A coarse clock gives several samples the same time.
+    step = float(np.median(steps[steps > 0]) * np.mean(steps != 0))
+    fits = next((u for u, ms in MS_PER.items() if _STEPS_MS[0] <= step * ms <= _STEPS_MS[1]), None)
+    unit = plan.time_unit or fits
+    step_ms = step * MS_PER[unit or "ms"]
+    if may_be_fixations(heading.names) and (unit != fits or step_ms > 110 or not unit):
+        _refuse_fixations(request)
+    is_sound = len(times) < _ENOUGH_ROWS or _STEPS_MS[0] <= step_ms < _SLOWEST_STATED_MS
+    if unit is None or not is_sound:
+        look = f"look like {_UNIT_WORDS[fits]}" if fits else "fit no tracker's rate"
+        fault = f"The times in {request.path} are {step:g} apart, and {look}"
+        raise YarbusError(f"{fault}. Give their unit: --time-unit {fits or 's|ms|us|ns'}.")
+    if request.rate_hz and not 0.7 < step_ms * request.rate_hz / 1000 < 1.4:
+        _log.warning(
+            "%s has its own times, at %.4g Hz. --rate is not used.", request.path, 1000 / step_ms
+        )
+    return unit
+
+
+def _guess(request: Request, plan: Plan, first: dict[int, Array]) -> str:
+    """Gaze that stays within a pixel or two of the origin is not in pixels."""
+    xy, seen, _ = _gaze(plan, first, zeros_count=False)
+    xy, is_centred = xy[seen], plan.origin == (0.5, 0.5)
+    if (len(xy) < _ENOUGH_ROWS and not is_centred) or not len(xy):
+        return "px"
+    size = np.quantile(np.abs(xy), 0.9)
+    if size > (30 if is_centred else 1.5):
+        return "px"
+    if is_centred or np.mean(xy < 0) > 0.25:
+        advice = "Give its units: --coordinates height, norm, centre-px or fraction"
+        raise YarbusError(f"The gaze in {request.path} does not look like pixels. {advice}.")
+    return "fraction"
+
+
+def _placing(
+    request: Request, plan: Plan, coordinates: str, screen: Screen | None
+) -> tuple[Array, Array]:
+    """The scale and shift that put the origin at the top left, with y down."""
+    is_centred = coordinates in ("centre-px", "height", "norm")
+    origin = np.array((0.5, 0.5) if is_centred else plan.origin)
+    signs = np.array([-1.0 if origin[0] == 1 else 1.0, -1.0 if origin[1] else 1.0])
+    if coordinates == "fraction" or not origin.any():
+        return signs, origin
+    if screen is None:
+        fault = "does not measure from the screen's top left"
+        raise YarbusError(f"{request.path} {fault}. Give the screen's size: --screen 1920x1080.")
+    size = np.array([screen.width_px, screen.height_px], float)
+    return signs * {"height": size[1], "norm": size / 2}.get(coordinates, 1.0), origin * size
+
+
+def _gaze(plan: Plan, piece: dict[int, Array], zeros_count: bool) -> tuple[Array, np.ndarray, bool]:
+    """The mean of the eyes seen; whether any was; and whether only 0, 0 told of a loss."""
+    points, seen, had_zeros = [], [], False
+    for number, eye in enumerate(plan.eyes):
+        xy = piece[eye.x] if eye.x == eye.y else np.column_stack([piece[eye.x], piece[eye.y]])
+        x, y = xy.T
+        sound = (abs(x) < MAX_PX) & (abs(y) < MAX_PX) & (x != -32768) & (y != -32768)
+        sound &= _says_seen(plan, eye, number, piece)
+        blank = sound & (x == y) & ((x == 0) | (x == -1)) & (not zeros_count)
+        had_zeros |= bool(blank.any())
+        points.append(xy)
+        seen.append(sound & ~blank)
+    count = np.sum(seen, axis=0)[:, None]
+    total = np.where(np.array(seen)[..., None], points, 0).sum(0)
+    return np.where(count, total / np.maximum(count, 1), points[0]), count[:, 0] > 0, had_zeros
+
+
+def _says_seen(plan: Plan, eye: Eye, number: int, piece: dict[int, Array]) -> np.ndarray | bool:
+    if plan.validity == "status":
+        missing = _MISSING_STATUS[number] if len(plan.eyes) > 1 else (2, 20, 22)
+        return ~np.isin(piece[eye.valid[0]], missing)
+    with np.errstate(invalid="ignore"):
+        says = [_SAYS_SEEN[plan.validity](piece[at]) for at in eye.valid]
+    return np.any(says, axis=0) if says else True
