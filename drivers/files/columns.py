@@ -92,7 +92,7 @@ class Columns:
         if plan.t is not None and any(":" in cell for cell in table.columns[names[plan.t]][:1]):
             columns[plan.t] = self._clock(table, numbers.pop(plan.t))
         columns |= zip(numbers, map(np.array, table.numbers(*numbers.values())), strict=True)
-        if plan.t in numbers:
+        if plan.t is not None and plan.t in numbers:
             table.check_times(names[plan.t], columns[plan.t].tolist())
         for at in self._flags:
             has_words = any(map(_FLAG_WORD.fullmatch, set(table.columns[names[at]])))
@@ -113,12 +113,12 @@ class Columns:
         self._recordings.update(filter(None, recordings))
         if len(self._recordings) > 1:
             raise YarbusError(f"{self._path} holds several recordings. Export one a file.")
-        eye = self._plan.eyes[0]
+        eye, is_coded = self._plan.eyes[0], self._plan.validity == "code"
         gaze = zip(*(table.columns[names[at]] for at in (eye.x, *eye.valid)), strict=True)
         kept = [
             row
             for row, (sensor, event, cells) in enumerate(zip(sensors, events, gaze, strict=True))
-            if sensor.lower() not in ("mouse", "keyboard", "gsr") and (any(cells) or not event)
+            if any(cells) or not (event or is_coded or sensor.lower() not in ("", "eye tracker"))
         ]
         if len(kept) < len(blank):
             table.line_numbers = [table.line_numbers[row] for row in kept]

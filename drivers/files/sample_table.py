@@ -113,7 +113,7 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
             if had_zeros:
                 tell("gaze at exactly 0, 0 or -1, -1 is taken as lost")
             count += len(xy)
-            yield np.column_stack([t_ms, xy, seen & (np.abs(t_ms) < MAX_MS)])
+            yield np.column_stack([t_ms, xy, seen & (np.abs(t_ms) < MAX_MS)]).astype(float)
 
     used = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye[:2])
     flags = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye.valid)

@@ -98,7 +98,7 @@ class Table:
     def numbers(self, *names: str) -> list[list[float]]:
         """These columns, which share a decimal mark. An empty cell is NaN."""
         cells = itertools.chain.from_iterable(self.columns[name] for name in names)
-        if any("," in cell for name in names for cell in self.columns[name]):
+        if any("," in cell or cell.count(".") > 1 for name in names for cell in self.columns[name]):
             self.marks |= decimal_marks(cells)
         return [self._parse(name, self.columns[name]) for name in names]
 
