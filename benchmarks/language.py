@@ -3,8 +3,8 @@
     python benchmarks/language.py DATA ngram|neural|NAME [next] [context] [rare] [partner] [own]
 
 `context` is real gaze, each person scored by a gaze model fitted without them. `rare` is simulated.
-`own` needs `pip install chitchat-dataset`, and `next` uses it if it is there. A neural model's
-advice is slow to get: set ADVICE_CACHE to a file to keep it between runs of the same model.
+`own` needs `pip install chitchat-dataset`, and `next` uses it if it is there. Fitting and advice
+take minutes: BENCHMARK_CACHE names a folder to keep them in. Empty it when their code changes.
 """
 
 import functools
@@ -12,6 +12,7 @@ import importlib.util
 import os
 import random
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -32,8 +33,9 @@ from yarbus.models.language.text import WORD
 DATA = Path(sys.argv[1])
 LEXICON = yarbus.Lexicon.for_language()
 MODEL = LanguageModel(LEXICON, sys.argv[2])
-CACHE = Path(os.environ.get("ADVICE_CACHE", os.devnull))
-ADVICE = msgspec.json.decode(CACHE.read_bytes(), type=dict[str, Advice]) if CACHE.is_file() else {}
+CACHE = Path(os.environ.get("BENCHMARK_CACHE") or tempfile.mkdtemp())
+KEPT = CACHE / f"advice {Path(sys.argv[2]).name}.json"
+ADVICE = msgspec.json.decode(KEPT.read_bytes(), type=dict[str, Advice]) if KEPT.exists() else {}
 
 Place = tuple[str, str]
 """The text before a word, and the word."""
@@ -133,6 +135,14 @@ def compare(
         report(label, trials)
 
 
+def fitted_without(person: str, everyone: list[Trace]) -> yarbus.Model:
+    path = CACHE / f"without {person}.json"
+    if not path.exists():
+        model = train("default", [t for t in everyone if t.trial.participant != person])[0]
+        path.write_bytes(msgspec.json.encode(model))
+    return msgspec.json.decode(path.read_bytes(), type=yarbus.Model)
+
+
 def context() -> None:
     pool, before = places(texts.unseen(DATA, "aac_test")), defaultdict(list)
     for text, word in pool:
@@ -140,7 +150,7 @@ def context() -> None:
     everyone, cases = real_traces(DATA / "gazekeyboard"), []
     main = [trace for trace in everyone if trace.trial.details["study"] == "main"]
     for person in sorted({trace.trial.participant for trace in main}):
-        model = train("default", [t for t in everyone if t.trial.participant != person])[0]
+        model = fitted_without(person, everyone)
         own = evidence([trace for trace in main if trace.trial.participant == person], model)
         cases += [(t, its, before[t.trial.word]) for t, its in own if before[t.trial.word]]
     compare("gazekeyboard in AAC test sentences", cases, pool)
@@ -217,5 +227,5 @@ if __name__ == "__main__":
     parts = {"next": next_word, "context": context, "rare": rare, "partner": partner, "own": own}
     for name in sys.argv[3:] or parts:
         parts[name]()
-        CACHE.write_bytes(msgspec.json.encode(ADVICE))
+        KEPT.write_bytes(msgspec.json.encode(ADVICE))
         sys.stdout.flush()

@@ -1,7 +1,7 @@
 """What one person has written: counts that last, and recent words, which weigh more."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from .text import START
 
@@ -10,9 +10,6 @@ KEPT_WORDS = 1500
 RECENT_WORDS = 1000
 """Fewer count than are kept, so that a saved history unlearns just as a live one does."""
 
-_LANGUAGE_WEIGHT = 2000
-"""The language's frequencies count for as much as this many of the person's own words."""
-_MOST_OWN = 0.7
 _HALF_LIFE_WORDS = 200
 _RECENT_SHARE = 0.04
 _RECENT_WEIGHT = 30
@@ -24,6 +21,7 @@ _NOVELTY_WEIGHT = 2
 _FADING = [0.5 ** (age / _HALF_LIFE_WORDS) for age in range(RECENT_WORDS)]
 
 Shares = dict[str, float]
+T = TypeVar("T")
 
 
 class History:
@@ -36,10 +34,13 @@ class History:
         self.counts = dict(counts or {})
         self.pairs = dict(pairs or {})
         """An inner table is replaced and never changed, so a shallow copy is a snapshot."""
-        self.recent = list(recent)
-        """Oldest first: each word after the two before it, with spaces between."""
+        self._recent = [tuple(entry.split(" ", 2)) for entry in recent if entry.count(" ") >= 2]
         self._pair_count = sum(map(len, self.pairs.values()))
-        self._faded: dict[str | None, Shares] | None = None
+
+    @property
+    def recent(self) -> tuple[str, ...]:
+        """Oldest first: each word after the two before it, with spaces between."""
+        return tuple(map(" ".join, self._recent[-KEPT_WORDS:]))
 
     @property
     def room_for_pairs(self) -> int:
@@ -48,14 +49,12 @@ class History:
     def learn(self, word: str, sentence: Sequence[str]) -> None:
         history = _last_two(sentence)
         self.count({word: 1}, {history[1]: {word: 1}})
-        self.recent.append(" ".join([*history, word]))
-        self._faded = None
+        self._recent.append((*history, word))
 
     def unlearn(self, word: str, sentence: Sequence[str]) -> None:
         history = _last_two(sentence)
         self.count({word: -1}, {history[1]: {word: -1}})
-        drop_last(self.recent, " ".join([*history, word]), RECENT_WORDS)
-        self._faded = None
+        drop_last(self._recent, (*history, word), RECENT_WORDS)
 
     def count(self, words: Mapping[str, int], pairs: Mapping[str, Mapping[str, int]]) -> None:
         """Add to the lasting counts. Past `MAX_PAIRS`, a new pair counts only while recent."""
@@ -68,38 +67,28 @@ class History:
             if after:
                 self.pairs[previous] = after
 
-    def singles(self) -> Shares:
-        """The probability that their own words take from the language's frequencies."""
-        total = sum(self.counts.values())
-        return _shares(self.counts, max(total + _LANGUAGE_WEIGHT, total / _MOST_OWN))
-
     def after(self, sentence: Sequence[str]) -> list[Shares]:
         """The probability that their words take from the prior, in turn, by longer histories."""
-        if not (self.recent or self.pairs):
+        if not (self._recent or self.pairs):
             return []
-        faded, history = self._fade(), _last_two(sentence)
-        pairs: Shares = dict(self.pairs.get(history[1], {}))
-        for word, weight in faded.get(history[1], {}).items():
-            pairs[word] = pairs.get(word, 0) + _RECENT_PAIR_WEIGHT * weight
-        lately, triples = faded.get(None, {}), faded.get(" ".join(history), {})
+        older, previous = _last_two(sentence)
+        pairs: Shares = dict(self.pairs.get(previous, {}))
+        lately: Shares = {}
+        triples: Shares = {}
+        for (first, second, word), weight in zip(reversed(self._recent), _FADING, strict=False):
+            lately[word] = lately.get(word, 0) + weight
+            if second == previous:
+                pairs[word] = pairs.get(word, 0) + _RECENT_PAIR_WEIGHT * weight
+                if first == older:
+                    triples[word] = triples.get(word, 0) + weight
         return [
             _shares(lately, (sum(lately.values()) + _RECENT_WEIGHT) / _RECENT_SHARE),
             _shares(pairs, sum(pairs.values()) + _PAIR_WEIGHT + _NOVELTY_WEIGHT * len(pairs)),
             _shares(triples, sum(triples.values()) + _TRIPLE_WEIGHT + len(triples)),
         ]
 
-    def _fade(self) -> dict[str | None, Shares]:
-        """Recent words' weights: after anything (None), after one word, and after two."""
-        if self._faded is None:
-            self._faded = faded = defaultdict(dict)
-            for entry, weight in zip(reversed(self.recent), _FADING, strict=False):
-                history, _, word = entry.rpartition(" ")
-                for table in (faded[None], faded[history.partition(" ")[2]], faded[history]):
-                    table[word] = table.get(word, 0) + weight
-        return self._faded
 
-
-def drop_last(entries: list[str], entry: str, within: int) -> None:
+def drop_last(entries: list[T], entry: T, within: int) -> None:
     for at in range(len(entries) - 1, max(len(entries) - within, 0) - 1, -1):
         if entries[at] == entry:
             del entries[at]
@@ -111,8 +100,7 @@ def _last_two(sentence: Sequence[str]) -> list[str]:
 
 
 def _shares(weights: Mapping[str, float], total: float) -> Shares:
-    # Sorted, so that sums do not depend on the order in which a file listed the words.
-    return {word: weights[word] / total for word in sorted(weights)}
+    return {word: weight / total for word, weight in weights.items()}
 
 
 def _add(table: dict[str, int], changes: Mapping[str, int], room: int) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from ...stimuli.errors import YarbusError
 
 NGRAM, NEURAL = "ngram", "neural"
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 Progress = Callable[[int, int], None]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
 from . import offers
-from .history import KEPT_WORDS, History
+from .history import History
 from .lexicon import Lexicon, normalise
 from .phrases import Phrases
 from .prior import Context, NgramPrior
 from .text import (
-    MAX_CONTEXT_CHARACTERS,
     START,
     WORD,
+    last_sentences,
     sentence_so_far,
     sentences_of,
     spelled_sentences,
@@ -64,19 +64,21 @@ class Vocabulary:
         self._lexicon: Lexicon | None = None
         self._prior: NgramPrior | None = None
         self._personal: PersonalWords | None = personal
+        self._last: tuple[Context, Array] | None = None
 
     @property
     def personal(self) -> PersonalWords:
         """The same object until something changes."""
         if self._personal is None:
-            history = self._history
-            self._personal = PersonalWords(
-                tuple(self._added.values()),
-                tuple(sorted(self._removed)),
-                dict(history.counts),
-                dict(history.pairs),
-                tuple(history.recent[-KEPT_WORDS:]),
-                self._phrases.kept,
+            # Filled in after its checks, which are for files and would take milliseconds a word.
+            self._personal = PersonalWords()
+            vars(self._personal).update(
+                added=tuple(self._added.values()),
+                removed=tuple(sorted(self._removed)),
+                counts=self._history.counts.copy(),
+                pairs=self._history.pairs.copy(),
+                recent=self._history.recent,
+                sentences=self._phrases.kept,
             )
         return self._personal
 
@@ -94,7 +96,11 @@ class Vocabulary:
         return self.prior_after(Context(previous or ""))
 
     def prior_after(self, context: Context) -> Array:
-        return self._current().prior_after(context)
+        """Asking again about the same context costs only a copy."""
+        prior = self._current()
+        if self._last is None or self._last[0] != context:
+            self._last = context, prior.prior_after(context)
+        return self._last[1].copy()
 
     def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
         return self._current().log_probabilities(history, indices)
@@ -136,11 +142,11 @@ class Vocabulary:
     def learn(self, word: str, before: str | None) -> None:
         """`before` is the text before the word."""
         self._history.learn(normalise(word), sentence_so_far(before or ""))
-        self._changed()
+        self._changed([normalise(word)])
 
     def unlearn(self, word: str, before: str | None) -> None:
         self._history.unlearn(normalise(word), sentence_so_far(before or ""))
-        self._changed()
+        self._changed([normalise(word)])
 
     def learn_sentence(self, text: str) -> None:
         """Keep one finished sentence, to offer it whole. `learn` counts its words."""
@@ -185,18 +191,18 @@ class Vocabulary:
             if (previous in known or previous == START) and word in known:
                 pairs[previous][word] = count
         self._history.count({word: n for word, n in counts.items() if word in known}, pairs)
-        self._changed()
+        self._changed(counts)
         return counts.total()
 
     def _current(self) -> NgramPrior:
         if self._prior is None or self._prior.lexicon is not self.lexicon:
-            self._prior = NgramPrior(self.lexicon, self._history)
+            self._prior, self._last = NgramPrior(self.lexicon, self._history), None
         return self._prior
 
-    def _changed(self) -> None:
-        self._personal = None
+    def _changed(self, words: Iterable[str]) -> None:
+        self._personal = self._last = None
         if self._prior:
-            self._prior.refresh()
+            self._prior.refresh(words)
 
     def _may_offer(self, text: str) -> bool:
         words = itertools.chain.from_iterable(sentences_of(text))
@@ -204,7 +210,6 @@ class Vocabulary:
 
     def _strangers(self, context: Context) -> Callable[[str], bool]:
         """A name is no stranger's once either person has used it."""
-        texts = (text[-MAX_CONTEXT_CHARACTERS:] for text in (context.text, context.partner))
-        used = {word for text in texts for words in sentences_of(text) for word in words}
+        used = set().union(*last_sentences(context.text), *last_sentences(context.partner))
         is_name, met = self._current().is_name, (used, self._history.counts, self._added)
         return lambda word: is_name(word) and not any(word in words for words in met)

@@ -14,20 +14,23 @@ from ..hmm.topology import Array
 from .history import History
 from .lexicon import Lexicon
 from .ngram import LONGEST_HISTORY, Ngrams, Part, shipped_ngrams
-from .text import MAX_CONTEXT_CHARACTERS, sentences_of
+from .text import last_sentences
 
 MAX_ADVISED_WORDS = 1000
 COST_PER_NAT = 10
 
-_PLAIN_SHARE = 0.05
-"""Is always left to plain frequencies, so that no context can rule a word out."""
+_PLAIN_SHARE = 0.15
+"""Is always left to single words' frequencies, so that no context can rule a word out."""
 _CORPUS_SHARE = 0.5
 """Of the single words' probabilities, against the lexicon's own frequencies."""
+_LANGUAGE_WEIGHT = 2000
+"""The language's frequencies count for as much as this many of the person's own words."""
+_MOST_OWN = 0.7
 _REPLY_SHARE = 0.5
 _ECHO_SHARE = 0.04
 _ECHO_FREQUENCY = 1e-3
 """A word that is rarer than this is likelier once somebody has used it."""
-_ADVICE_SHARE = 0.6
+_ADVICE_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class NgramPrior:
     def __init__(
         self, lexicon: Lexicon, history: History | None = None, ngrams: Ngrams | None = None
     ) -> None:
-        """Call `refresh` when `history` has changed."""
+        """Call `refresh` whenever `history` changes."""
         self.lexicon = lexicon
         self._history = history or History()
         self._ngrams = ngrams = ngrams or shipped_ngrams(lexicon.language)
@@ -106,18 +109,24 @@ class NgramPrior:
             shares = ngrams.singles[known] * (_CORPUS_SHARE / self._coverage)
             self._language[self._places[known]] += shares
         self._summed = functools.lru_cache(maxsize=256)(self._sum)
-        self._singles: Array | None = None
+        self._counts = np.zeros(len(lexicon.words))
+        self.refresh(self._history.counts)
 
-    def refresh(self) -> None:
+    def refresh(self, words: Iterable[str]) -> None:
+        """`words` are those whose counts have changed."""
+        at, counts = self._part({word: self._history.counts.get(word, 0) for word in words})
+        self._counts[at] = counts
+        total = float(self._counts.sum())
+        room = max(total + _LANGUAGE_WEIGHT, total / _MOST_OWN)
+        self._singles: Array = self._language * (1 - total / room) + self._counts / room
         self._summed.cache_clear()
-        self._singles = None
 
     def is_name(self, word: str) -> bool:
         return bool(self._ngrams and word.removesuffix("'s") in self._ngrams.names)
 
     def prior_after(self, context: Context) -> Array:
-        *earlier, sentence = sentences_of(context.text[-MAX_CONTEXT_CHARACTERS:])
-        said = [*filter(None, sentences_of(context.partner[-MAX_CONTEXT_CHARACTERS:]))]
+        *earlier, sentence = last_sentences(context.text)
+        said = [*filter(None, last_sentences(context.partner))]
         mixture = self._of_language(sentence)
         if self._ngrams and said and not sentence:
             replies = self._placed(self._ngrams.replying_to(said[-1])[1])
@@ -132,7 +141,7 @@ class NgramPrior:
         left, places, chances = self._summed(tuple(history[-LONGEST_HISTORY:]))
         indices = np.asarray(indices, int)
         at = places.searchsorted(indices)
-        return np.log(left * self._single_words()[indices] + chances[at] * (places[at] == indices))
+        return np.log(left * self._singles[indices] + chances[at] * (places[at] == indices))
 
     def _sum(self, sentence: tuple[str, ...]) -> tuple[float, np.ndarray, Array]:
         left, parts = self._finished(self._of_language(sentence), sentence)
@@ -163,23 +172,16 @@ class NgramPrior:
         return at, weights * (_ECHO_SHARE / (weights.sum() + 2))
 
     def _advised(self, prior: Array, advice: Advice) -> Array:
-        """What the advice leaves over goes to the other words, in the proportions of `prior`."""
+        """A weighted geometric mean. Words that the advice omits keep their proportions."""
         chances = (math.exp(-cost / COST_PER_NAT) for cost in advice.costs)
         at, listed = self._part(dict(zip(advice.words.split(), chances, strict=True)))
-        neural = prior * (max(1 - listed.sum(), 0.01) / max(1 - prior[at].sum(), 1e-9))
-        neural[at] = listed
-        return prior * (1 - _ADVICE_SHARE) + neural * (_ADVICE_SHARE / neural.sum())
-
-    def _single_words(self) -> Array:
-        if self._singles is None:
-            at, shares = self._part(self._history.singles())
-            singles: Array = self._language * float(1 - shares.sum())
-            singles[at] += shares
-            self._singles = singles
-        return self._singles
+        ratios = np.full(len(prior), max(1 - listed.sum(), 0.01) / max(1 - prior[at].sum(), 1e-9))
+        ratios[at] = listed / prior[at]
+        mixed = prior * ratios**_ADVICE_WEIGHT
+        return mixed / mixed.sum()
 
     def _vector(self, mixture: _Mixture) -> Array:
-        vector = self._single_words() * mixture.left
+        vector = self._singles * mixture.left
         for at, chances in mixture.parts:
             vector[at] += chances
         return vector

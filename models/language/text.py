@@ -7,11 +7,12 @@ from .lexicon import normalise
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 START = ""
 """Stands before a sentence's first word."""
-MAX_CONTEXT_CHARACTERS = 2000
+
+_CONTEXT_CHARACTERS = 1000
 """Only the end of a longer text counts."""
 
 _TOKEN = re.compile(rf"{WORD.pattern}|\d+")
-_SENTENCE_END = re.compile(r"[?!\n…]|(?<!\bmr)(?<!\bms)(?<!\bdr)(?<!\bmrs)\.(?!\d)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[?!\n…]|\.(?<!\b[md]r\.)(?<!\bms\.)(?<!\bmrs\.)(?!\d)", re.IGNORECASE)
 
 
 def sentences_of(text: str) -> list[list[str]]:
@@ -24,8 +25,12 @@ def spelled_sentences(text: str) -> list[list[str]]:
     return [_TOKEN.findall(part) for part in _SENTENCE_END.split(text)]
 
 
+def last_sentences(text: str) -> list[list[str]]:
+    return sentences_of(text[-_CONTEXT_CHARACTERS:])
+
+
 def sentence_so_far(text: str) -> list[str]:
-    return sentences_of(text[-MAX_CONTEXT_CHARACTERS:])[-1]
+    return last_sentences(text)[-1]
 
 
 def after_words(text: str, count: int) -> str:

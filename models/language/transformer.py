@@ -1,6 +1,6 @@
 """The forward pass of small Llama and GPT-2 models, in NumPy.
 
-PyTorch would be a hundred times the size of the rest of the `neural` extra, and no faster here.
+PyTorch would be many times the size of the whole `neural` extra.
 benchmarks/neural_runtime.py compares the two, in results and in cost.
 """
 
