@@ -9,6 +9,7 @@ from ...models.gaze.fixations import IvtSettings
 from ...models.model import Model
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.loading import iter_trials
+from ..analysis.sentences import decode_sentences
 from ._language import language_model_option, load_language_model
 from ._options import (
     PATH,
@@ -28,6 +29,7 @@ from ._options import (
     type=click.Choice(["frequency", "uniform", "context"], case_sensitive=False),
     help="context reads the text before each word from that column of trials.csv [frequency].",
 )
+@click.option("--sentences", is_flag=True, help="Each trial is a whole sentence; print its text.")
 @language_model_option
 @model_option
 @px_per_deg_option
@@ -38,6 +40,7 @@ def command(
     trials: Path,
     lexicon: Path | None,
     prior: str | None,
+    sentences: bool,
     language_model: str | None,
     model: Model,
     px_per_deg: float | None,
@@ -46,10 +49,18 @@ def command(
     adapt: bool | None,
 ) -> None:
     """Print the ten likeliest words of each trial, a JSON line each."""
-    if language_model and prior != "context":
-        raise click.UsageError("--language-model needs --prior context.")
+    if sentences and prior not in (None, "context"):
+        raise click.UsageError(f"--sentences always uses the context, not --prior {prior}.")
+    if language_model and not (sentences or prior == "context"):
+        raise click.UsageError("--language-model needs --prior context or --sentences.")
     traces = traces_of(iter_trials(trials), ivt or model.usual_ivt, px_per_deg)
     words = load_lexicon(lexicon, language or "en", prior == "uniform")
+    if sentences:
+        language_prior = load_language_model(words, language_model)
+        for (trial, *_), reading in decode_sentences(traces, words, model, language_prior, adapt):
+            line = {"participant": trial.participant, "trial": trial.trial, "text": reading.text}
+            click.echo(json.dumps(line))
+        return
     in_context = load_language_model(words, language_model) if prior == "context" else None
     decoded = decode_traces(traces, words, model, adapt, warn=True, language_model=in_context)
     for (trial, fixations, _), posterior in decoded:

@@ -39,6 +39,13 @@ def test_context_tells_apart_words_that_gaze_cannot(yarbus, tmp_path):
     assert leaders(yarbus("decode", *trials)) == ["to", "to", "to"]
 
 
+def test_a_trial_may_be_a_sentence(yarbus, refused, tmp_path):
+    trials = trial_folder(tmp_path, ",context", [",I want"])
+    line = json.loads(yarbus("decode", *trials, "--sentences").stdout)
+    assert line == {"participant": "p", "trial": "0", "text": "to"}
+    assert "--prior uniform" in refused("decode", *trials, "--sentences", "--prior", "uniform")
+
+
 def test_a_context_that_would_go_unused_or_is_missing_is_refused(refused, tmp_path):
     trials = trial_folder(tmp_path, "", [""])
     assert "column context" in refused("decode", *trials, "--prior", "context")
