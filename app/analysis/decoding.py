@@ -87,7 +87,7 @@ def decode_traces(
                 ", ".join(left_out[:3]),
             )
         for fixation in trace.fixations:
-            decoder.update(fixation)
+            decoder.update(fixation, trial.samples)
         posterior = decoder.posterior()
         learned[trial.participant] = decoder.learned()
         yield trace, posterior
