@@ -1,6 +1,6 @@
 """How often the first guess is right. Real people, each scored by a model fitted without them.
 
-    python benchmarks/accuracy.py DATA [results] [offset] [parts] [swipe_parts] [shuffled]
+    python benchmarks/accuracy.py DATA [results] [unseen_words] [offset] [parts] [swipe_parts] [shuffled]
 
 `shuffled` is simulated, and needs no data.
 """
@@ -12,13 +12,14 @@ from pathlib import Path
 
 import key_matching
 import numpy as np
-from common import percent, real_traces
+from common import everyone, fitted_without, percent, real_traces
 
 from yarbus import Lexicon, Model, load_model
 from yarbus.app.analysis.decoding import Trace, decode_traces, load_lexicon, traces_of
 from yarbus.app.analysis.training import train
 from yarbus.app.studies.design import nested_lexicons, simulated_typing_trials
 from yarbus.drivers.simulated.eye import CONDITIONS
+from yarbus.models.builtin import untrained_model
 from yarbus.models.gaze.fixations import PAPER
 from yarbus.models.hmm.topology import Moves
 
@@ -26,18 +27,8 @@ DATA = Path(sys.argv[1])
 COMMON = Lexicon.for_language()
 
 
-@functools.cache
-def everyone() -> list[Trace]:
-    return real_traces(DATA / "gazekeyboard")
-
-
 def main_set(traces: list[Trace] | None = None) -> list[Trace]:
-    return [trace for trace in traces or everyone() if trace.trial.details["study"] == "main"]
-
-
-@functools.cache
-def fitted_without(person: str) -> Model:
-    return train("default", [t for t in everyone() if t.trial.participant != person])[0]
+    return [trace for trace in traces or everyone(DATA) if trace.trial.details["study"] == "main"]
 
 
 def score(traces: list[Trace], lexicon: Lexicon, model: Model, adapt: bool = True) -> list[tuple]:
@@ -52,7 +43,7 @@ def score(traces: list[Trace], lexicon: Lexicon, model: Model, adapt: bool = Tru
 def held_out(traces: list[Trace], lexicon: Lexicon, change: object = None, **how: bool) -> list:
     rows = []
     for person in dict.fromkeys(trace.trial.participant for trace in traces):
-        model = fitted_without(person)
+        model = fitted_without(DATA, person)
         own = [trace for trace in traces if trace.trial.participant == person]
         rows += score(own, lexicon, change(model) if change else model, **how)
     return rows
@@ -97,17 +88,20 @@ def results() -> None:
         *((t, r) for t, r in pairs if t.trial.details["label_ok"] == "1"), strict=True
     )
     compare("eyeswipe2", list(traces), lexicon, list(rows), True)
-    # The 60 prompts are few, so check that the fit has not learned them.
-    words, ranks = sorted({trace.trial.word for trace in everyone()}), {}
+
+
+def unseen_words() -> None:
+    """The 60 prompts are few, so check that the fit has not learned them."""
+    words, ranks = sorted({trace.trial.word for trace in everyone(DATA)}), {}
     for person in sorted({trace.trial.participant for trace in main_set()}):
         own = [trace for trace in main_set() if trace.trial.participant == person]
         for half in (words[::2], words[1::2]):
             rest = [
-                t for t in everyone() if t.trial.participant != person and t.trial.word not in half
+                t for t in everyone(DATA) if t.trial.participant != person and t.trial.word not in half
             ]
-            rows = score(own, hundred, train("default", rest)[0])
+            rows = score(own, COMMON, train("default", rest, sharpen=False)[0])
             ranks |= {id(t): r[0] for t, r in zip(own, rows, strict=True) if t.trial.word in half}
-    report("100, unseen people and words", main_set(), [ranks[id(t)] for t in main_set()])
+    report("unseen people and words", main_set(), [ranks[id(t)] for t in main_set()])
 
 
 def offset() -> None:
@@ -144,7 +138,7 @@ def without_state(state: int, instead: int) -> object:
 
     def change(t: object) -> object:
         moves = Moves(merged(t.moves.entry), tuple(map(merged, t.moves.within)), t.moves.leave)
-        return replace(t, moves=moves, first=merged(t.first))
+        return replace(t, moves=moves, first=merged(t.first), late=t.late and merged(t.late))
 
     return changed(topology=change)
 
@@ -163,6 +157,7 @@ PARTS = {
     "the similar state": without_state(2, 3),
     "skipped letters": changed(topology=lambda t: replace(t, skip=0.0)),
     "a missed first letter": changed(topology=lambda t: replace(t, skip_first=0.0)),
+    "flight from the first letter": changed(lambda _: {"flight_share": 0.001}),
     "looks after the word": changed(topology=lambda t: replace(t, linger=1e-9)),
 }
 
@@ -172,6 +167,8 @@ def parts() -> None:
     lexicon = Lexicon.for_language("en", 10_000)
     runs = {name: functools.partial(held_out, main_set(), lexicon, c) for name, c in PARTS.items()}
     runs["self-calibration"] = lambda: held_out(main_set(), lexicon, adapt=False)
+    bare = [t._replace(trial=replace(t.trial, samples=[])) for t in main_set()]
+    runs["glimpses"] = lambda: held_out(bare, lexicon)
     fixed = main_set(real_traces(DATA / "gazekeyboard", PAPER))
     runs["the adaptive I-VT"] = lambda: held_out(fixed, lexicon)
     for name, run in runs.items():
@@ -195,7 +192,7 @@ def shuffled() -> None:
     for condition in CONDITIONS:
         trials = simulated_typing_trials(CONDITIONS[condition], people=40)
         models = {name: load_model(name) for name in ("dschmm", "default")}
-        models["default, no similar state"] = PARTS["the similar state"](models["default"])
+        models["default, untrained"] = untrained_model("default")
         for name, model in models.items():
             traces = list(traces_of(trials, model.usual_ivt))
             scores = [score(traces, lexicons[n], model, not model.is_papers) for n in (26, 312)]
@@ -204,6 +201,6 @@ def shuffled() -> None:
 
 
 if __name__ == "__main__":
-    for part in (results, offset, parts, swipe_parts, shuffled):
+    for part in (results, unseen_words, offset, parts, swipe_parts, shuffled):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part()

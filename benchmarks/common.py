@@ -1,12 +1,15 @@
 """What the benchmarks share."""
 
+import functools
 import math
+import os
 from pathlib import Path
 
 import msgspec
 
 import yarbus
 from yarbus.app.analysis.decoding import Trace, traces_of
+from yarbus.app.analysis.training import train
 from yarbus.models.gaze.fixations import ADAPTIVE, IvtSettings
 
 PX_PER_DEG = 40
@@ -14,6 +17,24 @@ PX_PER_DEG = 40
 
 def real_traces(folder: Path, ivt: IvtSettings = ADAPTIVE) -> list[Trace]:
     return list(traces_of(yarbus.load_trials(folder), ivt, PX_PER_DEG))
+
+
+@functools.cache
+def everyone(data: Path) -> list[Trace]:
+    return real_traces(data / "gazekeyboard")
+
+
+@functools.cache
+def fitted_without(data: Path, person: str) -> yarbus.Model:
+    """To fit each only once, name a folder for them in the variable YARBUS_FITS."""
+    folder = os.environ.get("YARBUS_FITS")
+    path = Path(folder or "", f"without_{person}.json")
+    if folder and path.exists():
+        return msgspec.json.decode(path.read_bytes(), type=yarbus.Model)
+    model, _ = train("default", [t for t in everyone(data) if t.trial.participant != person])
+    if folder:
+        path.write_bytes(msgspec.json.encode(model))
+    return model
 
 
 def write_builtin(model: yarbus.Model) -> None:

@@ -19,14 +19,14 @@ from .words import Typeable
 class Settings(NamedTuple):
     """Chosen on other people and sentences than those that are reported."""
 
-    fresh_start: float = 0.7
+    fresh_start: float = 0.5
     """The chance that a word begins as a single word does, with no regard to the last look."""
-    gap: float = 0.15
+    gap: float = 0.06
     """The weight of each look between words."""
     pause: float = 0.1
     """The share of those that are anywhere, for any time."""
-    word_bonus: float = 0.0
-    """In nats."""
+    gaze_weight: float = 1.2
+    """Times the model's sharpness: the gaze counts for more against n-grams of uncertain words."""
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0
@@ -42,7 +42,7 @@ _AWAY_KEYS = 0.75
 _PAUSE_MS, _SPACE_MS, _ANY_LOG_SD = 400.0, 200.0, 0.9
 _SPACE_SD = 0.3
 _GLIMPSE_SHARE = 0.1
-_MOST_LOG_RATIO = 6.0
+_MOST_LOG_RATIO = 5.0
 """Keeps the longest word's likelihood from overflowing."""
 
 
@@ -68,7 +68,8 @@ class SentenceGaze:
     ) -> None:
         """`prior` is over the whole lexicon, and guides the pruning."""
         self.on_keyboard, self._words, self._settings = on_keyboard, words, settings
-        self._sharpness, topology = on_keyboard.model.sharpness, on_keyboard.topology
+        self._sharpness = on_keyboard.model.sharpness * settings.gaze_weight
+        topology = on_keyboard.topology
         self._log_prior = np.log(prior[words.places])
         self._beam = Beam(
             words.tree, topology, prior[words.places], self._sharpness, settings.token_width
@@ -111,7 +112,7 @@ class SentenceGaze:
             progress.tokens, now, emissions, scores, settings.most_tokens
         )
         starts, words, log_likelihoods = self._beam.ended(tokens)
-        weights = sharpness * log_likelihoods + settings.word_bonus
+        weights = sharpness * log_likelihoods
         guesses = weights + self._log_prior[words]
         ranks = scores[starts - now - 1] + guesses
         best = np.argsort(-ranks, kind="stable")[: settings.most_words]

@@ -78,7 +78,7 @@ def test_the_search_equals_brute_force(seed):
     usual, rng = load_model().parameters["qwerty"], random.Random(seed)
     parameters = replace(usual, topology=replace(usual.topology, linger=1e-30))
     model = replace(load_model(), parameters={"any": parameters})
-    unpruned = Settings(1.0, word_bonus=0.0)._replace(
+    unpruned = Settings(1.0, gaze_weight=1.0)._replace(
         **{name: 10**6 for name in Settings._fields if name.endswith("width") or "most" in name}
     )
     lexicon = Lexicon(["a", "an", "man", "am"])
