@@ -97,7 +97,9 @@ def unseen_words() -> None:
         own = [trace for trace in main_set() if trace.trial.participant == person]
         for half in (words[::2], words[1::2]):
             rest = [
-                t for t in everyone(DATA) if t.trial.participant != person and t.trial.word not in half
+                t
+                for t in everyone(DATA)
+                if t.trial.participant != person and t.trial.word not in half
             ]
             rows = score(own, COMMON, train("default", rest, sharpen=False)[0])
             ranks |= {id(t): r[0] for t, r in zip(own, rows, strict=True) if t.trial.word in half}

@@ -44,7 +44,7 @@ def bar_under(keyboard: Keyboard) -> Box:
 
 
 def spliced(trials: Sequence[Trial], texts: list[list[str]], marks: str = "") -> Iterator[Trial]:
-    """Each text by each person on each layout, if they traced all its words there.
+    """The texts are dealt out among each person's layouts. One with a word untraced is left out.
 
     `marks` is empty, `bar`, or `below` for the same glances with no bar in the layout.
     """
@@ -52,7 +52,8 @@ def spliced(trials: Sequence[Trial], texts: list[list[str]], marks: str = "") ->
     for trial in trials:
         traced[trial.participant, trial.keyboard.name][trial.word].append(trial)
     for (person, layout), own in traced.items():
-        for number, words in enumerate(texts):
+        layouts = sorted(name for other, name in traced if other == person)
+        for number, words in list(enumerate(texts))[layouts.index(layout) :: len(layouts)]:
             if own.keys() >= set(words):
                 rng = random.Random(f"{person} {layout} {number}")
                 yield splice([rng.choice(own[word]) for word in words], marks, rng)

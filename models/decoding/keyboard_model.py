@@ -41,6 +41,8 @@ class KeyboardModel:
         self._adaptation = adaptation or Adaptation()
         parameters = model.parameters_for(model.kind(keyboard))
         self.topology = parameters.topology
+        if self.topology.late:
+            self.topology = self._adaptation.opened(self.topology)
         self._usual = parameters.emission
         self._values = self._adaptation.adjust(parameters.emission)
         self.unit_px = model.unit_px(keyboard.pitch_px, px_per_deg)
@@ -111,7 +113,7 @@ class KeyboardModel:
             return self._adaptation
         letters = sorted(self.keyboard.keys)
         on_key = np.zeros((len(fixations), len(letters)))
-        sought = None
+        sought, starts = None, np.zeros(3)
         for word, probability in words:
             example = self.example(fixations, word)
             chain, log_emissions = self._chain(example)
@@ -119,6 +121,8 @@ class KeyboardModel:
                 sought = example.sought
                 on_target = smoothed.states[:, : -1 : self.topology.size]
                 on_key += probability * on_target @ sought.target
+                ways = np.split(smoothed.states[0], [1, self.topology.size])
+                starts += [probability * way.sum() for way in ways]
         if sought is None:
             return self._adaptation
         looks = self.looks(fixations)
@@ -127,7 +131,8 @@ class KeyboardModel:
         fixation, key = np.nonzero(on_key > 0.01)
         looks, keys_xy = looks.pick(fixation), sought.objects_xy[0, key]
         weights = on_key[fixation, key]
-        return self._adaptation.updated(looks, keys_xy, weights, sought.region, self._usual)
+        learned = self._adaptation.updated(looks, keys_xy, weights, sought.region, self._usual)
+        return learned.started(starts) if self.topology.late else learned
 
     def _chain(self, example: Example) -> tuple[Chain, Array]:
         chain = Chain(self.topology, example.path)

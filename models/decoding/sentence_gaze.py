@@ -42,6 +42,8 @@ _AWAY_KEYS = 0.75
 _PAUSE_MS, _SPACE_MS, _ANY_LOG_SD = 400.0, 200.0, 0.9
 _SPACE_SD = 0.3
 _GLIMPSE_SHARE = 0.1
+_LOG_STRAY_SPACE = math.log(0.1)
+"""The share of aimless looks that fall on the space bar."""
 _MOST_LOG_RATIO = 5.0
 """Keeps the longest word's likelihood from overflowing."""
 
@@ -103,8 +105,8 @@ class SentenceGaze:
         gap, space = self._between(look, table)
         loop = self._loop.step(progress.any_letters, table)
         any_letters = loop.log_evidence - progress.any_letters.log_evidence
-        if space > any_letters:
-            loop, any_letters = progress.any_letters, space
+        if space + _LOG_STRAY_SPACE > any_letters:
+            loop, any_letters = progress.any_letters, space + _LOG_STRAY_SPACE
         # Every reading has this look once, so a common divisor changes none of their ranks.
         unit = max(any_letters, float(table.max()) - _MOST_LOG_RATIO)
         emissions = self._emissions(table, alone, unit)

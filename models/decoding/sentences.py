@@ -28,7 +28,7 @@ from .words import typeable
 _PATHS, _LIKELY = 4, 1e-3
 _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
 _RESCORING_WEIGHT = 0.5
-_AIMLESS_LOG_ODDS = -2.0
+_AIMLESS_LOG_ODDS = -3.5
 _SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.15, (0.02, 0.98)
 
 
@@ -166,16 +166,20 @@ class SentenceDecoder:
         self._changed()
 
     def learned(self) -> Adaptation:
-        """What `adaptation` would be if the sentence ended now."""
-        adaptation, trust = self.adaptation, 1 - self.best().aimless
-        if not self.adapt or trust < 0.5:
+        """What `adaptation` would be if the sentence were accepted now.
+
+        Each word teaches as far as it is likely. Seeming aimless does not stop it, since that is
+        how a badly calibrated person's sentences seem.
+        """
+        adaptation = self.adaptation
+        if not self.adapt:
             return adaptation
         every, search = self._all(self._search), self._search
         for its in every:
             word = its.word
             if its.start >= search.oldest and key_paths([word.text], self.keyboard.keys.keys())[0]:
                 fixations = [search.fixation_at(at) for at in range(its.start, its.stop)]
-                lesson = [(word.text, trust * word.probability)]
+                lesson = [(word.text, word.probability)]
                 adaptation = self._on_keyboard(adaptation).learn(fixations, lesson)
         return replace(adaptation, spacing=self._spacing(every))
 

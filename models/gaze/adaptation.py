@@ -8,7 +8,7 @@ import numpy as np
 
 from ...stimuli.errors import YarbusError
 from ..emissions.family import Observations, Values
-from ..hmm.topology import Array
+from ..hmm.topology import Array, Topology
 
 MEMORY = 0.94
 """Each word keeps this share of the evidence before it, so drift is followed."""
@@ -16,6 +16,9 @@ _SLOW_MEMORY = 0.98
 _STIFFNESS = np.array([3.0, 3.0, 3.0])
 """The looks' worth of belief that there is no offset, and no gain or shear along each axis."""
 _HABIT = 15.0
+_START_HABIT = 4.0
+"""The words' worth of belief that their traces begin as other people's do."""
+_SEEKING_FIRST = 0.3
 _LIMITS = np.array([[1.5], [0.8], [0.8]])
 """No run of wrong words can move gaze further than this, in the model's units."""
 _SPREAD_LIMITS = (0.5, 2.0)
@@ -35,13 +38,22 @@ class Adaptation:
     slowness: float = 0.0
     spacing: float = 0.2
     """In whole sentences, the share of their words that they end at the space bar."""
+    starts: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """Their traces that began on the first letter, in search of it, and after it."""
 
     def __post_init__(self) -> None:
-        numbers = (*self.places, *self.misses, *self.scatter, self.looks, self.slowness)
+        numbers = (
+            *self.places,
+            *self.misses,
+            *self.scatter,
+            *self.starts,
+            self.looks,
+            self.slowness,
+        )
         sound = (len(self.places), len(self.misses)) == (9, 6) and all(
             abs(n) < 1e9 for n in numbers
         )
-        if not (sound and 0 < self.spacing < 1) or min(self.looks, *self.scatter) < 0:
+        if not (sound and 0 < self.spacing < 1) or min(self.looks, *self.scatter, *self.starts) < 0:
             raise YarbusError("The self-calibration's numbers are out of range.")
 
     @cached_property
@@ -82,6 +94,23 @@ class Adaptation:
             adjusted["target_ms"] *= math.exp(self.timing)
         return adjusted
 
+    def opened(self, topology: Topology) -> Topology:
+        """`topology`, with traces beginning as this person's do."""
+        # In the recordings that were fitted, the first letter was found before the trace began.
+        first = (1 - _SEEKING_FIRST) * np.array(topology.first or topology.moves.entry)
+        first += _SEEKING_FIRST * np.array(topology.moves.entry)
+        usual = np.array([first[0], first[1:].sum(), 0]) * (1 - topology.skip_first)
+        usual[2] = topology.skip_first
+        on_key, seeking, late = (self.starts + _START_HABIT * usual).tolist()
+        first[0], first[1:] = on_key, first[1:] * seeking / (first[1:].sum() or 1)
+        shares = tuple((first / first.sum()).tolist())
+        return replace(topology, first=shares, skip_first=late / (on_key + seeking + late))
+
+    def started(self, chances: Array) -> "Adaptation":
+        """After a trace that began in each of the ways of `starts` with these `chances`."""
+        on_key, seeking, late = (_SLOW_MEMORY * np.array(self.starts) + chances).tolist()
+        return replace(self, starts=(on_key, seeking, late))
+
     def updated(
         self, looks: Observations, keys_xy: Array, weights: Array, region: Array, values: Values
     ) -> "Adaptation":
@@ -105,6 +134,7 @@ class Adaptation:
             (scatter_x, scatter_y),
             _SLOW_MEMORY * self.slowness + float(weights @ (looks.log_duration - usual)),
             self.spacing,
+            self.starts,
         )
 
 

@@ -209,6 +209,17 @@ def test_self_calibration_learns_an_offset_and_follows_its_drift():
     assert its.adaptation.correction[0] * unit_px == pytest.approx([10, 20], abs=8)
 
 
+def test_self_calibration_learns_whether_first_letters_are_missed():
+    def doubt_after(letters):
+        its = decoder(Lexicon(["water", "all", "wall"]).uniform())
+        for _ in range(10):
+            decode(its, fixations_on(letters))
+            its.end_word()
+        return decode(its, fixations_on("all")).probability("wall")
+
+    assert doubt_after("ater") > 5 * doubt_after("water")
+
+
 def test_self_calibration_cannot_run_away():
     its, rng = decoder(Lexicon.for_language("en", 3000)), random.Random(1)
     for _ in range(60):
