@@ -1,7 +1,8 @@
 """How often the first guess is right. Real people, each scored by a model fitted without them.
 
-    python benchmarks/accuracy.py DATA [results] [unseen_words] [offset] [parts] [swipe_parts] [shuffled]
+    python benchmarks/accuracy.py DATA [PART ...]
 
+The parts are results, unseen_words, offset, parts, swipe_parts and shuffled.
 `shuffled` is simulated, and needs no data.
 """
 

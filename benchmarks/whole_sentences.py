@@ -127,8 +127,8 @@ def passage() -> None:
         late = [f"{np.percentile(np.array(costs_ms)[its], 95):.1f}" for its in quarters]
         median_ms, late_ms = np.percentile(costs_ms, (50, 95))
         print(
-            f"{person}, {len(fixations)} fixations, {wrong} words wrong: median {median_ms:.1f} ms, "
-            f"95% {late_ms:.1f} ms ({', '.join(late)})",
+            f"{person}, {len(fixations)} fixations, {wrong} words wrong: "
+            f"median {median_ms:.1f} ms, 95% {late_ms:.1f} ms ({', '.join(late)})",
             flush=True,
         )
     tracemalloc.start()

@@ -25,6 +25,11 @@ def common():
     return NgramPrior(Lexicon.for_language("en", 3000))
 
 
+@functools.cache
+def few():
+    return NgramPrior(Lexicon(["water", "later", "a", "at", "we"], [1] * 5))
+
+
 def looks(letters, dx=0.0):
     """A space is a glance at the bar, and ^ a look at the text."""
     places = [PLACES.get(letter) or QWERTY.keys[letter][:2] for letter in letters]
@@ -81,7 +86,7 @@ def test_the_search_equals_brute_force(seed):
     unpruned = Settings(1.0, gaze_weight=1.0)._replace(
         **{name: 10**6 for name in Settings._fields if name.endswith("width") or "most" in name}
     )
-    lexicon = Lexicon(["a", "an", "man", "am"])
+    lexicon = Lexicon(["a", "an", "man", "am"], [4, 3, 2, 1])
     its = SentenceDecoder(lexicon, QWERTY, PX_PER_DEG, model, space=BAR, settings=unpruned)
     fixations = [
         look._replace(x=look.x + rng.gauss(0, 30), y=look.y + rng.gauss(0, 30))
@@ -215,8 +220,8 @@ def test_a_long_passage_keeps_a_bounded_search(monkeypatch):
     ),
 )
 def test_no_order_of_looks_and_repairs_breaks_it(model, steps):
-    lexicon = Lexicon(["water", "later", "a", "at", "we"])
-    its = SentenceDecoder(lexicon, QWERTY, PX_PER_DEG, load_model(model), open_words=1)
+    prior = few()
+    its = SentenceDecoder(prior.lexicon, QWERTY, PX_PER_DEG, load_model(model), prior, open_words=1)
     for at, step in enumerate(steps):
         if isinstance(step, tuple):
             its.update(Fixation(*step))
