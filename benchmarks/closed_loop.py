@@ -1,6 +1,6 @@
-"""Words a minute and errors of the simulated typist, who mends mistakes by gaze. Simulated.
+"""Words a minute and errors of the simulated typist, who reads and mends by gaze. Simulated.
 
-    python benchmarks/closed_loop.py [LAYOUT...]
+    python benchmarks/closed_loop.py [SENTENCES] [LAYOUT...]
 
 Each sentence starts from a new session, so nothing is learned from the ones before.
 """
@@ -11,10 +11,19 @@ from pathlib import Path
 from yarbus import load_model
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
-from yarbus.app.typing.session import Session
-from yarbus.stimuli.keyboard import LAYOUTS
+from yarbus.app.typing.runner import Runner
+from yarbus.models.language import prior
+from yarbus.stimuli.scene import PageId
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text().splitlines()
+WAYS = {
+    "dwelling 600 ms": ("dwell", {"letter_dwell_ms": 600, "control_dwell_ms": 600}),
+    "every letter": ("whole words", {}),
+    "completions": ("completions", {}),
+    "next words too": ("predictions", {}),
+    "sentences": ("whole words", {"entry": "sentences"}),
+    "sentences, no space bar": ("no spaces", {"entry": "sentences"}),
+}
 
 
 def as_written(text: str) -> str:
@@ -30,29 +39,36 @@ def edit_distance(a: str, b: str) -> int:
     return row[-1]
 
 
-def measure(layout: str, style: str) -> tuple[float, float]:
-    dwell_only = style == "dwell"
-    timings = {"letter_dwell_ms": 600, "control_dwell_ms": 600} if dwell_only else {}
+def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
+    style, settings = WAYS[way]
     characters = minutes = errors = 0
-    for seed, sentence in enumerate(SENTENCES):
-        text = sentence if dwell_only else as_written(sentence)  # "I" would cost them a Shift
-        setup = plain_setup(load_model(), Settings(layout, auto_capitals=False, **timings), seed)
-        session, opened_ms = Session(setup), 0.0
-        for sample in simulated_gaze(text, setup, session.scene, style):
-            session.feed(sample)
-            if dwell_only and session.page == "words":
+    for seed, sentence in enumerate(sentences):
+        text = sentence if style == "dwell" else as_written(sentence)  # "I" would cost a Shift
+        setup = plain_setup(load_model(), Settings(layout, auto_capitals=False, **settings), seed)
+        runner, opened_ms = Runner(setup), 0.0
+        for sample in simulated_gaze(text, setup, runner.session.scene, style):
+            runner.handle(sample)
+            if style == "dwell" and runner.session.page.id == PageId.WORDS:
                 opened_ms = sample.t_ms  # a dwell keyboard would already be showing
+        state = runner.session.state
         characters += len(text)
-        minutes += (session.signal.elapsed_ms - opened_ms) / 60_000
-        errors += edit_distance(text, session.editor.draft.text)
+        minutes += (state.monitor.elapsed_ms - opened_ms) / 60_000
+        errors += edit_distance(text, state.writer.draft.text)
     return characters / 5 / minutes, 100 * errors / characters
 
 
+def report(layout: str, way: str, sentences: list[str], note: str = "") -> None:
+    rate, wrong = measure(layout, way, sentences)
+    print(f"{layout:13} {way + note:42} {rate:5.1f}  {wrong:.2f}", flush=True)
+
+
 if __name__ == "__main__":
-    print(len(SENTENCES), "sentences; words a minute and % of characters wrong")
-    for layout in sys.argv[1:] or LAYOUTS:
-        for style in ("dwell", "whole words", "completions"):
-            print(
-                "{:13} {:12} {:.1f}  {:.2f}".format(layout, style, *measure(layout, style)),
-                flush=True,
-            )
+    chosen = SENTENCES[: int(sys.argv[1])] if sys.argv[1:] else SENTENCES
+    print(len(chosen), "sentences; words a minute and % of characters wrong")
+    for layout in sys.argv[2:] or ("qwerty", "random"):
+        for way in WAYS:
+            if not (layout == "random" and "sentences" in way):
+                report(layout, way, chosen)
+    prior.shipped_ngrams = lambda language: None
+    for way in ("every letter", "completions"):
+        report("qwerty", way, chosen, ", word frequencies only")

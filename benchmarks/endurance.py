@@ -24,11 +24,12 @@ from closed_loop import SENTENCES, as_written
 from yarbus import Sample, load_model
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.recording.records import Pressed
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
-from yarbus.app.typing.keeper import Keeper
+from yarbus.app.typing.runner import Runner
 from yarbus.drivers.simulated.eye import FORAGING, Eye
-from yarbus.stimuli.scene import Action, Page, Verb
+from yarbus.stimuli.scene import Action, PageId, Verb
 
 HOUR_MS = 3_600_000
 
@@ -44,15 +45,15 @@ def recorded(path: Path) -> int:
 def day(hours: int = 8) -> None:
     """Sentence after sentence, clearing the text after every ten."""
     setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False, record=True))
-    keeper, count, t_ms, hour, start = Keeper(setup, Profile("day")), 0, 0.0, 0, time.process_time()
+    runner, count, t_ms, hour, start = Runner(setup, Profile("day")), 0, 0.0, 0, time.process_time()
     seeds = itertools.count()
     while True:
         seed = next(seeds)
         text = as_written(" ".join(SENTENCES[10 * seed % 100 :][:10]))
         base_ms = t_ms + 17
-        for sample in simulated_gaze(text, replace(setup, seed=seed), keeper.session.scene):
-            keeper.session.feed(sample._replace(t_ms=(t_ms := base_ms + sample.t_ms)))
-            keeper.keep()
+        for sample in simulated_gaze(text, replace(setup, seed=seed), runner.session.scene):
+            runner.handle(sample._replace(t_ms=(t_ms := base_ms + sample.t_ms)))
+            runner.flush()
             count += 1
             if t_ms // HOUR_MS > hour:
                 hour, cpu_s, start = hour + 1, time.process_time() - start, time.process_time()
@@ -60,24 +61,29 @@ def day(hours: int = 8) -> None:
                     f"hour {hour}: {cpu_s:.0f} s of processor, {resident_mb():.0f} MB", flush=True
                 )
                 if hour == hours:
-                    keeper.close()
-                    print(f"{count:,} samples fed, {recorded(keeper.recorder.path):,} recorded")
+                    runner.close()
+                    path = runner.archive.recorder.path
+                    print(f"{count:,} samples fed, {recorded(path):,} recorded")
                     return
-        keeper.session.press(Action(Verb.CLEAR))
+        for action in (Action(Verb.OPEN, PageId.MORE), Action(Verb.CLEAR)):
+            runner.handle(Pressed(t_ms, action))
 
 
 def record_an_hour(path: Path) -> None:
     """Twenty sentences, then looking about while paused."""
     setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False))
-    keeper, rng = Keeper(setup, None, path), random.Random(0)
-    for sample in simulated_gaze(as_written(" ".join(SENTENCES[:20])), setup, keeper.session.scene):
-        keeper.session.feed(sample)
-    keeper.session.press(Action(Verb.OPEN, Page.PAUSED))
-    eye, base_ms = Eye(FORAGING, setup.view.screen.px_per_deg, rng), keeper.session.signal.t_ms + 17
+    runner, rng = Runner(setup, None, path), random.Random(0)
+    for sample in simulated_gaze(as_written(" ".join(SENTENCES[:20])), setup, runner.session.scene):
+        runner.handle(sample)
+    runner.handle(Pressed(0, Action(Verb.OPEN, PageId.PAUSED)))
+    eye, base_ms = (
+        Eye(FORAGING, setup.view.screen.px_per_deg, rng),
+        runner.session.state.monitor.t_ms + 17,
+    )
     while base_ms + eye.t_ms < HOUR_MS:
         for sample in eye.look(rng.uniform(300, 1600), rng.uniform(300, 800), 300):
-            keeper.session.feed(sample._replace(t_ms=base_ms + sample.t_ms))
-    keeper.close()
+            runner.handle(sample._replace(t_ms=base_ms + sample.t_ms))
+    runner.close()
 
 
 def long() -> None:
@@ -142,7 +148,7 @@ def window() -> None:
     kept = sum(recorded(path) for path in its.profile.recordings()) - before
     print(
         f"{its.tracker.sent:,} samples sent, {kept:,} recorded, "
-        f"{its.keeper.session.words.shuffle} words"
+        f"{its.live.runner.session.state.shuffle} words"
     )
 
 

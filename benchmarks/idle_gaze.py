@@ -1,8 +1,10 @@
 """What real picture viewing (Lund 2013), stretched over the window, does by accident.
 
 python benchmarks/idle_gaze.py DATA
+python benchmarks/idle_gaze.py random HOURS
 """
 
+import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,12 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from yarbus import Sample, load_model
-from yarbus.app.formats.recording.records import Acted, Word
+from yarbus.app.formats.recording.records import Acted, Edited
 from yarbus.app.formats.settings import Settings
+from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.demo import plain_setup
-from yarbus.app.typing.session import Session
-from yarbus.stimuli.keyboard import LAYOUTS
-from yarbus.stimuli.scene import Page, Verb
+from yarbus.app.typing.runner import Runner, raise_faults
+from yarbus.drivers.simulated.eye import FORAGING, Eye
+from yarbus.stimuli.scene import PageId, Verb
 
 STEP_MS = 1000 / 60
 MIRRORS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -32,31 +35,61 @@ def viewings(folder: Path) -> Iterator[np.ndarray]:
             yield (rows[:, 1:3] / (1024, 768) - 0.5) * mirror * (1920, 1080) + (960, 540)
 
 
-def play(layout: str, page: Page, sittings: list[np.ndarray]) -> tuple[Counter, float]:
+def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Counter, float]:
     """What was done, and the minutes of gaze."""
     done = Counter()
 
     def count(item: object) -> None:
-        if isinstance(item, Word):
+        raise_faults(item)
+        if isinstance(item, Edited) and item.text:
             done["words"] += 1
-        elif isinstance(item, Acted) and item.action.verb is not Verb.PICK:
+        elif isinstance(item, Acted) and item.action.verb not in (Verb.PICK, Verb.PREDICTED):
             done[" ".join(item.action).strip()] += 1
 
     for xy in sittings:
-        session = Session(replace(plain_setup(load_model(), Settings(layout)), page=page), count)
+        setup = replace(plain_setup(load_model(), settings), page=page, draft=Draft("Hello."))
+        runner = Runner(setup, listener=count)
         for at, (x, y) in enumerate(xy.tolist()):
-            session.feed(Sample(at * STEP_MS, x, y))
+            runner.handle(Sample(at * STEP_MS, x, y))
     return done, sum(map(len, sittings)) * STEP_MS / 60_000
 
 
-if __name__ == "__main__":
-    each = list(viewings(Path(sys.argv[1]) / "lund2013"))
-    for layout in LAYOUTS:
+def real(data: Path) -> None:
+    each = list(viewings(data / "lund2013"))
+    for layout, entry in (
+        ("qwerty", "words"),
+        ("qwerty", "sentences"),
+        ("random", "words"),
+        ("large", "words"),
+    ):
         for title, page, sittings in (
-            ("paused", Page.PAUSED, [np.vstack(each)]),
-            ("in one sitting", Page.WORDS, [np.vstack(each)]),
-            ("unpaused before each picture", Page.WORDS, each),
+            ("paused", PageId.PAUSED, [np.vstack(each)]),
+            ("in one sitting", PageId.WORDS, [np.vstack(each)]),
+            ("unpaused before each picture", PageId.WORDS, each),
         ):
-            done, minutes = play(layout, page, sittings)
+            done, minutes = play(Settings(layout, entry=entry, send_keys=True), page, sittings)
             rate = done["words"] / minutes
-            print(f"{layout}, {title}, {minutes:.1f} min: {rate:.2f} words a minute; {dict(done)}")
+            print(
+                f"{layout}, {entry}, {title}, {minutes:.1f} min: {rate:.2f} words a minute; "
+                f"{dict(done)}",
+                flush=True,
+            )
+
+
+def random_looks(hours: int = 8) -> None:
+    """Simulated: while paused, each look is anywhere on the screen."""
+    done, setup = (
+        Counter(),
+        replace(plain_setup(load_model(), Settings("qwerty")), page=PageId.PAUSED),
+    )
+    runner = Runner(setup, listener=lambda i: isinstance(i, Acted) and done.update([i.action]))
+    rng = random.Random(0)
+    eye = Eye(FORAGING, setup.view.screen.px_per_deg, rng)
+    while eye.t_ms < hours * 3_600_000:
+        for sample in eye.look(rng.uniform(0, 1920), rng.uniform(0, 1080), eye.duration_ms(False)):
+            runner.handle(sample)
+    print(f"{hours} hours of random looks while paused: {dict(done)}")
+
+
+if __name__ == "__main__":
+    real(Path(sys.argv[1])) if sys.argv[1] != "random" else random_looks(int(sys.argv[2]))

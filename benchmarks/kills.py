@@ -9,40 +9,39 @@ import random
 import sys
 import tempfile
 import time
-from dataclasses import replace
 
 from yarbus import Lexicon, Sample, load_model
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.setup import Setup, View
 from yarbus.app.typing.demo import simulated_gaze
-from yarbus.app.typing.keeper import Keeper, load_setup
+from yarbus.app.typing.resuming import connection, load_setup
+from yarbus.app.typing.runner import Runner
 from yarbus.app.typing.session import Session
-from yarbus.stimuli.scene import Page
 
 TEXT = " ".join(["please ask Oksanka to bring me some more water"] * 50)
 
 
 def setup_of(profile: Profile) -> Setup:
-    setup = load_setup(profile, "simulated", "px", View(), load_model(), "qwerty")
-    settings = replace(setup.settings, record=True, auto_capitals=False)
-    return replace(setup, settings=settings, page=Page.WORDS)
+    connected = connection(profile, "simulated", "px", View(), load_model())
+    changes = {"layout": "qwerty", "record": True, "auto_capitals": False}
+    return load_setup(profile, connected, load_model(), changes)
 
 
 def type_until_killed(name: str, reached: object) -> None:
     profile = Profile(name)
-    keeper = Keeper(setup_of(profile), profile)
-    for sample in simulated_gaze(TEXT, keeper.session.setup, keeper.session.scene):
-        keeper.session.feed(sample)
+    runner = Runner(setup := setup_of(profile), profile)
+    for sample in simulated_gaze(TEXT, setup, runner.session.scene):
+        runner.handle(sample)
         reached[0] = sample.t_ms
-        keeper.keep()
-        reached[1] = len(keeper.session.editor.draft.text)
+        runner.flush()
+        reached[1] = len(runner.session.state.writer.draft.text)
 
 
 def main(count: int) -> None:
     context, rng, faults, worst_ms = multiprocessing.get_context("fork"), random.Random(0), 0, 0.0
     Lexicon.for_language()
-    Session(setup_of(Profile("warm-up")))
+    Session(setup_of(Profile("warm-up"))).state.new_decoder()
     for number in range(count):
         reached = context.RawArray("d", 2)
         child = context.Process(target=type_until_killed, args=(str(number), reached))

@@ -13,12 +13,11 @@ from yarbus.app.gui.application import application
 from yarbus.app.gui.typing.live import LiveWindow
 from yarbus.app.tracking.feeds import LiveFeed
 from yarbus.app.tracking.sources import SourceChoice
+from yarbus.app.typing.resuming import connection
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.drivers.simulated.tracing import trace_word
 from yarbus.drivers.source import Source, Status, clock_ms
-from yarbus.models.gaze.fixations import ADAPTIVE
 from yarbus.stimuli.regions import BEST_SLOT
-from yarbus.stimuli.scene import Page
 
 WORDS = ["could", "you", "please", "open", "the", "window", "and", "bring", "water"]
 
@@ -40,31 +39,23 @@ class Tracker(Source):
         return [sample._replace(t_ms=self._start_ms + sample.t_ms)]
 
     def _look(self, window: LiveWindow, rate_hz: float) -> Iterator[Sample]:
-        px_per_deg = window.keeper.session.setup.view.screen.px_per_deg
+        px_per_deg = window.picture.setup.view.screen.px_per_deg
         eye = Eye(replace(FORAGING, rate_hz=rate_hz), px_per_deg, random.Random(0))
         for word in itertools.cycle(WORDS):
-            session = window.keeper.session
-            yield from trace_word(eye, session.words.keyboard, word)
-            yield from eye.look(*session.frame.row_slot(BEST_SLOT)[:2], 800)
-
-
-class WatchedFeed(LiveFeed):
-    oldest_polled_ms = 0.0
-
-    def poll(self) -> Iterator[Sample]:
-        items = list(super().poll())
-        self.oldest_polled_ms = items[0].t_ms if items else clock_ms()
-        return iter(items)
+            scene = window.live.picture.scene
+            yield from trace_word(eye, scene.keyboard, word)
+            yield from eye.look(*scene.regions.row_slot(BEST_SLOT)[:2], 800)
 
 
 def open_window(rate_hz: float) -> LiveWindow:
     application()
     changes = {"layout": "qwerty", "record": True, "auto_pause_s": 300}
     window = LiveWindow(Profile(), SourceChoice(), load_model(), changes=changes)
-    window.feed.close()
-    window.apply(
-        replace(window.keeper.session.snapshot(), source="lsl", ivt=ADAPTIVE, page=Page.WORDS)
-    )
+    live = window.live
+    live.feed.close()
+    live.wait()
+    live.post(connection(window.profile, "lsl", "px", live.picture.setup.view, load_model()))
+    live.wait()
     window.tracker = Tracker(window, rate_hz)
-    window.feed = WatchedFeed(window.tracker)
+    live.feed = LiveFeed(window.tracker)
     return window

@@ -1,31 +1,21 @@
 """Keyboards: which letter is where."""
 
-import hashlib
 import itertools
 import math
 import statistics
-import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from .display import Item, spacing_px
 from .errors import YarbusError
+from .layouts import ENGLISH, LAYOUTS, MAX_KEYS
 from .screen import MAX_PX, Box
-
-LAYOUTS = ("random", "qwerty", "alphabetical")
-MAX_KEYS = 200
-
-_ROWS = {
-    "qwerty": (("qwertyuiop", 0.0), ("asdfghjkl", 0.5), ("zxcvbnm", 1.0)),
-    "alphabetical": (("abcdefghi", 0.0), ("jklmnopqr", 0.0), ("stuvwxyz", 0.5)),
-}
-_SQUARE_LETTERS = string.ascii_lowercase[:25]  # the paper drops Z to get a square
 
 
 @dataclass(frozen=True)
 class Keyboard:
-    """Keys in screen pixels, by their lower-case letter."""
+    """Keys in screen pixels, by their lower-case letter. Letters may share a key."""
 
     name: str
     keys: dict[str, Box]
@@ -59,50 +49,62 @@ class Keyboard:
         return [Item(key.x, key.y, letter) for letter, key in sorted(self.keys.items())]
 
     @cached_property
+    def groups(self) -> dict[Box, str]:
+        """The letters on each key."""
+        groups: dict[Box, str] = {}
+        for letter, key in self.keys.items():
+            groups[key] = groups.get(key, "") + letter
+        return groups
+
+    @cached_property
+    def is_shuffled(self) -> bool:
+        """Its letters have to be searched for."""
+        return self.name in LAYOUTS and LAYOUTS[self.name].is_shuffled
+
+    @cached_property
     def kind(self) -> str:
-        """How much search it takes: `qwerty`, `ordered` (alphabetically, in any shape), `shuffled`.
+        """How much search it takes: `qwerty` (any known rows), `ordered`, or `shuffled`.
 
         It goes by the keys' places, since other people's layouts have other names.
         """
+        if self.is_shuffled:
+            return "shuffled"
 
         def apart_px(pairs: Iterable[tuple[str, str]]) -> float:
             keys = self.keys
             known = [math.dist(keys[a][:2], keys[b][:2]) for a, b in pairs if {a, b} <= keys.keys()]
-            return statistics.median(known or [math.inf])
+            return statistics.median(known) if len(known) > len(keys) / 4 else math.inf
 
-        orders = {"qwerty": "qwertyuiop asdfghjkl zxcvbnm", "ordered": string.ascii_lowercase}
-        apart = {kind: apart_px(itertools.pairwise(order)) for kind, order in orders.items()}
-        kind = min(apart, key=apart.__getitem__)
+        orders = [("qwerty", " ".join(its.rows)) for its in LAYOUTS.values() if its.rows]
+        orders.append(("ordered", "".join(sorted(self.keys))))
+        apart = [(kind, apart_px(itertools.pairwise(order))) for kind, order in orders]
+        kind, least_px = min(apart, key=lambda its: its[1])
         by_chance_px = apart_px(itertools.combinations(self.keys, 2))
-        return kind if self.name != "random" and apart[kind] < 0.6 * by_chance_px else "shuffled"
+        return kind if least_px < 0.6 * by_chance_px else "shuffled"
 
     def nearest(self, x: float, y: float) -> str:
         return min(self.keys, key=lambda letter: math.dist(self.keys[letter][:2], (x, y)))
 
 
-def make_keyboard(layout: str, area: Box, seed: int = 0, shuffle: int = 0) -> Keyboard:
+def make_keyboard(
+    layout: str, area: Box, seed: int = 0, shuffle: int = 0, alphabet: str = ENGLISH
+) -> Keyboard:
     """The largest keyboard with square keys that fits in `area`.
 
     `seed` and `shuffle` (a count of words or trials) fix the order of the `random` layout.
+    A layout that has no rows of its own takes the letters of `alphabet`.
     """
     if layout not in LAYOUTS:
         raise YarbusError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
-    rows = _ROWS.get(layout) or _shuffled_rows(seed, shuffle)
-    columns = max(len(letters) + indent for letters, indent in rows)
+    rows = LAYOUTS[layout].arrange(alphabet, seed, shuffle)
+    columns = max(len(row) + indent for row, indent in rows)
     pitch_px = min(area.width / columns, area.height / len(rows))
-    board = Box(area.x, area.y, pitch_px * columns, pitch_px * len(rows))
+    square = Box(area.x, area.y, pitch_px * columns, pitch_px * len(rows))
+    board = area if LAYOUTS[layout].is_large else square
     keys = {
-        letter: board.cell(indent + column, row, columns, len(rows))
-        for row, (letters, indent) in enumerate(rows)
-        for column, letter in enumerate(letters)
+        letter: board.cell(indent + column, at, columns, len(rows))
+        for at, (row, indent) in enumerate(rows)
+        for column, letters in enumerate(row)
+        for letter in letters
     }
     return Keyboard(layout, dict(sorted(keys.items())))
-
-
-def _shuffled_rows(seed: int, shuffle: int) -> tuple[tuple[str, float], ...]:
-    # A hash, unlike a library's shuffle, gives old recordings the same keys in every release.
-    def rank(letter: str) -> bytes:
-        return hashlib.sha256(f"{seed}/{shuffle}/{letter}".encode()).digest()
-
-    letters = "".join(sorted(_SQUARE_LETTERS, key=rank))
-    return tuple((letters[start : start + 5], 0.0) for start in range(0, 25, 5))

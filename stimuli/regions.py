@@ -1,62 +1,145 @@
 """How the typing screen is divided. Every page shares it, so controls never move."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from .keyboard import Keyboard
 from .screen import Box
 
-BAR_SLOTS = 12
 BEST_SLOT = 3
-_ROW_EDGES = (0.0, 0.125, 0.25, 0.375, 0.61, 0.74, 0.87, 1.0)
+USUAL_ERROR_DEG = 0.6
+_ROW_EDGES = (0.0, 0.13, 0.26, 0.39, 0.61, 0.74, 0.87, 1.0)
+_LARGE_ROW = {2: (0.0, 0.3), BEST_SLOT: (0.3, 0.7), 4: (0.7, 1.0)}
+_HINT = 0.04
+_CALL_REACH_DEG = 3.4
+"""Call has nothing else this near its centre, so that a bad aim still finds it."""
 
 
 @dataclass(frozen=True)
 class Regions:
-    """From the top: text, candidate words, keyboard with the chart beside it, hint, controls."""
+    """From the top: text, offered words, keys, hint and bar. At the side: replies, chart, Call."""
 
     viewport: Box
-    has_chart: bool = True
+    px_per_deg: float = 38.0
+    error_deg: float = USUAL_ERROR_DEG
+    """How far off gaze was measured to be. Controls grow with it."""
+    wants_chart: bool = True
     keyboard_size: float = 1.0
+    is_large: bool = False
+    """Few, very large targets."""
 
-    @property
+    @cached_property
+    def target_px(self) -> float:
+        """The least height of a control."""
+        height = self.viewport.height
+        wanted_px = (1.7 + 1.2 * self.error_deg) * self.px_per_deg
+        return 0.19 * height if self.is_large else min(max(wanted_px, 0.11 * height), 0.17 * height)
+
+    @cached_property
     def text(self) -> Box:
-        return self.viewport.part(0.006, 0.01, 0.994, 0.115)
+        view = self.viewport
+        height = max(self.target_px, 0.165 * view.height)
+        return Box.from_edges(view.left, view.top, self._side_x, view.top + height)
 
-    @property
+    @cached_property
+    def beside_text(self) -> Box:
+        return Box.from_edges(self._side_x, self.text.top, self.viewport.right, self.text.bottom)
+
+    @cached_property
+    def row(self) -> Box:
+        view, top = self.viewport, self.text.bottom
+        return Box.from_edges(view.left, top, view.right, top + self.target_px)
+
+    @cached_property
     def page(self) -> Box:
-        """Everything between the text and the hint."""
-        return self.viewport.part(0.003, 0.122, 0.997, 0.838)
+        """Everything between the text and the hint, left of the side."""
+        return self._left_of_side(self.text.bottom, self.hint.top)
 
-    @property
+    @cached_property
+    def below_row(self) -> Box:
+        return self._left_of_side(self.row.bottom, self.hint.top)
+
+    @cached_property
     def keyboard(self) -> Box:
-        area = self.viewport.part(0.006, 0.252, 0.79 if self.has_chart else 0.994, 0.84)
-        return area._replace(
-            width=area.width * self.keyboard_size, height=area.height * self.keyboard_size
+        # The hint keeps the keys from the bar, and as much keeps them from the row.
+        room, margin = self.below_row, 0.008 * self.viewport.height
+        top = room.top + self.hint.height + margin
+        area = Box.from_edges(room.left + margin, top, room.right - margin, room.bottom)
+        size = self.keyboard_size
+        return area._replace(width=area.width * size, height=area.height * size)
+
+    @cached_property
+    def hint(self) -> Box:
+        return self._left_of_side(self.bar.top - _HINT * self.viewport.height, self.bar.top)
+
+    @cached_property
+    def bar(self) -> Box:
+        return self._left_of_side(self.viewport.bottom - self.target_px, self.viewport.bottom)
+
+    @cached_property
+    def call(self) -> Box:
+        return self._at_side(self.bar.top, self.bar.bottom)
+
+    @cached_property
+    def call_reach(self) -> Box:
+        reach_px = min(_CALL_REACH_DEG * self.px_per_deg, 0.24 * self.viewport.height)
+        call = self.call
+        return call._replace(
+            width=max(call.width, 2 * reach_px), height=max(call.height, 2 * reach_px)
         )
 
-    @property
-    def chart(self) -> Box:
-        return self.viewport.part(0.8, 0.245, 0.994, 0.835)
+    def replies(self, beside_keys: bool) -> list[Box]:
+        """Places for quick replies: two, and two more where the chart leaves room."""
+        room = self._at_side(self.row.bottom, self.call_reach.top)
+        if self.is_large:
+            return [room.cell(0, at, 1, 2) for at in range(2)]
+        rows = 1 if (beside_keys and self.chart) or room.height < 2 * self.target_px else 2
+        room = self._at_side(room.top, room.top + rows * self.target_px)
+        return [room.cell(at % 2, at // 2, 2, rows) for at in range(2 * rows)]
+
+    @cached_property
+    def chart(self) -> Box | None:
+        """None if it is not wanted, or there is no room for it."""
+        room = self._at_side(self.row.bottom + self.target_px, self.call_reach.top)
+        fits = room.height >= 0.3 * self.viewport.height and not self.is_large
+        return room.grown(-4) if self.wants_chart and fits else None
 
     @property
-    def hint(self) -> Box:
-        return self.viewport.part(0.006, 0.842, 0.994, 0.88)
+    def bar_slots(self) -> int:
+        return 5 if self.is_large else 10
+
+    @property
+    def row_slots(self) -> tuple[int, ...]:
+        return tuple(_LARGE_ROW if self.is_large else range(len(_ROW_EDGES) - 1))
+
+    def row_slot(self, slot: int) -> Box:
+        """A place for an offered word. The widest is for the best one."""
+        left, right = _LARGE_ROW[slot] if self.is_large else _ROW_EDGES[slot : slot + 2]
+        return self.row.part(left, 0, right, 1)
+
+    def bar_slot(self, slot: int, span: int = 1) -> Box:
+        return self.bar.part(slot / self.bar_slots, 0, (slot + span) / self.bar_slots, 1)
 
     def letter_area(self, keyboard: Keyboard) -> Box:
         """Where a look counts as typing: the keys and a margin, but nothing else that is shown."""
-        near = keyboard.box.grown(keyboard.pitch_px / 2)
+        near, room = keyboard.box.grown(keyboard.pitch_px / 2), self.below_row
+        # Where the keys reach down to the hint, a low aim at them cannot be told from a look at it.
+        is_tight = self.hint.top - keyboard.box.bottom < 0.5 * self.px_per_deg
         return Box.from_edges(
             near.left,
-            max(near.top, self.row_slot(0).bottom),
-            min(near.right, self.chart.left) if self.has_chart else near.right,
-            min(near.bottom, self.hint.top),
+            max(near.top, room.top),
+            min(near.right, room.right),
+            min(near.bottom, self.bar.top if is_tight else room.bottom),
         )
 
-    def row_slot(self, slot: int) -> Box:
-        """A place for a candidate word. The widest is for the best one."""
-        row = self.viewport.part(0.003, 0.12, 0.997, 0.235)
-        return row.part(_ROW_EDGES[slot], 0, _ROW_EDGES[slot + 1], 1)
+    @cached_property
+    def _side_x(self) -> float:
+        view = self.viewport
+        wanted_px = 2 * _CALL_REACH_DEG * self.px_per_deg
+        return view.right - min(max(wanted_px, 0.19 * view.width), 0.24 * view.width)
 
-    def bar_slot(self, slot: int, span: int = 1) -> Box:
-        bar = self.viewport.part(0.003, 0.882, 0.997, 0.997)
-        return bar.part(slot / BAR_SLOTS, 0, (slot + span) / BAR_SLOTS, 1)
+    def _left_of_side(self, top: float, bottom: float) -> Box:
+        return Box.from_edges(self.viewport.left, top, self._side_x, bottom)
+
+    def _at_side(self, top: float, bottom: float) -> Box:
+        return Box.from_edges(self._side_x, top, self.viewport.right, bottom)

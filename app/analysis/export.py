@@ -14,7 +14,7 @@ from ...stimuli.gaze import Sample
 from ...stimuli.screen import Box, Screen
 from ...stimuli.trial import Trial
 from ..formats.recording import Recording
-from ..formats.recording.records import Corrected, Note, Searched, Word
+from ..formats.recording.records import Note, Searched, Word
 from ..formats.storage import replacing
 from .tables import SAMPLE_COLUMNS, cell, sample_row, write_table
 
@@ -41,17 +41,13 @@ def export_events(path: Path, recording: Recording) -> None:
 
 
 def _words(recording: Recording) -> Iterator[tuple[Word | Searched, str, str]]:
-    last = None
-    for item in recording:
-        if isinstance(item, Word | Searched):
-            if last:
-                yield last
-            written = item.word if isinstance(item, Word) else item.task
-            last = (item, written, written)
-        elif isinstance(item, Corrected) and last:
-            last = (last[0], last[1], item.word)
-    if last:
-        yield last
+    """Each with what was written, and what was kept in the end."""
+    corrections = recording.corrections()
+    for item in recording.records():
+        if isinstance(item, Word):
+            yield item, item.word, corrections.get(item.number, item.word)
+        elif isinstance(item, Searched):
+            yield item, item.task, item.task
 
 
 def export_trials(folder: Path, trials: Iterable[Trial]) -> None:

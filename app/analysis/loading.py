@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from ...drivers.files.trial_folder import read_trial_folder
 from ...models.decoding.tasks import TaskInference
+from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.model import Model
 from ...stimuli.display import Item
@@ -17,7 +17,7 @@ from ...stimuli.experiment import targets_by_task
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.trial import Trial
 from ..formats.recording import Recording, is_recording
-from ..formats.recording.records import Corrected, Record, Searched, Shown, Word
+from ..formats.recording.records import Record, Searched, Shown, Word
 
 _LONGEST_TRIAL_MS = 600_000
 _MOST_SAMPLES = 1_200_000
@@ -71,30 +71,24 @@ def iter_trials(path: Path) -> Iterator[Trial]:
 
 
 def recorded_trials(recording: Recording) -> Iterator[Trial]:
-    """One for each word, labelled with what the person finally kept. Practice trials are not."""
+    """One for each word, labelled with what was finally kept. An experiment's practice is not."""
     shown: Shown | None = None
-    trial: Trial | None = None
-    count = 0
-    for item, samples in _with_samples(recording):
+    count, corrections = 0, recording.corrections()
+    for item, samples in with_samples(recording):
         match item:
             case Shown():
                 shown = item
-            case Corrected() if trial:
-                trial = replace(trial, word=item.word)
             case Word() if shown and item.details.get("practice") != "1":
-                if trial:
-                    yield trial
                 count += 1
                 its = [s if shown.counts(s) else s._replace(valid=False) for s in samples]
                 ids = (_participant(recording), item.details.get("trial", str(count)))
                 details = {name: value for name, value in item.details.items() if name != "trial"}
-                trial = Trial(*ids, shown.keyboard, its, item.word, shown.px_per_deg, details)
-    if trial:
-        yield trial
+                word = corrections.get(item.number, item.word)
+                yield Trial(*ids, shown.keyboard, its, word, shown.px_per_deg, details)
 
 
 def recorded_searches(recording: Recording) -> Iterator[Search]:
-    for item, samples in _with_samples(recording):
+    for item, samples in with_samples(recording):
         if isinstance(item, Searched) and item.details.get("practice") != "1":
             ids = (_participant(recording), item.details.get("trial", ""))
             yield Search(*ids, item.task, item.items, samples, item.px_per_deg, item.details)
@@ -104,16 +98,19 @@ def _participant(recording: Recording) -> str:
     return recording.header.participant or recording.path.stem
 
 
-def _with_samples(recording: Recording) -> Iterator[tuple[Record, list[Sample]]]:
+def with_samples(
+    recording: Recording, calibration: Calibration | None = None
+) -> Iterator[tuple[Record, list[Sample]]]:
     """Every record; a word or a search comes with its samples, in screen pixels."""
     recent: deque[Sample] = deque(maxlen=_MOST_SAMPLES)
-    for item in recording.on_screen():
+    for item in recording.on_screen(calibration):
         if isinstance(item, Sample):
             recent.append(item)
             while recent and not recent[0].t_ms >= item.t_ms - _LONGEST_TRIAL_MS:
                 recent.popleft()
         elif isinstance(item, Word | Searched):
             yield item, [sample for sample in recent if item.start_ms <= sample.t_ms <= item.end_ms]
-            recent.clear()
+            while recent and recent[0].t_ms <= item.end_ms:
+                recent.popleft()
         elif not isinstance(item, tuple):
             yield item, []

@@ -31,6 +31,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        from ..formats.profile import add_own_layouts
+
+        add_own_layouts()  # before any option lists them
         return importlib.import_module(f"{__name__}.{cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -75,6 +78,8 @@ def main(ctx: click.Context) -> None:
         from ..gui.display import require_display
 
         require_display("Try `yarbus demo --headless`.")
+        from ..formats.profile import add_own_layouts
         from ..gui.home import run_home
 
+        add_own_layouts()
         run_home()

@@ -20,6 +20,7 @@ from ...stimuli.screen import Screen
 from ..analysis.gaze import Missing
 from ..formats.model_files import load_model
 from ..formats.profile import Profile
+from ..formats.settings import NATIVE
 from ..formats.tracker import CALIBRATION
 from ..tracking.sources import SIMULATED, SOURCE, SourceChoice
 
@@ -47,7 +48,9 @@ seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32), default=0, show_default=True, help="Fixes all chance."
 )
 layout_option = click.option(
-    "--layout", type=click.Choice(LAYOUTS, case_sensitive=False), help="The keyboard [random]."
+    "--layout",
+    type=click.Choice([NATIVE, *LAYOUTS], case_sensitive=False),
+    help="The keyboard [random].",
 )
 language_option = click.option(
     "--language", type=click.Choice(LANGUAGES, case_sensitive=False), metavar="CODE", help="[en]"

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import click
 
-from ...stimuli.gaze import Sample, Tick
-from ..formats.recording.records import Record, Word
-from ..typing.session import Session
+from ...stimuli.scene import Verb
+from ..formats.recording.records import Acted, Leading, Record, Word
+from ..typing.effects import Output
+from ..typing.runner import raise_faults
 
 T = TypeVar("T")
-_LEADERS = 4
 
 
 def with_progress(items: Iterable[T], label: str, length: int | None = None) -> Iterator[T]:
@@ -19,23 +19,16 @@ def with_progress(items: Iterable[T], label: str, length: int | None = None) -> 
         yield from bar
 
 
-class Commentary:
+def commentary(item: Record | Output) -> None:
     """A headless session's leading words as they change, and each word as it is written."""
+    raise_faults(item)
+    if isinstance(item, Leading):
+        click.echo(f"{item.elapsed_ms / 1000:7.2f} s  {shares(item.top)}")
+    elif isinstance(item, Word):
+        click.echo(f"        => {item.word} ({dict(item.top).get(item.word, 0):.4f})")
+    elif isinstance(item, Acted) and item.action.verb == Verb.PREDICTED:
+        click.echo(f"        => {item.action.value} (offered)")
 
-    def __init__(self) -> None:
-        self._count = 0
-        self._leaders: list[str] = []
 
-    def watch(self, session: Session) -> None:
-        pipeline = session.words.pipeline
-        if len(pipeline.fixations) != self._count:
-            self._count, posterior = len(pipeline.fixations), pipeline.posterior()
-            top = posterior.top(_LEADERS) if posterior else []
-            if top and [word for word, _ in top] != self._leaders:
-                self._leaders = [word for word, _ in top]
-                shares = "  ".join(f"{word} {probability:.0%}" for word, probability in top)
-                click.echo(f"{session.signal.elapsed_ms / 1000:7.2f} s  {shares}")
-
-    def listen(self, item: Sample | Tick | Record) -> None:
-        if isinstance(item, Word):
-            click.echo(f"        => {item.word} ({dict(item.top).get(item.word, 0):.4f})")
+def shares(top: Iterable[tuple[str, float]]) -> str:
+    return "  ".join(f"{word} {probability:.0%}" for word, probability in top)

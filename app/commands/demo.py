@@ -6,10 +6,10 @@ import click
 
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
-from ..formats.settings import Settings
+from ..formats.settings import NATIVE, Settings
 from ..gui.display import has_display
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze, tidy
-from ..typing.keeper import Keeper
+from ..typing.runner import Runner
 from ._options import (
     Number,
     headless_option,
@@ -19,7 +19,7 @@ from ._options import (
     record_option,
     seed_option,
 )
-from ._progress import Commentary
+from ._progress import commentary
 
 
 @click.command()
@@ -29,6 +29,13 @@ from ._progress import Commentary
 @record_option
 @model_option
 @language_option
+@click.option(
+    "--entry",
+    type=click.Choice(["words", "sentences"], case_sensitive=False),
+    default="words",
+    help="Sentences take a keyboard that is not shuffled [words].",
+)
+@click.option("--language-model", metavar="M", default="ngram", help="ngram, neural, or a name.")
 @click.option("--speed", type=Number(0.1, 50), default=1.0, help="Of the window's playback.")
 @click.option("--stay", is_flag=True, help="Keep the window open afterwards.")
 @headless_option
@@ -39,34 +46,39 @@ def command(
     record: Path | None,
     model: Model,
     language: str | None,
+    entry: str,
+    language_model: str,
     speed: float,
     stay: bool,
     headless: bool,
 ) -> None:
     """Watch a simulated typist use the real keyboard."""
-    text = tidy(text)
+    text = tidy(text, language or "en")
+    first = next((its for its in text if its.isalpha()), "")
     settings = Settings(
-        layout or "random", language or "en", show_trail=True, auto_capitals=text[0].isupper()
+        layout or ("random" if entry == "words" else NATIVE),
+        language or "en",
+        show_trail=True,
+        auto_capitals=first.isupper(),
+        entry=entry,
+        language_model=language_model,
     )
     if not (headless or has_display()):
         click.echo("There is no display, so the demo runs without a window.", err=True)
         headless = True
-    commentary, setup = Commentary(), plain_setup(model, settings, seed)
-    keeper = Keeper(setup, None, record, commentary.listen if headless else None)
-    gaze = simulated_gaze(text, setup, lambda: keeper.session.scene())
-    try:
-        if headless:
-            for sample in gaze:
-                keeper.session.feed(sample)
-                keeper.keep(flush=False)
-                commentary.watch(keeper.session)
-        else:
-            from ..gui.typing.window import run_demo
+    setup = plain_setup(model, settings, seed)
+    if headless:
+        runner = Runner(setup, record_to=record, listener=commentary)
+        try:
+            for sample in simulated_gaze(text, setup, runner.session.scene):
+                runner.handle(sample)
+        finally:
+            runner.close()
+    else:
+        from ..gui.typing.demo import run_demo
 
-            run_demo(keeper, gaze, speed, stay)
-    finally:
-        keeper.close()
-    typed = keeper.session.editor.draft.text
+        runner = run_demo(setup, text, record, speed, stay)
+    typed, problems = runner.session.state.writer.draft.text, runner.archive.problems
     click.echo(typed)
-    if keeper.problems or (headless and typed != text):
-        raise YarbusError(" ".join(keeper.problems) or "The simulated typist gave up.")
+    if problems or (headless and typed != text):
+        raise YarbusError(" ".join(problems) or "The simulated typist gave up.")

@@ -1,13 +1,11 @@
 """`yarbus replay`"""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
@@ -15,14 +13,16 @@ from ...stimuli.scene import Action, Verb
 from ..analysis.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.gaze import Missing, in_pixels
 from ..analysis.loading import load_trials, recorded_searches
+from ..analysis.replaying import Redecoding, recorded_text, redecoded_text, rerun
 from ..formats.model_files import load_model
 from ..formats.recording import Recording, is_recording
+from ..formats.recording.records import Pressed, Record, Word
 from ..formats.settings import Settings
 from ..formats.setup import Setup
 from ..gui.display import require_display
 from ..typing.demo import plain_setup
-from ..typing.replaying import Replay
-from ..typing.session import Session
+from ..typing.effects import Failed
+from ..typing.runner import Runner
 from ._options import (
     PATH,
     file_options,
@@ -32,15 +32,14 @@ from ._options import (
     px_per_deg_option,
     seed_option,
 )
-from ._progress import Commentary
-
-_log = logging.getLogger(__name__)
+from ._progress import commentary, shares
 
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @headless_option
 @click.option("--model", "model_name", metavar="NAME|FILE", help="Decode with another model.")
+@click.option("--again", is_flag=True, help="Give the gaze to this release's keyboard afresh.")
 @ivt_option
 @layout_option
 @seed_option
@@ -50,13 +49,14 @@ def command(
     file: Path | None,
     headless: bool,
     model_name: str | None,
+    again: bool,
     ivt: IvtSettings | None,
     layout: str | None,
     seed: int,
     px_per_deg: float | None,
     missing: Missing,
 ) -> None:
-    """Play a recording, a trial folder or a gaze file, decoding it again.
+    """Play a recording as it was typed, or decode it, a trial folder or a gaze file again.
 
     Without FILE, lists past sessions. --layout and --seed give the keyboard under a gaze file.
     """
@@ -76,34 +76,28 @@ def command(
     elif task == "experiment-easy":
         click.echo(" ".join(_searches(Recording(file), model or load_model("sshmm"), ivt)))
     else:
-        click.echo(_session(Recording(file), model, ivt, missing.calibration))
+        click.echo(_session(Recording(file), Redecoding(model, ivt, missing.calibration), again))
 
 
-def _session(
-    recording: Recording,
-    model: Model | None,
-    ivt: IvtSettings | None,
-    calibration: Calibration | None,
-) -> str:
-    def change(setup: Setup) -> Setup:
-        return replace(
-            setup,
-            model=model or setup.model,
-            ivt=ivt or setup.ivt,
-            calibration=calibration or setup.calibration,
-        )
+def _session(recording: Recording, how: Redecoding, again: bool) -> str:
+    def tell(item: Record) -> None:
+        if recording.version == 1 and isinstance(item, Word):  # it kept the leaders only here
+            click.echo(f"           {shares(item.top[:4])}")
+        commentary(item)
 
-    commentary, text = Commentary(), ""
-    replay = Replay(recording, change, commentary.listen)
-    for session in replay:
-        commentary.watch(session)
-        text = session.editor.draft.text
-    if model or ivt or calibration:
-        click.echo(f"Typed at the time: {replay.recorded_text}")
-        return text
-    if text != replay.recorded_text:
-        _log.warning("Decoding again gives %r. The last line is what was recorded.", text[-200:])
-    return replay.recorded_text
+    if not (any(how) or again):
+        return recorded_text(recording, tell)
+    if any(how):
+        text = redecoded_text(recording, how, tell)
+    else:
+        text = ""
+        for session, effects in rerun(recording):
+            text = session.state.writer.draft.text
+            for effect in effects:
+                if isinstance(effect, Record | Failed):
+                    commentary(effect)
+    click.echo(f"Typed at the time: {recorded_text(recording, lambda _: None)}")
+    return text
 
 
 def _trials(
@@ -111,8 +105,7 @@ def _trials(
 ) -> Iterator[str]:
     traces = traces_of(load_trials(path), ivt or model.usual_ivt, px_per_deg)
     for (trial, _, _), posterior in decode_traces(traces, load_lexicon(None), model):
-        shares = "  ".join(f"{word} {chance:.0%}" for word, chance in posterior.top(4))
-        click.echo(f"{trial.participant} {trial.trial}: {shares}")
+        click.echo(f"{trial.participant} {trial.trial}: {shares(posterior.top(4))}")
         yield posterior.top(1)[0][0]
 
 
@@ -125,14 +118,13 @@ def _searches(recording: Recording, model: Model, ivt: IvtSettings | None) -> It
 
 def _gaze_file(path: Path, missing: Missing, setup: Setup, ivt: IvtSettings | None) -> str:
     """As if the gaze were arriving now, at a keyboard that fills the screen."""
-    gaze, commentary = in_pixels(path, missing), Commentary()
+    gaze = in_pixels(path, missing)
     if gaze.is_raw:
         raise YarbusError(f"{path} is in the tracker's own units. Give --calibration.")
     settings = replace(setup.settings, auto_capitals=False)
     setup = plain_setup(setup.model, settings, setup.seed, gaze.screen)
-    session = Session(replace(setup, ivt=ivt or setup.ivt), commentary.listen)
+    runner = Runner(replace(setup, ivt=ivt or setup.ivt), listener=commentary)
     for sample in gaze.samples:
-        session.feed(sample)
-        commentary.watch(session)
-    session.press(Action(Verb.END))
-    return session.editor.draft.text
+        runner.handle(sample)
+    runner.handle(Pressed(0, Action(Verb.END)))
+    return runner.session.state.writer.draft.text

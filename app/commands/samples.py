@@ -115,5 +115,5 @@ def _simulated() -> Iterator[Sample]:
     setup = plain_setup(builtin_model("default"), Settings(auto_capitals=False))
     session = Session(setup)
     for sample in simulated_gaze(" ".join([DEMO_TEXT] * 20), setup, session.scene):
-        session.feed(sample)
+        session.handle(sample)
         yield sample

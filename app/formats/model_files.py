@@ -6,9 +6,9 @@ from pathlib import Path
 from ...models.builtin import builtin_model
 from ...models.model import MODEL_NAMES, Model
 from ...stimuli.errors import YarbusError
-from .storage import Document
+from .storage import Stored
 
-MODEL = Document("model", Model)
+MODEL = Stored("model", Model)
 
 
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:

@@ -1,6 +1,8 @@
 """One person's folder: settings, calibration, draft, words and recordings, a file each."""
 
+import contextlib
 import logging
+import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +10,8 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from ...stimuli.errors import YarbusError
-from .storage import Document, NewerFormatError, data_folder, file_name
+from ...stimuli.layouts import add_layouts
+from .storage import NewerFormatError, Stored, data_folder, file_name, replacing
 
 T = TypeVar("T")
 
@@ -25,7 +28,7 @@ class _LastUsed:
         file_name(self.profile)
 
 
-_LAST_USED = Document("last-used", _LastUsed)
+_LAST_USED = Stored("last-used", _LastUsed)
 
 
 class Store:
@@ -38,7 +41,7 @@ class Store:
         self._news: dict[str, float] = {}
         self._untouchable: set[Path] = set()
 
-    def load(self, document: Document[T], of: str = "") -> T | None:
+    def load(self, document: Stored[T], of: str = "") -> T | None:
         """`of` tells apart several of one kind, such as the calibration of each source."""
         path = self._path(document, of)
         try:
@@ -49,10 +52,11 @@ class Store:
             self._untouchable.add(path)  # it may be sound, so never write over it
             self.report(f"The saved {document.kind} is left as it is, and not used: {error}")
         except YarbusError as error:
-            self._set_aside(path, document.kind, error)
+            _log.warning("%s", error)
+            return self._rescue(document, path)
         return None
 
-    def save(self, document: Document[T], value: T, of: str = "") -> bool:
+    def save(self, document: Stored[T], value: T, of: str = "") -> bool:
         path, failure = self._path(document, of), f"The {document.kind} cannot be saved: "
         if self.read_only or path in self._untouchable:
             return False
@@ -76,19 +80,30 @@ class Store:
         old = {news for news, since in self._news.items() if time.monotonic() - since > _NEWS_S}
         self.problems = [problem for problem in self.problems if problem not in old]
 
-    def _path(self, document: Document[T], of: str) -> Path:
+    def _path(self, document: Stored[T], of: str) -> Path:
         return self.folder / f"{document.kind}{of and '-'}{of}.json"
 
-    def _set_aside(self, path: Path, kind: str, error: YarbusError) -> None:
-        _log.warning("%s", error)
+    def _rescue(self, document: Stored[T], path: Path) -> T | None:
+        """What is sound in a damaged file. The file itself is kept, under another name."""
+        value, harmed, kind = None, list[str](), document.kind
+        if document.in_parts:
+            with contextlib.suppress(YarbusError, OSError):
+                value, harmed = document.salvage(path)
+        lost = f"Not used in the saved {kind}: {', '.join(harmed)}. The rest is kept."
+        lost = lost if value else f"The saved {kind} was damaged."
         aside = path.with_suffix(f".damaged-{time.time_ns()}.json")
         try:
-            path.rename(aside)
+            if self.read_only:
+                raise PermissionError
+            with replacing(aside) as copy, path.open("rb") as original:
+                shutil.copyfileobj(original, copy)
+            document.write(path, value) if value else path.unlink()
         except OSError:
             self._untouchable.add(path)
-            self.report(f"The saved {kind} is damaged, and is not used.")
+            self.report(lost)
         else:
-            self.report(f"The saved {kind} was damaged. It is set aside as {aside.name}.", False)
+            self.report(f"{lost} The file is set aside as {aside.name}.", False)
+        return value
 
 
 class Profile(Store):
@@ -110,6 +125,12 @@ class Profile(Store):
     def remember(self) -> None:
         """Make this the profile that opens when none is named."""
         Store(data_folder()).save(_LAST_USED, _LastUsed(self.name))
+
+
+def add_own_layouts() -> None:
+    """Those in the data folder's `layouts`, which everyone on this account shares."""
+    for problem in add_layouts(data_folder() / "layouts"):
+        _log.warning("%s", problem)
 
 
 def profile_names() -> list[str]:

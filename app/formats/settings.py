@@ -1,71 +1,151 @@
-"""What a typist can set. Every number is bounded, so no setting can lock them out."""
+"""What a typist can set. Each is declared once, for storage, checking, the dialog and gaze.
 
+Every number is bounded, so no setting can lock them out.
+"""
+
+import dataclasses
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
 
 from ...models.language.lexicon import LANGUAGES
+from ...models.language.script import script_for
 from ...stimuli.errors import YarbusError
-from ...stimuli.keyboard import LAYOUTS
-from .storage import Document
+from ...stimuli.layouts import LAYOUTS
+from ..locale import N_, _
+from .storage import Stored
 
-THEME_NAMES = ("light", "dark", "contrast")
-MAX_PHRASES = 20
+NATIVE = "native"
+MAX_PHRASES = 2000
 MAX_PHRASE_LENGTH = 500
+VOICES: dict[str, str] = {}
+"""Those that the window has found on this computer, with their titles."""
 
-BOUNDS = {
-    "keyboard_size": (0.6, 1.0),
-    "text_size": (0.7, 1.5),
-    "end_dwell_ms": (350, 3000),
-    "letter_dwell_ms": (350, 3000),
-    "control_dwell_ms": (500, 3000),
-    "auto_pause_s": (20, 300),
-    "recording_cap_mb": (10, 1_000_000),
-}
+KEYBOARD, TYPING, CHOOSING = N_("Keyboard"), N_("Typing"), N_("Choosing")
+VOICE, COMPUTER = N_("Voice"), N_("Computer")
+
+
+class Setting(NamedTuple):
+    group: str
+    title: str
+    steps: tuple[float, ...] = ()
+    """A number's values by gaze. The first and last are its bounds."""
+    choices: Callable[[], Mapping[str, str]] | None = None
+    """Its values, with their titles."""
+    is_open: bool = False
+    """It takes other text besides its choices."""
+    by_gaze: bool = True
+
+    @property
+    def is_heard(self) -> bool:
+        return self.group == VOICE
+
+    def options(self) -> dict[Any, str]:
+        """The values to offer, with their titles."""
+        if self.choices:
+            return {value: _(title) for value, title in self.choices().items()}
+        return {n: f"{n:g}" for n in self.steps} or {True: _("On"), False: _("Off")}
+
+
+def _setting(default: Any, *declared: Any, **more: Any) -> Any:
+    return dataclasses.field(default=default, metadata={"setting": Setting(*declared, **more)})
+
+
+def _layouts() -> dict[str, str]:
+    return {NATIVE: N_("The language's usual one")} | {n: its.title for n, its in LAYOUTS.items()}
+
+
+def _languages() -> dict[str, str]:
+    return {code: script_for(code).name for code in LANGUAGES}
+
+
+_THEMES = {"light": N_("Light"), "dark": N_("Dark"), "contrast": N_("High contrast")}
+_ENTRIES = {"words": N_("Word by word"), "sentences": N_("Whole sentences")}
+_PRIORS = {"ngram": N_("Built in"), "neural": N_("Neural (needs a download)")}
+_RESTS_MS = (350, 450, 600, 700, 900, 1200, 1600, 2200, 3000)
 
 
 @dataclass(frozen=True)
 class Settings:
-    layout: str = "random"
-    language: str = "en"
-    keyboard_size: float = 1.0
-    text_size: float = 1.0
-    theme: str = "light"
-    show_chart: bool = True
-    show_trail: bool = False
-    end_dwell_ms: int = 450
-    letter_dwell_ms: int = 700
-    control_dwell_ms: int = 900
-    auto_pause_s: int = 45
-    auto_capitals: bool = True
-    self_calibrate: bool = True
-    send_keys: bool = False
-    full_screen: bool = False
-    record: bool | None = None
-    """None until the person has been asked."""
-    recording_cap_mb: int = 1000
-    phrases: tuple[str, ...] = (
-        "Yes.",
-        "No.",
-        "Thank you.",
-        "Please wait, I am typing.",
-        "I am in pain.",
-        "I need suction.",
-        "Please move me.",
-        "I need the toilet.",
-        "I am thirsty.",
-        "The eye tracker needs adjusting.",
+    layout: str = _setting("random", KEYBOARD, N_("Layout"), choices=_layouts)
+    language: str = _setting("en", KEYBOARD, N_("Language"), choices=_languages)
+    other_language: str = _setting(
+        "", KEYBOARD, N_("Second language"), choices=lambda: {"": N_("None")} | _languages()
+    )
+    keyboard_size: float = _setting(1.0, KEYBOARD, N_("Size of the keys"), (0.6, 0.8, 0.9, 1.0))
+    text_size: float = _setting(1.0, KEYBOARD, N_("Size of the text"), (0.7, 0.85, 1.0, 1.25, 1.5))
+    theme: str = _setting("light", KEYBOARD, N_("Colours"), choices=_THEMES.copy)
+    show_chart: bool = _setting(True, KEYBOARD, N_("Show the chart"))
+    show_trail: bool = _setting(False, KEYBOARD, N_("Show where gaze lands"))
+    full_screen: bool = _setting(False, KEYBOARD, N_("Fill the screen"))
+
+    entry: str = _setting("words", TYPING, N_("Tracing"), choices=_ENTRIES.copy)
+    predict: bool = _setting(True, TYPING, N_("Offer next words"))
+    language_model: str = _setting(
+        "ngram", TYPING, N_("Language model"), choices=_PRIORS.copy, is_open=True
+    )
+    auto_capitals: bool = _setting(True, TYPING, N_("Begin sentences with a capital"))
+    self_calibrate: bool = _setting(True, TYPING, N_("Learn my aim as I type"))
+    auto_pause_s: int = _setting(
+        45, TYPING, N_("Pause after aimless looking (s)"), (20, 45, 90, 180, 300)
     )
 
-    def __post_init__(self) -> None:
-        for name, (low, high) in BOUNDS.items():
-            if not low <= getattr(self, name) <= high:
-                raise YarbusError(f"{name} must be {low} to {high}, not {getattr(self, name)}.")
-        for name, choices in (("layout", LAYOUTS), ("theme", THEME_NAMES), ("language", LANGUAGES)):
-            if getattr(self, name) not in choices:
-                raise YarbusError(f"The {name} must be one of {', '.join(choices)}.")
+    end_dwell_ms: int = _setting(450, CHOOSING, N_("Rest to end a word (ms)"), _RESTS_MS)
+    letter_dwell_ms: int = _setting(700, CHOOSING, N_("Rest to spell a letter (ms)"), _RESTS_MS)
+    control_dwell_ms: int = _setting(
+        900, CHOOSING, N_("Rest on a button (ms)"), (500, *_RESTS_MS[2:])
+    )
+    rest_selects: bool = _setting(True, CHOOSING, N_("A rest chooses"))
+    blink_selects: bool = _setting(False, CHOOSING, N_("A long blink chooses"))
+    switch_selects: bool = _setting(False, CHOOSING, N_("A switch chooses"))
+    nod_calls: bool = _setting(True, CHOOSING, N_("Nodding calls for help"))
+
+    voice: str = _setting(
+        "", VOICE, N_("Voice"), choices=lambda: {"": N_("Automatic")} | VOICES, is_open=True
+    )
+    speech_rate: float = _setting(1.0, VOICE, N_("Speed"), (0.5, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0))
+    volume: float = _setting(1.0, VOICE, N_("Volume"), (0.2, 0.4, 0.6, 0.8, 1.0))
+
+    send_keys: bool = _setting(False, COMPUTER, N_("Type and click in other programs"))
+    start_at_login: bool = _setting(False, COMPUTER, N_("Start at login"))
+    record: bool | None = _setting(None, COMPUTER, N_("Record my sessions"))
+    """None until the person has been asked."""
+    recording_cap_mb: int = _setting(
+        1000, COMPUTER, N_("Stop recording at (MB)"), (10, 1_000_000), by_gaze=False
+    )
+
+    phrases: tuple[str, ...] = ()
+    """The person's own."""
+    filed_phrases: dict[str, str] = dataclasses.field(default_factory=dict[str, str])
+    """The category of those that have one."""
+    hidden_phrases: tuple[str, ...] = ()
+    """Built-in ones that they have removed."""
+
+    def check(self) -> None:
+        for name, setting in DECLARED.items():
+            value, steps = getattr(self, name), setting.steps
+            if steps and not steps[0] <= value <= steps[-1]:
+                raise YarbusError(f"{name} must be {steps[0]} to {steps[-1]}, not {value}.")
+            if setting.choices and not (setting.is_open or value in setting.choices()):
+                raise YarbusError(f"{name} must be one of {', '.join(setting.choices())}.")
         if len(self.phrases) > MAX_PHRASES:
             raise YarbusError(f"There is room for {MAX_PHRASES} phrases.")
         if any(len(phrase) > MAX_PHRASE_LENGTH for phrase in self.phrases):
             raise YarbusError(f"A phrase can have {MAX_PHRASE_LENGTH} characters at most.")
 
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """With these values, or `YarbusError`."""
+        try:
+            settings = msgspec.convert(msgspec.to_builtins(self) | dict(changes), Settings)
+        except msgspec.ValidationError as error:
+            raise YarbusError(f"That setting is of the wrong kind: {error}.") from None
+        settings.check()
+        return settings
 
-SETTINGS = Document("settings", Settings)
+
+DECLARED: dict[str, Setting] = {
+    its.name: its.metadata["setting"] for its in dataclasses.fields(Settings) if its.metadata
+}
+SETTINGS = Stored("settings", Settings, check=Settings.check, in_parts=True)

@@ -8,10 +8,10 @@ from ...models.gaze.fixations import IvtSettings
 from ...models.language.personal import PersonalWords
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
-from ...stimuli.scene import Page
+from ...stimuli.scene import PageId
 from ...stimuli.screen import MAX_PX, Box, Screen
-from .draft import Draft
 from .settings import Settings
+from .writings import Draft, Said, Shelf
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ class Setup:
     words: PersonalWords = field(default_factory=PersonalWords)
     adaptation: Adaptation = field(default_factory=Adaptation)
     draft: Draft = field(default_factory=Draft)
-    page: Page = Page.WORDS
+    page: str = PageId.WORDS
     seed: int = 0
     shuffle: int = 0
     """How often the random layout has been shuffled so far."""
+    is_pointer: bool = False
+    shelf: Shelf = field(default_factory=Shelf)
+    said: Said = field(default_factory=Said)

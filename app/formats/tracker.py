@@ -3,8 +3,8 @@
 from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.calibration import Calibration
 from ...stimuli.screen import Screen
-from .storage import Document
+from .storage import Stored
 
-CALIBRATION = Document("calibration", Calibration)
-ADAPTATION = Document("self-calibration", Adaptation)
-SCREEN = Document("screen", Screen)
+CALIBRATION = Stored("calibration", Calibration)
+ADAPTATION = Stored("self-calibration", Adaptation)
+SCREEN = Stored("screen", Screen)

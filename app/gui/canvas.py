@@ -4,20 +4,23 @@ import functools
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QIcon,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
+    QPixmap,
     QTransform,
 )
 from PySide6.QtWidgets import QWidget
 
 from ...stimuli.screen import Box
+from .passage import Passage, paint_passage
 from .screens import rect
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -33,9 +36,12 @@ class Tile(NamedTuple):
     caption: str = ""
     progress: float = 0.0
     progress_ink: str = ""
-    shape: Literal["rounded", "square", "round", "line"] = "rounded"
-    """A `line` is of text: from the left, showing its end."""
+    shape: Literal["rounded", "square", "round"] = "rounded"
     bold: bool = False
+    icon: str = ""
+    """Its name among the Material Design icons."""
+    passage: Passage | None = None
+    """Running text, in place of `text`."""
 
 
 def dot(x: float, y: float, size_px: float, fill: str = "", edge: str = "") -> Tile:
@@ -61,6 +67,8 @@ class Canvas(QWidget):
         self.area = Box.from_edges(0, 0, 100, 100)
         self._tiles: Sequence[Tile] = ()
         self._background = ""
+        self.picture: tuple[QPixmap, Box] | None = None
+        """Shown beneath the tiles."""
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
@@ -90,11 +98,17 @@ class Canvas(QWidget):
             painter.fillRect(event.rect(), QColor(self._background or "black"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(to_widget)
+            if self.picture:
+                pixmap, box = self.picture
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawPixmap(rect(box), pixmap, QRectF(pixmap.rect()))
             for tile in self._tiles:
                 place = to_widget.mapRect(rect(tile.box.grown(3))).toAlignedRect()
                 if event.region().intersects(place):
                     _paint_shape(painter, tile)
-                    if tile.text or tile.caption:
+                    if tile.passage:
+                        paint_passage(painter, tile.passage, tile.box, _font(tile.size_px, False))
+                    elif tile.text or tile.caption:
                         _paint_text(painter, tile)
         self.painted.emit()
 
@@ -123,29 +137,29 @@ def _paint_shape(painter: QPainter, tile: Tile) -> None:
 def _paint_text(painter: QPainter, tile: Tile) -> None:
     painter.setPen(QColor(tile.ink))
     box = tile.box.grown(-min(6, tile.box.height / 12))
-    if tile.shape == "line":
-        font = _font(tile.size_px, tile.bold)
-        metrics, width = QFontMetricsF(font), box.width - 24
-        text = metrics.elidedText(tile.text[-400:], Qt.TextElideMode.ElideLeft, width)
-        painter.setFont(font)
-        painter.drawText(QPointF(box.left + 12, box.y + metrics.capHeight() / 2), text)
-        return
-    parts = [(tile.text, box, tile.size_px, tile.bold)]
+    # From the top: an icon, the text and a caption, centred together.
+    size_px = tile.size_px
+    icon_px = min(1.5 * size_px, 0.42 * box.height) if tile.icon else 0.0
+    caption_px = min(max(0.6 * size_px, 11), 0.2 * box.height) if tile.caption else 0.0
+    room = box.height - icon_px - 1.4 * caption_px
+    font, height = _fitted(tile.text, box.width, room, size_px, tile.bold)
+    top = box.y - (icon_px + height + 1.4 * caption_px) / 2
+    if tile.icon:
+        place = rect(Box(box.x, top + icon_px / 2, icon_px, icon_px)).toRect()
+        _icon(tile.icon, tile.ink).paint(painter, place)
+    painter.setFont(font)
+    painter.drawText(QRectF(box.left, top + icon_px, box.width, height), _CENTRE, tile.text)
     if tile.caption:
-        caption_px = min(0.6 * tile.size_px, 0.22 * box.height)
-        below = Box(
-            box.x, box.y + min(0.35 * box.height, tile.size_px), box.width, 1.4 * caption_px
-        )
-        above = Box(
-            box.x, box.y - 0.12 * min(box.height, 2 * tile.size_px), box.width, 0.7 * box.height
-        )
-        parts = [
-            (tile.text, above, tile.size_px, tile.bold),
-            (tile.caption, below, caption_px, False),
-        ]
-    for text, place, size_px, bold in parts:
-        painter.setFont(_fitted(text, place.width, place.height, size_px, bold))
-        painter.drawText(rect(place), _CENTRE, text)
+        below = QRectF(box.left, top + icon_px + height, box.width, 1.4 * caption_px)
+        painter.setFont(_fitted(tile.caption, box.width, below.height(), caption_px, False)[0])
+        painter.drawText(below, _CENTRE, tile.caption)
+
+
+@functools.lru_cache(maxsize=256)
+def _icon(name: str, ink: str) -> QIcon:
+    import qtawesome
+
+    return qtawesome.icon(f"mdi6.{name}", color=ink)
 
 
 def _font(size_px: float, bold: bool) -> QFont:
@@ -156,11 +170,13 @@ def _font(size_px: float, bold: bool) -> QFont:
 
 
 @functools.lru_cache(maxsize=512)
-def _fitted(text: str, width: float, height: float, size_px: float, bold: bool) -> QFont:
-    """The largest font, up to `size_px`, in which `text` fits."""
+def _fitted(
+    text: str, width: float, height: float, size_px: float, bold: bool
+) -> tuple[QFont, float]:
+    """The largest font, up to `size_px`, in which `text` fits, and its height then."""
     while True:
         font = _font(size_px, bold)
         needed = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, height), _CENTRE, text)
         if size_px < 8 or (needed.width() <= width and needed.height() <= height):
-            return font
+            return font, min(needed.height(), height)
         size_px *= 0.9

@@ -10,8 +10,7 @@ from ...stimuli.errors import YarbusError
 from ..formats.profile import Profile, profile_names
 from ..formats.settings import Settings
 from ..tracking.sources import SOURCE, SourceChoice
-from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
-from ..typing.keeper import Keeper
+from ..typing.demo import DEMO_TEXT, plain_setup
 from .application import application, button, fit_to_screen, label, row, run, tint
 from .theme import current_theme
 
@@ -77,15 +76,10 @@ class Home(QWidget):
         return Profile(self.name.currentText())
 
     def _demo(self) -> QWidget:
-        from .typing.window import demo_window
+        from .typing.demo import demo_window
 
-        setup = plain_setup(
-            builtin_model("default"), Settings(show_trail=True, auto_capitals=False)
-        )
-        keeper = Keeper(setup, None)
-        return demo_window(
-            keeper, simulated_gaze(DEMO_TEXT, setup, lambda: keeper.session.scene()), 1, True
-        )
+        settings = Settings(show_trail=True, auto_capitals=False)
+        return demo_window(plain_setup(builtin_model("default"), settings), DEMO_TEXT)
 
     def _mouse(self) -> QWidget:
         return self._type(SourceChoice())
@@ -104,7 +98,7 @@ class Home(QWidget):
         from .wizard.window import Wizard
 
         profile = self._profile()
-        return Wizard(profile, profile.load(SOURCE) or SourceChoice("iscan"))
+        return Wizard(profile, profile.load(SOURCE) or SourceChoice())
 
     def _player(self) -> QWidget:
         from .player.window import Player

@@ -1,5 +1,6 @@
-"""A desktop launcher that opens straight into the last profile and draft."""
+"""A launcher, on the desktop or at login, that opens straight into the last profile and draft."""
 
+import plistlib
 import re
 import shlex
 import sys
@@ -8,26 +9,50 @@ from pathlib import Path
 import platformdirs
 
 ICON = Path(__file__).parent / "icon.svg"
+_TYPE = ("-m", "yarbus", "type")
 
 
 def add_launcher() -> Path:
-    python = sys.executable
-    if sys.platform == "win32":
-        path = platformdirs.user_desktop_path() / "Yarbus.bat"
-        windowless = str(Path(python).with_name("pythonw.exe")).replace("%", "%%")
-        text = f'@chcp 65001 >nul\n@start "" "{windowless}" -m yarbus type\n'
-    elif sys.platform == "darwin":
-        path = platformdirs.user_desktop_path() / "Yarbus.command"
-        text = f"#!/bin/sh\nexec {shlex.quote(python)} -m yarbus type\n"
+    linux = platformdirs.user_data_path() / "applications"
+    return _write(
+        platformdirs.user_desktop_path() if sys.platform in ("win32", "darwin") else linux
+    )
+
+
+def start_at_login(wanted: bool) -> Path:
+    if sys.platform == "darwin":
+        path = Path.home() / "Library" / "LaunchAgents" / "yarbus.plist"
+        job = {"Label": "yarbus", "RunAtLoad": True, "ProgramArguments": [sys.executable, *_TYPE]}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(plistlib.dumps(job))
+    elif sys.platform == "win32":
+        start_menu = platformdirs.user_data_path(roaming=True) / "Microsoft/Windows/Start Menu"
+        path = _write(start_menu / "Programs" / "Startup")
     else:
-        path = platformdirs.user_data_path() / "applications" / "yarbus.desktop"
+        path = _write(platformdirs.user_config_path() / "autostart")
+    if not wanted:
+        path.unlink()
+    return path
+
+
+def _write(folder: Path) -> Path:
+    python, arguments = sys.executable, " ".join(_TYPE)
+    if sys.platform == "win32":
+        path = folder / "Yarbus.bat"
+        windowless = str(Path(python).with_name("pythonw.exe")).replace("%", "%%")
+        text = f'@chcp 65001 >nul\n@start "" "{windowless}" {arguments}\n'
+    elif sys.platform == "darwin":
+        path = folder / "Yarbus.command"
+        text = f"#!/bin/sh\nexec {shlex.quote(python)} {arguments}\n"
+    else:
+        path = folder / "yarbus.desktop"
         # The desktop entry format unescapes twice: as a string, then as a quoted argument.
         quoted = re.sub(r'(["`$\\])', r"\\\1", python).replace("\\", "\\\\").replace("%", "%%")
         text = (
             "[Desktop Entry]\nType=Application\nName=Yarbus\nComment=Type with your eyes\n"
-            f'Exec="{quoted}" -m yarbus type\nIcon={ICON}\nCategories=Utility;Accessibility;\n'
+            f'Exec="{quoted}" {arguments}\nIcon={ICON}\nCategories=Utility;Accessibility;\n'
         )
-    path.parent.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     path.chmod(0o755)
     return path

@@ -4,8 +4,8 @@ import sys
 
 from ...stimuli.errors import YarbusError
 from .application import application
+from .output.outputs import open_voice
 from .screens import describe
-from .typing.announcer import open_voice
 
 
 def report() -> None:

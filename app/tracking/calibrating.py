@@ -20,7 +20,7 @@ Verdict = Literal["good", "fair", "poor", "failed"]
 _GRIDS = {9: (3, 3), 16: (4, 4), 20: (5, 4)}
 _CHECKS = ((0.22, 0.27), (0.78, 0.27), (0.5, 0.62), (0.78, 0.73), (0.22, 0.73))
 _GLIDE_MS, _SETTLE_MS, _COLLECT_MS, _GIVE_UP_MS = 350.0, 800.0, 1000.0, 3300.0
-_LEAST_SAMPLES = 8
+_LEAST_SAMPLES = 5
 _GOOD_KEYS, _FAIR_KEYS = 0.25, 0.5
 _MOST_RECENTRING = 0.3
 """Of the screen's width. Further than that, they were not looking at the dot."""

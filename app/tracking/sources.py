@@ -8,7 +8,7 @@ from ...drivers.live import source_types
 from ...drivers.live.mouse import MouseSource
 from ...drivers.source import Source
 from ...stimuli.errors import YarbusError
-from ..formats.storage import Document
+from ..formats.storage import Stored
 
 SIMULATED = "simulated"
 """Not a live source: what the simulated person does depends on what they are shown."""
@@ -49,4 +49,4 @@ class SourceChoice:
         return SourceChoice(self.name, {k: v for k, v in self.options.items() if k != "capture"})
 
 
-SOURCE = Document("source", SourceChoice)
+SOURCE = Stored("source", SourceChoice, in_parts=True)

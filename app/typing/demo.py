@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from ...drivers.simulated.eye import FORAGING, Eye
 from ...drivers.simulated.typist import Style, Typist
 from ...models.gaze.calibration import Calibration
+from ...models.language.script import script_for
 from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
@@ -16,22 +17,22 @@ from ...stimuli.screen import Screen
 from ..formats.settings import Settings
 from ..formats.setup import Setup, View
 from ..tracking.sources import SIMULATED
-from .pages import ACCENTS, SYMBOLS
 
 DEMO_TEXT = "bring more water"
 MAX_DEMO_CHARACTERS = 100_000
 
 
-def tidy(text: str) -> str:
-    """`text` as the keyboard would write it."""
+def tidy(text: str, language: str = "en") -> str:
+    """`text` with single spaces and plain apostrophes, if the keyboard can write it."""
     text = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
-    for mark in ".,?!:;)%":
-        text = text.replace(f" {mark}", mark)
-    if strays := set(text.lower()) - set(string.ascii_lowercase + SYMBOLS + ACCENTS + " "):
+    script = script_for(language)
+    letters = script.alphabet + script.more_letters
+    keys = letters + script.upper(letters) + script.marks + script.more_marks + string.digits
+    if strays := set(text) - set(keys + " "):
         raise YarbusError(f"The keyboard has no key for {min(strays)!r}.")
     if not 0 < len(text) <= MAX_DEMO_CHARACTERS:
         raise YarbusError(f"The text needs 1 to {MAX_DEMO_CHARACTERS:,} characters.")
-    return text.replace("( ", "(")
+    return text
 
 
 def plain_setup(

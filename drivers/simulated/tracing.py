@@ -11,12 +11,16 @@ from .search import look_at_letter
 
 
 def is_familiar(keyboard: Keyboard) -> bool:
-    return keyboard.name != "random"
+    return not keyboard.is_shuffled
+
+
+def visits(keyboard: Keyboard, letters: str) -> list[str]:
+    """The letters to look at. One visit serves those that follow each other on one key."""
+    return [next(same) for _, same in itertools.groupby(letters, keyboard.keys.__getitem__)]
 
 
 def trace_word(eye: Eye, keyboard: Keyboard, letters: str) -> Iterator[Sample]:
-    """One visit serves a double letter."""
-    for letter, _ in itertools.groupby(letters):
+    for letter in visits(keyboard, letters):
         yield from look_at_letter(eye, keyboard, letter, is_familiar(keyboard))
 
 

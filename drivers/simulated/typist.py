@@ -1,169 +1,256 @@
-"""A simulated typist. They see only the scene, act only by gaze, and mend their own mistakes."""
+"""A simulated typist. They pay for what they read, and mend their own mistakes."""
 
-import itertools
+import os.path
 import re
-import string
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
 
 from ...stimuli.gaze import Sample
-from ...stimuli.scene import Action, Control, Page, Scene, Verb
-from ...stimuli.screen import Box
+from ...stimuli.keyboard import Keyboard
+from ...stimuli.scene import Action, Control, PageId, Scene, Verb
+from .chooser import REACTION_MS, READING_MS, Chooser
 from .eye import Eye
-from .search import approach, look_at_letter
-from .tracing import is_familiar
+from .search import look_at_letter
+from .tracing import is_familiar, visits
 
-Style = Literal["whole words", "completions", "dwell"]
-"""Look at every letter; or stop once the word is offered; or spell by resting on each letter."""
+Style = Literal["whole words", "completions", "predictions", "dwell", "no spaces"]
+"""Look at every letter; stop once the word is on the key; read the next words on offer too;
+spell by resting on each letter; or, in whole sentences, never glance at the space bar."""
 
-REACTION_MS = 150.0
-"""From seeing that a control has acted to the next saccade."""
-_WATCH_MS = 35.0
 _TRACES_BEFORE_SPELLING = 2
 _PATIENCE = 60
 """Steps without progress after which they give up."""
-_PIECE = re.compile(r"\S*[^\s.,?!:;)%]|\S")
-_SPELLING_PAGES = (Page.LETTERS, Page.SYMBOLS, Page.ACCENTS)
+_PIECE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*(?![\w])|\w+(?:[.,:]\d+)*|\S")
+_SPELLING_PAGES = (PageId.LETTERS, PageId.SYMBOLS, PageId.ACCENTS)
+_OFFERS_READ = 2
+_WORTH_COMPLETING = 2
+"""With fewer letters to go, they do not stop to read the key."""
+_LONGEST_RUN = 10
+_WITHOUT_KEYS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ı": "i", "ς": "σ"}
 
 
 class Typist:
     def __init__(self, eye: Eye, see: Callable[[], Scene], style: Style = "whole words") -> None:
-        self._eye = eye
-        self._see = see
-        self._dwell_only = style == "dwell"
-        self._completes = style == "completions"
-        self._letters = set(string.ascii_lowercase)
-        self._last_box: Box | None = None
+        self._eye, self._see, self._style = eye, see, style
+        self._chooser = Chooser(eye, see)
+        self._choose = self._chooser.choose
+        self._keyboard: Keyboard | None = None
+        self._marks = ""
 
     def type(self, goal: str) -> Iterator[Sample]:
         """Gaze that makes the text `goal`. It ends when the text is right, or they give up."""
-        pieces = list(_PIECE.finditer(goal))
-        ends = [0, *(piece.end() for piece in pieces)]
+        found = list(_PIECE.finditer(goal))
+        pieces, ends = [its[0] for its in found], [0, *(its.end() for its in found)]
         traces, steps, done = Counter[int](), Counter[tuple[int, int]](), 0
         yield from self._eye.hold(self._eye.duration_ms(on_target=False))
-        while (scene := self._see()).text != goal or scene.spelling:
-            while done and not _holds(scene.text, goal[: ends[done]]):
+        while (scene := self._see()).text != goal or scene.spelling or scene.tail[1:]:
+            while done and not _holds(scene.text, goal, ends[done]):
                 done -= 1
-            while done < len(pieces) and _holds(scene.text, goal[: ends[done + 1]]):
+            while done < len(pieces) and _holds(scene.text, goal, ends[done + 1]):
                 done += 1
             steps[done, len(scene.spelling)] += 1
             if steps[done, len(scene.spelling)] > _PATIENCE:
                 return
-            piece = pieces[done][0] if done < len(pieces) else ""
-            if scene.page not in (Page.WORDS, *_SPELLING_PAGES):
+            if scene.keyboard:
+                self._keyboard = scene.keyboard
+                self._marks += "".join(
+                    {c.action.value for c in scene.controls if c.action.verb == Verb.MARK}
+                    - set(self._marks)
+                )
+            piece = pieces[done] if done < len(pieces) else ""
+            if scene.page not in (PageId.WORDS, *_SPELLING_PAGES):
                 yield from self._go_back(scene)
             elif extra := scene.text[ends[done] :].strip():
                 yield from self._mend(scene, extra, piece)
+            elif not piece:
+                yield from self._choose(Action(Verb.DELETE_WORD if scene.spelling else Verb.CANCEL))
             elif scene.spelling or self._must_spell(scene, piece, traces[done]):
                 yield from self._spell(scene, piece)
-            elif scene.page is not Page.WORDS:
+            elif scene.page != PageId.WORDS:
                 yield from self._choose(Action(Verb.DONE))
-            elif piece in ".,?":
+            elif piece in self._marks:
                 yield from self._choose(Action(Verb.MARK, piece))
+            elif scene.space_bar:
+                traces[done] += 1
+                yield from self._trace_sentence(self._run_of_words(pieces[done:]))
             else:
                 traces[done] += 1
-                yield from self._trace(scene, piece)
+                yield from self._trace(piece, reads_offers=traces[done] == 1)
         yield from self._eye.hold(REACTION_MS)
 
-    def _must_spell(self, scene: Scene, piece: str, traces: int) -> bool:
-        if self._dwell_only or traces >= _TRACES_BEFORE_SPELLING:
-            return not (piece in ".,?" and scene.page is Page.WORDS)
-        letters = self._letters = set(scene.keyboard.keys) if scene.keyboard else self._letters
-        is_word = set(_keys(piece)) <= letters and piece[1:] == piece[1:].lower() and _keys(piece)
-        return not (is_word or piece in ".,?")
+    def replace(self, old: str, new: str) -> Iterator[Sample]:
+        """Change the first `old` in the text, where it stands."""
+        self._keyboard, before = self._see().keyboard, self._see().text
+        yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
+        words = [its for its in self._see().controls if its.action.verb == Verb.SELECT]
+        wanted = next(its for its in words if its.label == old)
+        yield from self._chooser.read_until(words, wanted)
+        yield from self._choose(wanted.action)
+        offered = self._offered(new, Verb.INSTEAD)
+        yield from self._chooser.read_until(self._row(Verb.INSTEAD), offered)
+        if offered:
+            yield from self._choose(offered.action)
+        for _ in range(_TRACES_BEFORE_SPELLING):
+            if self._see().text == before:
+                yield from self._trace(new, reads_offers=False)
 
-    def _trace(self, scene: Scene, word: str) -> Iterator[Sample]:
-        if scene.keyboard is None:
+    def _keys(self, word: str) -> str:
+        """The letters to look at; none if the keyboard lacks one."""
+        keys, found = self._keyboard.keys if self._keyboard else {}, ""
+        for letter in word.replace("'", "").replace("İ", "i").lower():
+            parts = letter if letter in keys else unicodedata.normalize("NFKD", letter)
+            found += "".join(
+                part if part in keys else _WITHOUT_KEYS.get(part, part)
+                for part in parts
+                if not unicodedata.combining(part)
+            )
+        return found if set(found) <= set(keys) else ""
+
+    def _must_spell(self, scene: Scene, piece: str, traces: int) -> bool:
+        if self._style == "dwell" or traces >= _TRACES_BEFORE_SPELLING:
+            return not (piece in self._marks and scene.page == PageId.WORDS)
+        return not (self._keys(piece) or piece in self._marks)
+
+    def _run_of_words(self, pieces: list[str]) -> list[str]:
+        stop = next((at for at, its in enumerate(pieces) if not self._keys(its)), len(pieces))
+        return [its.lower() for its in pieces[: min(stop, _LONGEST_RUN)]]
+
+    def _trace(self, word: str, reads_offers: bool) -> Iterator[Sample]:
+        if reads_offers and self._style == "predictions":
+            row = self._row(Verb.PREDICTED)[:_OFFERS_READ]
+            if (offered := self._offered(word, Verb.PREDICTED)) not in row:
+                offered = None
+            yield from self._chooser.read_until(row, offered)
+            if offered:
+                yield from self._choose(offered.action)
+                return
+        scene = self._see()
+        if (keyboard := scene.keyboard) is None:
             return
-        self._last_box = None
-        keyboard = scene.keyboard
-        for letter, _ in itertools.groupby(_keys(word)):
+        letters = visits(keyboard, self._keys(word))
+        for count, letter in enumerate(letters, start=1):
             yield from look_at_letter(self._eye, keyboard, letter, is_familiar(keyboard))
-            scene = self._see()
-            if self._completes and word.lower() in _on_key(scene):
-                break
-        if word.lower() not in _on_key(scene):
-            yield from self._read_row(scene, word)
+            completes = self._style in ("completions", "predictions")
+            if completes and 2 <= count <= len(letters) - _WORTH_COMPLETING:
+                yield from self._eye.hold(READING_MS)
+                if word.lower() in _on_key(self._see()):
+                    break
+        else:
+            # They go up to the wide box unread, and read it, and if need be the rest, there.
+            row = self._row(Verb.PICK)
+            if not (row and _same(row[0].label, word)):
+                yield from self._chooser.read_until(row[:1], None)
+                yield from self._chooser.read_until(self._row(Verb.PICK)[1:], self._offered(word))
         offered = self._offered(word)
         if offered or self._see().text == scene.text:  # or reading too long has written a word
-            yield from self._choose(offered or Action(Verb.CANCEL))
+            yield from self._choose(offered.action if offered else Action(Verb.CANCEL))
 
-    def _read_row(self, scene: Scene, word: str) -> Iterator[Sample]:
-        """Word by word, the likeliest first, until theirs is next."""
-        row = [control for control in scene.controls if control.action.verb is Verb.PICK]
-        for control in itertools.takewhile(lambda its: its.label.lower() != word.lower(), row):
-            yield from self._eye.look(*control.box[:2], self._eye.duration_ms(on_target=False))
+    def _trace_sentence(self, words: list[str]) -> Iterator[Sample]:
+        """Trace them all, read the result, and mend it from the left."""
+        tries, traces = Counter[int](), Counter[int]()
+        while (scene := self._see()).space_bar and scene.keyboard:
+            tail = [word.lower() for word, _ in scene.tail]
+            right = len(os.path.commonprefix([tail, words]))  # pyright: ignore[reportArgumentType]
+            tries[right] += 1
+            if right == len(tail) and (right == len(words) or tries[right] > 2 * len(words) + 2):
+                break
+            if right < len(tail):
+                yield from self._mend_sentence(tail, words, right, is_first=tries[right] <= 2)
+                continue
+            if traces[right] >= _TRACES_BEFORE_SPELLING:
+                break
+            traces[right] += 1
+            for word in words[right:]:
+                for letter in visits(scene.keyboard, self._keys(word)):
+                    yield from look_at_letter(self._eye, scene.keyboard, letter, True)
+                if self._style != "no spaces" and word is not words[-1]:
+                    glance_ms = self._eye.duration_ms(on_target=False)
+                    bar = scene.space_bar
+                    x = min(max(self._eye.x, bar.left + bar.height), bar.right - bar.height)
+                    yield from self._eye.look(x, bar.y, glance_ms)
+            text = scene.regions.text
+            yield from self._eye.look(text.x, text.y, READING_MS * len(words[right:]))
+        if self._see().tail:
+            yield from self._choose(Action(Verb.PICK))
 
-    def _offered(self, word: str) -> Action | None:
-        picks = (c for c in self._see().controls if c.action.verb is Verb.PICK and c.look != "on")
-        return next((c.action for c in picks if c.label.lower() == word.lower()), None)
+    def _mend_sentence(
+        self, tail: list[str], words: list[str], at: int, is_first: bool
+    ) -> Iterator[Sample]:
+        wanted = Action(Verb.PICK, f"{at}:{words[at]}" if at < len(words) else f"{at}:")
+        if is_first and at < len(words):
+            row = self._row(Verb.PICK)
+            fixes = [its for its in row if its.action.value]
+            yield from self._chooser.read_until(fixes, self._chooser.find(wanted))
+            if self._chooser.find(wanted):
+                yield from self._choose(wanted)
+                return
+            if len(tail) - at > 2:
+                yield from self._choose(Action(Verb.OPEN, "review"))
+                column = [c for c in self._row(Verb.PICK) if c.action.value.startswith(f"{at}:")]
+                yield from self._chooser.read_until(column, self._chooser.find(wanted))
+                yield from self._choose(wanted if self._chooser.find(wanted) else Action(Verb.BACK))
+                return
+        yield from self._choose(Action(Verb.DELETE_WORD if at else Verb.CANCEL))
+
+    def _row(self, verb: Verb) -> list[Control]:
+        """The likeliest first, which is from the middle outwards."""
+        return [its for its in self._see().controls if its.action.verb == verb]
+
+    def _offered(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
+        return next((its for its in self._row(verb) if _same(its.label, word)), None)
 
     def _mend(self, scene: Scene, extra: str, piece: str) -> Iterator[Sample]:
-        if scene.page is Page.WORDS and extra == piece[:1].swapcase() + piece[1:]:
-            yield from self._choose(Action(Verb.OPEN, Page.MORE))
-            yield from self._choose(Action(Verb.CAPITAL))
+        in_text = scene.page == PageId.WORDS
+        if scene.tail:
+            yield from self._choose(Action(Verb.CANCEL))
+        elif extra == piece or (extra[1:] == piece[1:] and _same(extra, piece)):
+            yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
+            yield from self._choose(Action(Verb.JOIN if extra == piece else Verb.CAPITAL))
         else:
-            instead = None if " " in extra else self._offered(piece)
-            yield from self._choose(instead or Action(Verb.DELETE_WORD))
+            instead = in_text and " " not in extra and self._offered(piece, Verb.INSTEAD)
+            yield from self._choose(instead.action if instead else Action(Verb.DELETE_WORD))
 
     def _spell(self, scene: Scene, piece: str) -> Iterator[Sample]:
         if scene.spelling == piece:
-            yield from self._choose(Action(Verb.SPACE if self._dwell_only else Verb.DONE))
+            yield from self._choose(Action(Verb.SPACE if self._style == "dwell" else Verb.DONE))
             return
         if not piece.startswith(scene.spelling):
             yield from self._choose(Action(Verb.BACKSPACE))
             return
+        if scene.page == PageId.WORDS:
+            yield from self._choose(Action(Verb.OPEN, PageId.LETTERS))
+            return
         character = piece[len(scene.spelling)]
-        action = Action(Verb.CHARACTER, character.lower())
-        key = next((control for control in scene.controls if control.action == action), None)
-        if key:
-            yield from self._choose(action if key.label == character else Action(Verb.SHIFT))
-        elif not character.isalpha():
-            yield from self._choose(Action(Verb.OPEN, Page.SYMBOLS))
-        else:
-            plain = character.isascii() or scene.page is Page.WORDS
-            yield from self._choose(Action(Verb.OPEN, Page.LETTERS if plain else Page.ACCENTS))
+        letters = self._keyboard.keys if self._keyboard else ()
+        on_keys = any(_same(its, character) for its in letters) or character.isascii()
+        page = PageId.LETTERS if on_keys else PageId.ACCENTS
+        for _ in range(8):
+            keys = self._row(Verb.CHARACTER)
+            key = next((its for its in keys if character in (its.label, its.action.value)), None)
+            key = key or next((its for its in keys if _same(its.label, character)), None)
+            sheet = self._chooser.find(Action(Verb.NEXT, "body"))
+            wanted = page if character.isalpha() else PageId.SYMBOLS
+            if key:
+                yield from self._choose(
+                    key.action if key.label == character else Action(Verb.SHIFT)
+                )
+                return
+            if self._see().page != wanted:
+                yield from self._choose(Action(Verb.OPEN, wanted))
+            elif sheet:
+                yield from self._choose(sheet.action)
+            else:
+                page = PageId.ACCENTS if page == PageId.LETTERS else PageId.LETTERS
 
     def _go_back(self, scene: Scene) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)
-        controls = [
-            control for verb in ways for control in scene.controls if control.action[0] is verb
-        ]
+        controls = [its for verb in ways for its in scene.controls if its.action.verb == verb]
         if controls:
             yield from self._choose(controls[0].action)
         else:
             yield from self._eye.look(*(scene.target or (0, 0))[:2], 400)
-
-    def _choose(self, action: Action) -> Iterator[Sample]:
-        """Rest on a control until it acts, or until it is plain that the aim is off."""
-        control = next((its for its in self._see().controls if its.action == action), None)
-        if control is None:
-            yield from self._eye.hold(REACTION_MS)
-            return
-        box = control.box
-        if self._last_box and self._last_box.grown(1).contains(box.x, box.y):
-            # A control acts again only after the eyes have left it.
-            away_y = box.y + (2 if box.top < 2 * box.height else -2) * box.height
-            yield from self._eye.look(box.x, away_y, self._eye.duration_ms(on_target=False))
-        yield from approach(self._eye, box.x, box.y)
-        yield from self._eye.look(box.x, box.y, _WATCH_MS)
-        yield from self._watch(control)
-        self._last_box = box
-        yield from self._eye.hold(REACTION_MS)
-
-    def _watch(self, control: Control) -> Iterator[Sample]:
-        began, astray_ms = False, 0.0
-        while astray_ms < 300:
-            dwelling = self._see().dwelling
-            if dwelling and dwelling.box == control.box:
-                began = True
-            elif began:
-                return
-            else:
-                astray_ms += _WATCH_MS
-            yield from self._eye.hold(_WATCH_MS)
 
 
 def _on_key(scene: Scene) -> tuple[str, str]:
@@ -171,12 +258,13 @@ def _on_key(scene: Scene) -> tuple[str, str]:
     return scene.guess.lower(), scene.completion.lower()
 
 
-def _keys(word: str) -> str:
-    parts = unicodedata.normalize("NFKD", word.lower().replace("'", ""))
-    return "".join(part for part in parts if not unicodedata.combining(part))
+def _same(a: str, b: str) -> bool:
+    """But for capitals."""
+    return a.lower() == b.lower() or a.replace("İ", "I").upper() == b.replace("İ", "I").upper()
 
 
-def _holds(text: str, start: str) -> bool:
-    """`text` begins with `start`, and its word ends there too."""
-    rest = text[len(start) :]
-    return text.startswith(start) and not (rest[:1].isalnum() or rest[:1] == "'")
+def _holds(text: str, goal: str, stop: int) -> bool:
+    """`text` is right up to `stop`, and its word does not run on past there."""
+    after = text[stop : stop + 1]
+    runs_on = (after.isalnum() or after == "'") and after != goal[stop : stop + 1]
+    return text.startswith(goal[:stop]) and not (runs_on and goal[stop - 1].isalnum())

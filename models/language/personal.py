@@ -92,18 +92,6 @@ class Vocabulary:
     def display(self, word: str) -> str:
         return self._added.get(word) or self._base.display(word)
 
-    def prior(self, previous: str | None) -> Array:
-        """Version 1's prior, of counts and pairs alone, with which its recordings replay."""
-        prior, index = self.lexicon.prior, self.lexicon.index
-        after = self._history.pairs.get(previous, {}) if previous else {}
-        for counts, weight, most in ((self._history.counts, 2000, 0.7), (after, 20, 0.6)):
-            known = {index[word]: count for word, count in counts.items() if word in index}
-            if total := sum(known.values()):
-                share = min(most, total / (total + weight))
-                prior = prior * (1 - share)
-                prior[list(known)] += np.array(list(known.values())) * (share / total)
-        return prior
-
     def prior_after(self, context: Context) -> Array:
         """Asking again about the same context costs only a copy."""
         prior = self._current()

@@ -10,6 +10,7 @@ import stat
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -18,16 +19,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from traces import QWERTY, decode, fixations_on
 
-from yarbus import Decoder, Lexicon, YarbusError, load_model, load_trials
+from yarbus import Decoder, Lexicon, YarbusError, load_model
+from yarbus.app.analysis.replaying import rerun
 from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.progress import PROGRESS
 from yarbus.app.formats.recording import Recording
-from yarbus.app.formats.recording.records import Word
+from yarbus.app.formats.recording.records import Advised, Edited, Moved, Offered, Word
+from yarbus.app.formats.settings import SETTINGS
 from yarbus.app.formats.setup import View
-from yarbus.app.formats.tracker import CALIBRATION, SCREEN
+from yarbus.app.formats.tracker import ADAPTATION, CALIBRATION, SCREEN
+from yarbus.app.formats.writings import DRAFT, WORDS, Draft
 from yarbus.app.tracking.sources import SOURCE
-from yarbus.app.typing.keeper import Keeper, load_setup
-from yarbus.app.typing.replaying import Replay
-from yarbus.stimuli.scene import Action, Page, Verb
+from yarbus.app.typing.resuming import connection, load_setup
+from yarbus.models.language.prior import Advice
+from yarbus.stimuli.scene import PageId, Verb
 from yarbus.stimuli.screen import Box, Screen
 
 STORED = Path(__file__).parents[1] / "stored" / "1"
@@ -35,75 +40,94 @@ STORED = Path(__file__).parents[1] / "stored" / "1"
 
 def open_profile(name="Zoë", source="lsl", view=None):
     profile = Profile(name)
-    return Keeper(load_setup(profile, source, "px", view or View(), load_model()), profile)
+    connected = connection(profile, source, "px", view or View(), load_model())
+    return Gazer(load_setup(profile, connected, load_model()), profile)
 
 
 def begin(record="yes"):
-    keeper = open_profile()
-    assert keeper.session.page is Page.LAYOUTS and not keeper.is_recording
-    keeper.session.press(Action(Verb.LAYOUT, "qwerty"))
-    keeper.session.press(Action(Verb.RECORD, record))
-    keeper.keep()
-    return keeper, Gazer(session=keeper.session)
+    gazer = open_profile()
+    assert gazer.page == PageId.LAYOUTS and not gazer.runner.archive.is_recording
+    gazer.press("layout", "qwerty")
+    gazer.press("record", record)
+    return gazer, gazer.runner.archive
 
 
 def test_every_change_is_saved_at_once_in_private_files(home):
-    keeper, gazer = begin()
+    gazer, archive = begin()
+    gazer.press(Verb.RECENTRE)
+    gazer.offset = (40, 40)
+    gazer.follow_dots()
+    gazer.go("Keep", "Keep", "No")
+    gazer.press(Verb.OPEN, "named:../My letter")
+    gazer.look_away()
     gazer.write("water")
-    gazer.session.press(Action(Verb.CHARACTER, "é"))
-    keeper.keep()
+    gazer.go("More", "Documents", "Export", "Spell", "t")
     again = open_profile()
-    before, after = keeper.session.snapshot(), again.session.snapshot()
+    before, after = gazer.session.snapshot(), again.session.snapshot()
     assert replace(after, seed=before.seed, shuffle=before.shuffle) == before
-    assert (after.draft.text, after.draft.spelling, after.page) == ("Water", "é", Page.LETTERS)
+    assert (after.draft, after.page) == (Draft("Water", "t", "../My letter"), PageId.LETTERS)
+    assert after.calibration.to_x[0] == pytest.approx(-40, abs=2) and after.said.lines == ("No",)
+    assert [path.read_text() for path in archive.profile.folder.glob("exported/*")] == ["Water\n"]
+    ((day, tally),) = archive.profile.load(PROGRESS).days.items()
+    assert (day, tally.words, tally.characters, tally.first_guess) == (str(date.today()), 1, 6, 1)
     assert all(stat.S_IMODE(path.stat().st_mode) & 0o077 == 0 for path in home.rglob("*"))
-    keeper.close()
-    again.close()
+    gazer.runner.close()
+    again.runner.close()
 
 
 def test_nothing_is_recorded_without_consent():
-    keeper, gazer = begin("no")
+    gazer, archive = begin("no")
     gazer.write("water")
-    keeper.close()
     assert Profile("Zoë").recordings() == []
+    gazer.change(record=True)
+    gazer.change(record=False)
+    gazer.write("secret")
+    gazer.runner.close()
+    assert [b"secret" in path.read_bytes() for path in archive.profile.recordings()] == [False]
 
 
-def test_keys_moves_and_new_settings_replay_exactly():
-    keeper, gazer = begin()
+def test_a_recording_holds_all_that_it_takes_to_run_the_session_again(yarbus):
+    gazer, archive = begin()
     gazer.offset = (25, -20)
     gazer.write("water")
-    keeper.session.move(Box(900, 500, 1500, 900))
-    now = keeper.session.snapshot()
-    keeper.restart(replace(now, settings=replace(now.settings, layout="random")))
-    gazer.session = keeper.session
+    gazer.handle(Moved(Box(900, 500, 1500, 900)))
+    gazer.handle(Advised(gazer.state.foresight.request, Advice("pleas", (5,))))
+    gazer.change(layout="random")
     gazer.trace("please")
-    gazer.session.press(Action(Verb.END))
-    keeper.close()
-    recording, again = Recording(keeper.recorder.path), []
-    *_, session = Replay(recording, listener=again.append)
-    assert session.editor.draft.text == "Water please"
-    assert [i for i in again if isinstance(i, Word)] == [
-        i for i in recording if isinstance(i, Word)
-    ]
+    gazer.press(Verb.END)
+    gazer.write("now")
+    gazer.go("Edit", "Water", "Delete word")
+    gazer.runner.close()
+    recording = Recording(archive.recorder.path)
+    again = [effect for _, effects in rerun(recording) for effect in effects]
+    for kind in (Word, Edited, Offered):
+        assert [i for i in again if isinstance(i, kind)] == [
+            i for i in recording if isinstance(i, kind)
+        ]
+    for how in ([], ["--again"]):
+        assert yarbus("replay", recording.path, "--headless", *how).stdout.endswith(
+            "\nPlease now\n"
+        )
+    listed = [label for i in recording if isinstance(i, Offered) for _, label, *_ in i.controls]
+    assert {"Delete word", "Water", "now"} <= set(listed)
 
 
 def test_recordings_are_capped_and_can_be_deleted():
-    keeper, _ = begin()
-    keeper.close()
-    with keeper.recorder.path.open("ab") as file:
+    gazer, archive = begin()
+    gazer.runner.close()
+    with archive.recorder.path.open("ab") as file:
         file.truncate(1001 * 2**20)
-    keeper = open_profile()
-    assert "size limit" in keeper.problems[0] and not keeper.is_recording
-    keeper.delete_recordings()
-    keeper.keep()
-    assert keeper.is_recording and keeper.profile.recordings() == [keeper.recorder.path]
-    keeper.close()
+    runner = open_profile().runner
+    archive = runner.archive
+    assert "size limit" in archive.problems[0] and not archive.is_recording
+    runner.delete_recordings()
+    assert archive.is_recording and archive.profile.recordings() == [archive.recorder.path]
+    runner.close()
 
 
 def test_on_a_full_disk_typing_goes_on_and_nothing_saved_is_harmed():
-    keeper, gazer = begin()
+    gazer, archive = begin()
     gazer.write("more")
-    keeper.keep()
     limits, handler = (
         resource.getrlimit(resource.RLIMIT_FSIZE),
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
@@ -111,26 +135,32 @@ def test_on_a_full_disk_typing_goes_on_and_nothing_saved_is_harmed():
     resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
     try:
         gazer.write("water")
-        keeper.keep()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
-    draft = keeper.profile.folder / "draft.json"
+    draft = archive.profile.folder / "draft.json"
     assert (gazer.text, json.loads(draft.read_text())["text"]) == ("More water", "More")
-    assert (
-        "draft cannot be saved" in keeper.problems[0]
-        and "Recording has stopped" in keeper.problems[-1]
-    )
-    keeper.close()
+    assert "draft cannot be saved" in archive.problems[0]
+    assert "Recording has stopped" in archive.problems[-1]
+    gazer.runner.close()
     assert json.loads(draft.read_text())["text"] == "More water"
+
+
+def test_a_document_that_cannot_be_shelved_stays_in_the_draft():
+    gazer, archive = begin("no")
+    gazer.write("precious")
+    (archive.profile.folder / "documents.json").mkdir()
+    gazer.press(Verb.OPEN, "named:Other")
+    gazer.runner.close()
+    assert open_profile().text == "Precious"
 
 
 def test_a_folder_that_cannot_be_written_does_not_stop_typing(home):
     home.write_text("a file, where the folder should be")
-    keeper, gazer = begin()
+    gazer, archive = begin()
     gazer.write("water")
-    keeper.close()
-    assert gazer.text == "Water" and keeper.problems
+    gazer.runner.close()
+    assert gazer.text == "Water" and archive.problems
 
 
 def test_random_kills_lose_nothing():
@@ -158,20 +188,45 @@ def stored(home):
     return home / "profiles" / "Zoë"
 
 
-def test_format_1_opens_whole(stored, yarbus):
-    profile = Profile("Zoë")
-    setup = load_setup(profile, "iscan", "raw", View(), load_model())
-    assert (setup.draft.text, setup.settings.theme, setup.words.added) == (
-        "Hi Oksanka",
-        "dark",
-        ("Oksanka",),
+@pytest.mark.parametrize("folder", ["profile", "golden/profile"])
+def test_every_value_of_a_version_1_profile_is_loaded(home, folder):
+    shutil.copytree(STORED / folder, home / "profiles" / "Zoë")
+    profile, kinds = (
+        Profile("Zoë"),
+        (CALIBRATION, ADAPTATION, SCREEN, SOURCE, SETTINGS, DRAFT, WORDS),
     )
-    assert setup.calibration == CALIBRATION.read(stored / "calibration-iscan.json")
-    assert setup.adaptation.looks > 0 and profile.load(SCREEN) and profile.problems == []
-    assert profile.load(SOURCE).options["port"] == "COM3"
-    assert load_model(STORED / "model.json").similar["o"]
-    assert yarbus("replay", STORED / "recording.jsonl", "--headless").stdout.endswith("\nhi\n")
-    assert [trial.word for trial in load_trials(STORED / "recording.jsonl")] == ["hi"]
+    for path in (STORED / folder).iterdir():
+        old = json.loads(path.read_bytes())
+        stored = next(its for its in kinds if old["format"] == f"yarbus-{its.kind}")
+        value = profile.load(stored, path.stem.removeprefix(stored.kind)[1:])
+        assert old.items() <= json.loads(stored.encode(value)).items(), path.name
+    assert profile.problems == []
+
+
+def test_a_version_1_profile_carries_on(stored):
+    gazer = open_profile(source="iscan")
+    assert (gazer.text, gazer.state.settings.theme) == ("Hi Oksanka", "dark")
+    assert gazer.state.writer.vocabulary.display("oksanka") == "Oksanka"
+    gazer.press(Verb.OPEN, "category:Mine")
+    assert gazer.labelled("I need suction.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_setting_phrase_or_word_costs_only_itself(stored, encoding):
+    harm = {
+        "settings": {"layout": "later", "end_dwell_ms": "soon", "new": 1, "phrases": ["Mine.", 7]},
+        "dictionary": {"added": ["Oksanka", "no word"], "counts": {"hi": 2, "bad": -1}},
+    }
+    for name, fields in harm.items():
+        path = stored / f"{name}.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | fields), encoding)
+    gazer = open_profile(source="iscan")
+    setup, problems = gazer.session.snapshot(), gazer.runner.archive.problems
+    assert (setup.settings.theme, setup.settings.phrases) == ("dark", ("Mine.",))
+    assert (setup.words.added, setup.words.counts) == (("Oksanka",), {"hi": 2})
+    assert "layout, end_dwell_ms, phrases" in problems[0] and len(problems) == 2
+    assert len(list(stored.glob("*.damaged-*"))) == 2
+    assert open_profile(source="iscan").runner.archive.problems == []
 
 
 @pytest.mark.parametrize(
@@ -180,31 +235,29 @@ def test_format_1_opens_whole(stored, yarbus):
 def test_a_damaged_profile_is_set_aside_and_reported(stored, damage):
     for path in stored.glob("*.json"):
         path.write_bytes(damage)
-    keeper = open_profile(source="iscan")
-    assert len(keeper.problems) == 5
+    assert len(open_profile(source="iscan").runner.archive.problems) == 5
     assert [path.read_bytes() for path in stored.glob("*.damaged-*")] == [damage] * 5
 
 
 def test_files_from_a_newer_version_are_refused_in_words_and_left_alone(stored, refused, tmp_path):
     newer = (stored / "draft.json").read_text().replace('"version": 1', '"version": 2')
     (stored / "draft.json").write_text(newer)
-    keeper = open_profile()
-    keeper.session.press(Action(Verb.MARK, "?"))
-    keeper.close()
-    assert "newer Yarbus" in keeper.problems[0] and (stored / "draft.json").read_text() == newer
-    (tmp_path / "r.jsonl").write_text('{"format":"yarbus-recording","version":2}\n')
+    gazer = open_profile()
+    gazer.press(Verb.MARK, "?")
+    gazer.runner.close()
+    assert "newer Yarbus" in gazer.runner.archive.problems[0]
+    assert (stored / "draft.json").read_text() == newer
+    (tmp_path / "r.jsonl").write_text('{"format":"yarbus-recording","version":3}\n')
     assert "newer Yarbus" in refused("replay", tmp_path / "r.jsonl", "--headless")
 
 
 def test_a_stale_calibration_is_reported_stretched_and_not_saved(stored):
     before, screen = (stored / "calibration-iscan.json").read_bytes(), Screen(960, 540, scale=2)
     profile = Profile("Zoë")
-    keeper = Keeper(
-        load_setup(profile, "iscan", "raw", View(screen, screen.box), load_model()), profile
-    )
-    keeper.close()
-    assert "screen has changed" in keeper.problems[0]
-    assert keeper.session.calibration.to_x[1] == json.loads(before)["to_x"][1] / 2
+    connected = connection(profile, "iscan", "raw", View(screen, screen.box), load_model())
+    Gazer(load_setup(profile, connected, load_model()), profile).runner.close()
+    assert "screen has changed" in profile.problems[0]
+    assert connected.calibration.to_x[1] == json.loads(before)["to_x"][1] / 2
     assert (stored / "calibration-iscan.json").read_bytes() == before
 
 

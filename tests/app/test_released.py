@@ -3,9 +3,12 @@
 import gzip
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import pytest
+
+from yarbus import load_trials
 
 GOLDEN = Path(__file__).parents[1] / "stored" / "1" / "golden"
 EXPECTED = json.loads((GOLDEN / "expected.json").read_text("utf-8"))
@@ -37,7 +40,30 @@ def test_a_recording_exports_the_same_files(golden, yarbus, tmp_path):
     for name, content in expected["exports"].items():
         data = (tmp_path / name).read_bytes()
         data = gzip.decompress(data) if name.endswith(".gz") else data
-        assert content in (data.decode(), hashlib.sha256(data).hexdigest()), name
+        assert content in (as_released(data.decode(), expected), hashlib.sha256(data).hexdigest())
+
+
+def as_released(table, expected):
+    """That release blanked a practice word's label in place of the deleted word before it."""
+    prompt = expected["words"][6].split()[1]
+    table = table.replace(",tomorrow,,", ",tomorrow,tomorrow,")
+    table = table.replace(f",{prompt},{prompt},", f",{prompt},,")
+    table = re.sub(rf"n/a(\n.*\t){prompt}\n", r"tomorrow\1n/a\n", table)
+    return re.sub(rf"(,6,[^,]+,)(.*\n.*,7,[^,]+,){prompt}", r"\1tomorrow\2", table)
+
+
+def test_labels_are_what_was_really_kept(golden):
+    path, expected = golden
+    labels = [trial.word for trial in load_trials(path)]
+    assert labels.pop(6) == expected["words"][6].split()[1]  # the prompt of Practice
+    assert labels == expected["meant"]
+
+
+def test_a_recording_can_be_decoded_again_with_other_settings(yarbus, tmp_path):
+    path = unpacked("qwerty", tmp_path)
+    *_, then, now = yarbus("replay", path, "--headless", "--ivt", "30").stdout.splitlines()
+    assert then == f"Typed at the time: {EXPECTED['qwerty']['text']}"
+    assert now == "Bring more to, Friday. Zoë B12 please?"
 
 
 def test_a_trained_model_gives_the_same_posteriors(yarbus, tmp_path):

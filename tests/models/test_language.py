@@ -7,6 +7,7 @@ import pytest
 from yarbus import Lexicon, YarbusError
 from yarbus.models.language.lexicon import key_paths
 from yarbus.models.language.personal import PersonalWords, Vocabulary
+from yarbus.models.language.prior import Context
 from yarbus.models.saliency import similar_by_shape
 
 ENGLISH = Lexicon.for_language()
@@ -46,9 +47,11 @@ def test_words_and_pairs_are_learned_and_unlearned():
     vocabulary, at = Vocabulary(ENGLISH, PersonalWords()), ENGLISH.index["porridge"]
     vocabulary.learn("porridge", "more")
     assert (
-        vocabulary.prior("more")[at] > 10 * vocabulary.prior("less")[at] > 100 * ENGLISH.prior[at]
+        vocabulary.prior_after(Context("more"))[at]
+        > 10 * vocabulary.prior_after(Context("less"))[at]
+        > 100 * ENGLISH.prior[at]
     )
-    assert vocabulary.prior("more").sum() == pytest.approx(1)
+    assert vocabulary.prior_after(Context("more")).sum() == pytest.approx(1)
     vocabulary.unlearn("porridge", "more")
     assert vocabulary.personal == PersonalWords()
 

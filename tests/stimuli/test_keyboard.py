@@ -14,7 +14,7 @@ def reading_order(keyboard):
     return "".join(sorted(keyboard.keys, key=lambda letter: keyboard.keys[letter][1::-1]))
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", [name for name, its in LAYOUTS.items() if not its.is_large])
 def test_keys_are_square_apart_and_inside_the_area(layout):
     keyboard = make_keyboard(layout, AREA)
     for letter, key in keyboard.keys.items():

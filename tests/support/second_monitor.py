@@ -26,12 +26,12 @@ wizard.dots.close()
 wizard.skip.click()
 QCursor.setPos(app.screens()[1], app.screens()[1].geometry().topLeft() + QPoint(100, 50))
 QTest.qWait(600)
-session = wizard.typing.keeper.session
+session = wizard.typing.live.runner.session.state
 seen = {
     "dot_device_px": [np.mean(columns), np.mean(rows)],
     "second": app.screens()[1].name(),
     "gaze": session.gaze[1:3],
-    "viewport": session.frame.viewport,
+    "viewport": session.regions.viewport,
     "monitors": [*monitors, monitor_of(wizard.typing).name()],
 }
 wizard.typing.close()

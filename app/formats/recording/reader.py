@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from ....models.gaze.calibration import Calibration
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
-from .records import HEADER, Calibrated, Record
+from .records import HEADER, Calibrated, Corrected, Record
+from .version_1 import OldEdit, migrate
 
 MAX_HEADER_BYTES = 2**16
 MAX_LINE_BYTES = 32 * 2**20
@@ -29,7 +31,7 @@ class _Row(NamedTuple):
     channels: tuple[float | None, ...] = ()
 
 
-_decode = msgspec.json.Decoder(_Row | Record).decode
+_decode = msgspec.json.Decoder(_Row | Record | OldEdit).decode
 
 
 def is_recording(path: Path) -> bool:
@@ -46,9 +48,28 @@ class Recording:
         self.path = path
         self._warned: set[str] = set()
         with path.open("rb") as file:
-            self.header = HEADER.decode(file.readline(MAX_HEADER_BYTES), path)
+            fields = HEADER.fields(file.readline(MAX_HEADER_BYTES), path)
+        self.header = HEADER.convert(fields, path)
+        self.version: int = fields["version"]
 
     def __iter__(self) -> Iterator[Sample | Tick | Record]:
+        return self._items(with_gaze=True)
+
+    def records(self) -> Iterator[Record]:
+        """Without the gaze, which is far quicker."""
+        return (item for item in self._items(with_gaze=False) if not isinstance(item, tuple))
+
+    def corrections(self) -> dict[int, str]:
+        """By their numbers, what words were in the end changed to; empty if taken back."""
+        return {its.number: its.word for its in self.records() if isinstance(its, Corrected)}
+
+    def _items(self, with_gaze: bool) -> Iterator[Sample | Tick | Record]:
+        items = self._lines(with_gaze)
+        if self.version < 2:
+            return migrate(items)
+        return (item for item in items if not isinstance(item, OldEdit))
+
+    def _lines(self, with_gaze: bool) -> Iterator[Sample | Tick | Record | OldEdit]:
         with self.path.open("rb") as file:
             file.readline(MAX_HEADER_BYTES)
             lines = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
@@ -56,7 +77,7 @@ class Recording:
                 if len(line) == MAX_LINE_BYTES:
                     limit = MAX_LINE_BYTES >> 20
                     raise YarbusError(f"Line {number} of {self.path} is over {limit} MB long.")
-                if line.isspace():
+                if line.isspace() or (line.startswith(b"[") and not with_gaze):
                     continue
                 try:
                     item = _decode(line)
@@ -70,12 +91,12 @@ class Recording:
         """In the source's own units."""
         return (item for item in self if isinstance(item, Sample))
 
-    def on_screen(self) -> Iterator[Sample | Tick | Record]:
-        """Everything, with each sample mapped to screen pixels as it was at the time."""
-        calibration = None
+    def on_screen(self, instead: Calibration | None = None) -> Iterator[Sample | Tick | Record]:
+        """Everything, with each sample mapped to screen pixels as at the time, or `instead`."""
+        calibration = instead
         for item in self:
             if isinstance(item, Calibrated):
-                calibration = item.calibration
+                calibration = instead or item.calibration
             elif isinstance(item, Sample):
                 item = calibration.apply(item) if calibration else item._replace(valid=False)
             yield item

@@ -9,13 +9,15 @@ import msgspec
 from .... import __version__
 from ....models.gaze.adaptation import Adaptation
 from ....models.gaze.calibration import Calibration
+from ....models.gaze.fixations import IvtSettings
+from ....models.language.prior import Advice
 from ....stimuli.display import Item
 from ....stimuli.gaze import Fixation, Sample
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.scene import Action
 from ....stimuli.screen import Box, Screen
-from ..setup import Setup
-from ..storage import Document
+from ..setup import Setup, View
+from ..storage import Stored
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,15 @@ class Header:
     yarbus: str = __version__
 
 
-HEADER = Document("recording", Header)
+HEADER = Stored("recording", Header, version=2)
 
 
 class _Record(msgspec.Struct, frozen=True, tag=str.lower):
     pass
 
 
-# What goes into a typing session, besides gaze. Replay feeds these in again.
-
-
 class Started(_Record, frozen=True):
-    """The session starts, or starts afresh after a change of settings, words or tracker."""
+    """All that the session starts from, or has come to when recording begins."""
 
     setup: Setup
     lexicon_name: str
@@ -48,18 +47,84 @@ class Started(_Record, frozen=True):
     lexicon_digest: str
 
 
-class Moved(_Record, frozen=True):
-    viewport: Box
+# The events that go into a typing session, besides gaze.
 
 
 class Pressed(_Record, frozen=True):
-    """An action by mouse, key or switch."""
+    """An action by mouse or key."""
 
     t_ms: float
     action: Action
 
 
-# What came of it. These stay true whatever later models make of the gaze.
+class Switched(_Record, frozen=True):
+    """A switch was pressed."""
+
+
+class Moved(_Record, frozen=True):
+    viewport: Box
+
+
+class Hidden(_Record, frozen=True):
+    """The window can no longer be seen, or can again."""
+
+    hidden: bool
+
+
+class Changed(_Record, frozen=True):
+    """Settings were changed by hand. These are the new values, by name."""
+
+    settings: dict[str, typing.Any]
+
+
+class Connected(_Record, frozen=True):
+    """The tracker, its calibration or the screen is another from now on."""
+
+    source: str
+    is_pointer: bool
+    ivt: IvtSettings
+    calibration: Calibration | None
+    adaptation: Adaptation
+    view: View
+    channel_names: tuple[str, ...] = ()
+
+
+class Taught(_Record, frozen=True):
+    """By hand: a word to add, one to remove, or a text to learn from."""
+
+    add: str = ""
+    remove: str = ""
+    text: str = ""
+
+
+class Heard(_Record, frozen=True):
+    """The other person typed what they have said."""
+
+    text: str
+
+
+class Advised(_Record, frozen=True):
+    """A neural model's answer to the session's request of this number."""
+
+    request: int
+    advice: Advice | None = None
+    scores: tuple[float, ...] = ()
+
+
+class Delivered(_Record, frozen=True):
+    """This much of what was to be sent has reached another program."""
+
+    erased: int
+    text: str
+
+
+class Told(_Record, frozen=True):
+    """Something for the typist to read, such as why there is no voice."""
+
+    notice: str
+
+
+# What came of them. These stay true whatever later releases make of the gaze.
 
 
 class Calibrated(_Record, frozen=True):
@@ -79,6 +144,23 @@ class Shown(_Record, frozen=True):
         return self.area is None or self.area.contains(look.x, look.y)
 
 
+class Offered(_Record, frozen=True):
+    """The controls from now on: those of the page, or those of its row of words."""
+
+    t_ms: float
+    page: str
+    part: typing.Literal["page", "row"]
+    controls: tuple[tuple[Action, str, Box, float], ...]
+    """Each one's action, label, box and rest in ms."""
+
+
+class Leading(_Record, frozen=True):
+    """The likeliest words have changed, this long into the session."""
+
+    elapsed_ms: float
+    top: tuple[tuple[str, float], ...]
+
+
 class Acted(_Record, frozen=True):
     """Any action that took effect, by gaze or otherwise."""
 
@@ -96,6 +178,8 @@ class Word(_Record, frozen=True):
     adaptation: Adaptation | None = None
     """The self-calibration that it was decoded with."""
     details: dict[str, str] = {}
+    number: int = 0
+    """By which edits and corrections refer to it."""
 
 
 class Searched(_Record, frozen=True):
@@ -111,17 +195,21 @@ class Searched(_Record, frozen=True):
 
 
 class Corrected(_Record, frozen=True):
-    """The last `Word` was really this one; empty if it was taken back."""
+    """The `Word` of this number was really `word`; empty if it was taken back."""
 
     word: str
+    number: int = 0
 
 
-class Edited(_Record, frozen=True):
-    """The text is now its first `keep` characters, then `add`."""
+class Edited(_Record, frozen=True, tag="edit"):
+    """In the draft, `text` takes the place of the characters from `start` to `stop`."""
 
     t_ms: float
-    keep: int
-    add: str
+    start: int
+    stop: int
+    text: str
+    word: int = 0
+    """The number of the word that it writes."""
 
 
 class Note(_Record, frozen=True):
@@ -132,12 +220,14 @@ class Note(_Record, frozen=True):
     details: dict[str, typing.Any] = {}
 
 
-Input = Started | Moved | Pressed
-Record = Input | Calibrated | Shown | Acted | Word | Searched | Corrected | Edited | Note
+_ByHand = Pressed | Switched | Moved | Hidden | Changed | Connected | Taught | Heard
+Event = _ByHand | Advised | Delivered | Told
+Outcome = Calibrated | Shown | Offered | Leading | Acted | Word | Searched | Corrected | Edited
+Record = Started | Event | Outcome | Note
 
 
 def text_after(text: str, item: object) -> str:
     """The recorded text, brought up to date with one line of the recording."""
     if isinstance(item, Started):
         return item.setup.draft.text
-    return text[: item.keep] + item.add if isinstance(item, Edited) else text
+    return text[: item.start] + item.text + text[item.stop :] if isinstance(item, Edited) else text

@@ -1,6 +1,9 @@
 """Appends to a recording as things happen, so that a crash loses next to nothing."""
 
+import contextlib
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -17,7 +20,15 @@ _encode = msgspec.json.Encoder(enc_hook=float).encode_lines
 class Recorder:
     """Once open it never raises: a full disk stops the recording, and sets `problem`."""
 
-    def __init__(self, path: Path, header: Header, room_bytes: float = float("inf")) -> None:
+    def __init__(
+        self,
+        path: Path,
+        header: Header,
+        room_bytes: float = float("inf"),
+        on_disk: Callable[[Callable[[], None]], object] = lambda job: job(),
+    ) -> None:
+        """`on_disk` runs each write, in order. A live session has another thread do that."""
+        self._on_disk = on_disk
         self.path = path
         self.problem = ""
         self._room_bytes = room_bytes
@@ -40,11 +51,15 @@ class Recorder:
         """Hand everything to the system. A live session does this every frame."""
         waiting, self._waiting = self._waiting, []
         if waiting or to_disk:
-            self._append(_encode(waiting), to_disk)
+            self._on_disk(partial(self._append, _encode(waiting), to_disk))
 
     def close(self) -> None:
         self.flush(to_disk=True)
-        self._file.close()
+        self._on_disk(self._close)
+
+    def _close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._file.close()
 
     def _append(self, data: bytes, to_disk: bool = False) -> None:
         if self._file.closed:

@@ -2,31 +2,35 @@
 
 import contextlib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLockFile, Qt, QTimer
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QWidget
+from msgspec import structs
+from PySide6.QtCore import QLockFile, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ....drivers.live import source_types
-from ....drivers.live.mouse import MouseSource
 from ....models.model import Model
 from ....stimuli.errors import YarbusError
-from ....stimuli.scene import Action, Page, Verb
+from ....stimuli.gaze import Sample, Tick
 from ...formats.profile import Profile
-from ...formats.setup import Setup, View
+from ...formats.recording.records import Changed, Connected, Heard, Hidden, Moved, Told
+from ...formats.setup import View
 from ...formats.storage import make_private_folder
 from ...formats.tracker import SCREEN
+from ...locale import _
 from ...tracking.feeds import Feed, LiveFeed, NoFeed
 from ...tracking.sources import SOURCE, SourceChoice
-from ...typing.keeper import Keeper, calibration_for, load_setup
+from ...typing.live import LiveSession, Picture
+from ...typing.resuming import connection, load_setup
 from ..application import application, run
+from ..launcher import start_at_login
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme
 from .window import TypingWindow
 
+_MAX_HEARD = 300
 _WATCH_MS = 200
 
 
@@ -46,69 +50,72 @@ class LiveWindow(TypingWindow):
         self._pointer = Pointer(find_monitor(self._measured))
         feed = self._open(choice)
         screen = describe(self._pointer.monitor, self._measured)
-        setup = load_setup(
-            profile, choice.name, feed.units, View(screen, screen.box), model, changes.get("layout")
-        )
-        setup = replace(
-            setup, settings=replace(setup.settings, **changes), channel_names=feed.channel_names
-        )
-        apply_theme(setup.settings.theme)
+        self._view, self._is_hidden = View(screen, screen.box), False
         try:
-            super().__init__(Keeper(setup, profile, record_to), feed, _title(choice))
+            setup = load_setup(profile, self._connection(feed), model, changes)
+            live = LiveSession(setup, profile, record_to)
         except BaseException:
             feed.close()
             raise
+        apply_theme(setup.settings.theme)
+        super().__init__(live, _title(choice))
         self._pointer.setParent(self)
         self.setWindowTitle(f"Yarbus – {profile.name}")
-        self.add_button("Settings", self.open_settings)
-        self.add_button("Set up tracker", self.open_wizard)
+        self.add_button(_("Settings"), self.open_settings)
+        self.add_button(_("Set up tracker"), self.open_wizard)
+        self.partner = QLineEdit(maxLength=_MAX_HEARD, placeholderText=_("What you said to them"))
+        self.partner.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.partner.returnPressed.connect(self._hear)
+        self.strip.insertWidget(1, self.partner, 1)
         self.helper: QWidget | None = None
+        self._borrows = False
         self._awake = contextlib.ExitStack()
         self._watching = QTimer(self, interval=_WATCH_MS)
         self._watching.timeout.connect(self.follow_screen)
         self._watching.start()
-        self._place(setup)
+        self._place()
+        live.feed = feed
         QTimer.singleShot(1000, self, self._stay_awake)
         profile.remember()
 
-    def apply(self, setup: Setup) -> None:
-        """Carry on with changed settings or words."""
-        before = self.keeper.session.settings
-        self.keeper.restart(setup)
-        apply_theme(setup.settings.theme)
-        if (before.full_screen, before.send_keys) != (
-            setup.settings.full_screen,
-            setup.settings.send_keys,
-        ):
-            self._place(setup)
+    def change(self, **settings: Any) -> None:
+        """Raises `YarbusError` for a value that the session would refuse."""
+        self.live.picture.settings.changed(settings)
+        self.live.post(Changed(settings))
 
     def toggle_full_screen(self) -> None:
-        now = self.keeper.session.snapshot()
-        self.apply(
-            replace(now, settings=replace(now.settings, full_screen=not now.settings.full_screen))
-        )
+        self.change(full_screen=not self.picture.settings.full_screen)
+
+    def follow(self, before: Picture) -> None:
+        super().follow(before)
+        old, new = before.settings, self.picture.settings
+        if old.theme != new.theme:
+            apply_theme(new.theme)
+        if (old.full_screen, old.send_keys) != (new.full_screen, new.send_keys):
+            self._place()
+        if old.start_at_login != new.start_at_login:
+            try:
+                start_at_login(new.start_at_login)
+            except OSError as error:
+                self.live.post(Told(f"{error.filename}: {error.strerror}."))
 
     def follow_screen(self) -> None:
-        """Notice a moved window, or a changed monitor, resolution or scale."""
-        session = self.keeper.session
-        follows_window = session.setup.source == MouseSource.name
-        monitor = self._pointer.monitor = (
-            monitor_of(self) if follows_window else find_monitor(self._measured)
-        )
+        """Notice a window that is moved or hidden, or a changed monitor, resolution or scale."""
+        monitor = monitor_of(self) if self._choice.is_pointer else find_monitor(self._measured)
+        self._pointer.monitor = monitor
         screen, area = describe(monitor, self._measured), viewport(self.canvas, monitor)
-        if self.isMinimized() and session.page is Page.WORDS:
-            self.press(Action(Verb.OPEN, Page.PAUSED))  # they cannot see what they would type
+        shows_dots = self.helper is not None and self.helper.property("covers_screen")
+        hidden = bool(self.isMinimized() or shows_dots)
+        if hidden != self._is_hidden:
+            self._is_hidden = hidden
+            self.live.post(Hidden(hidden))
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
             return
-        if screen != session.setup.view.screen:
-            calibration = calibration_for(
-                self.profile, session.setup.source, self.feed.units, screen
-            )
-            self.apply(
-                replace(session.snapshot(), view=View(screen, area), calibration=calibration)
-            )
-        elif area != session.frame.viewport:
-            session.move(area)
+        before, self._view = self._view, View(screen, area)
+        if screen != before.screen:
+            self.live.post(self._connection(self.live.feed))
+        elif area != before.viewport:
+            self.live.post(Moved(area))
         self.profile.dismiss_old_news()
 
     def open_settings(self) -> None:
@@ -121,9 +128,9 @@ class LiveWindow(TypingWindow):
 
         if isinstance(self.helper, Wizard) and self.helper.isVisible():
             return
-        self.feed.close()  # a port has one reader
-        self.feed = NoFeed("The tracker is being set up.")
         wizard = Wizard(self.profile, self._choice, offers_typing=False)
+        wizard.opening.connect(self._lend_source)
+        wizard.saw.connect(self._borrow_gaze)
         wizard.closed.connect(self._reconnect)
         self._show_helper(wizard)
 
@@ -132,18 +139,34 @@ class LiveWindow(TypingWindow):
         if self.helper:
             self.helper.blockSignals(True)
             self.helper.close()
-        self.feed.close()
-        self.step()
-        self.keeper.close()
+        super().closeEvent(event)
         self._awake.close()
         self._lock.unlock()
-        super().closeEvent(event)
+
+    def _hear(self) -> None:
+        self.live.post(Heard(self.partner.text().strip()))
+        self.partner.clear()
+        QTimer.singleShot(
+            0, self, self.setFocus
+        )  # a switch sends its key to whatever has the focus
+
+    def _key(self, event: QKeyEvent) -> None:
+        """Not those that the partner's box, or a dialog, has passed on."""
+        if not self.partner.hasFocus() and QApplication.activeWindow() in (self, None):
+            super()._key(event)
 
     def _show_helper(self, window: QWidget) -> None:
+        """Above the keyboard even if that stays on top, and clear of the side that has Call."""
         if self.helper:
             self.helper.close()
         self.helper = self._pointer.busy_in = window
+        window.setParent(self, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
+        share = self.picture.scene.regions.page.width / self.picture.scene.regions.viewport.width
+        window.resize(min(window.width(), round(share * self.width()) - 20), window.height())
+        window.move(self.geometry().topLeft() + QPoint(8, 8))
         window.show()
+        window.raise_()
+        window.activateWindow()
 
     def _open(self, choice: SourceChoice) -> Feed:
         """A remembered source that no longer works must not keep the window from opening."""
@@ -151,31 +174,53 @@ class LiveWindow(TypingWindow):
         try:
             source = choice.open(self._pointer.position)
         except (YarbusError, OSError) as error:
-            return NoFeed(f"{error} Choose Set up tracker.")
+            return NoFeed(f"{error} " + _("Choose Set up tracker."))
         self.profile.save(SOURCE, choice.to_remember())
         return LiveFeed(source)
 
-    def _reconnect(self) -> None:
-        choice, now = self.profile.load(SOURCE) or self._choice, self.keeper.session.snapshot()
-        self._measured = self.profile.load(SCREEN)
-        self.feed, self.source_title = self._open(choice), _title(choice)
-        monitor = self._pointer.monitor = find_monitor(self._measured)
-        view = View(describe(monitor, self._measured), now.view.viewport)
-        fresh = load_setup(self.profile, choice.name, self.feed.units, view, self._model)
-        kept = {"settings": now.settings, "words": now.words, "draft": now.draft, "page": now.page}
-        self.apply(replace(fresh, channel_names=self.feed.channel_names, **kept))
-        self._place(self.keeper.session.setup)
+    def _connection(self, feed: Feed) -> Connected:
+        connected = connection(self.profile, self._choice.name, feed.units, self._view, self._model)
+        return structs.replace(connected, channel_names=feed.channel_names)
 
-    def _place(self, setup: Setup) -> None:
+    def _lend_source(self, choice: SourceChoice) -> None:
+        """A port has one reader. While the wizard is that, the session gets its gaze from it."""
+        self._borrows = choice.name == self._choice.name and not choice.is_pointer
+        if self._borrows:
+            feed, self.live.feed = self.live.feed, NoFeed(_("The tracker is being set up."))
+            feed.close()
+        elif isinstance(self.live.feed, NoFeed):
+            self.live.feed = self._open(self._choice)
+
+    def _borrow_gaze(self, item: Sample | Tick) -> None:
+        if self._borrows:
+            self.live.post(item)
+
+    def _reconnect(self) -> None:
+        choice, self._measured = self.profile.load(SOURCE), self.profile.load(SCREEN)
+        old, self.live.feed = self.live.feed, NoFeed("")
+        old.close()
+        feed, self.source_title = self._open(choice or self._choice), _title(self._choice)
+        monitor = self._pointer.monitor = find_monitor(self._measured)
+        self._view = View(describe(monitor, self._measured), self._view.viewport)
+        self.live.post(self._connection(feed))
+        self.live.wait()
+        self.live.feed = feed
+        self._place()
+
+    def _place(self) -> None:
+        settings = self.picture.settings
         # Keys go to whichever program has the focus, so when sending we must never take it.
         for flag in (Qt.WindowType.WindowDoesNotAcceptFocus, Qt.WindowType.WindowStaysOnTopHint):
-            self.setWindowFlag(flag, setup.settings.send_keys)
+            self.setWindowFlag(flag, settings.send_keys)
+        self.partner.setEnabled(not settings.send_keys)
         if monitor_of(self) is not self._pointer.monitor:
             send_to(self, self._pointer.monitor)
-        if setup.settings.full_screen:
+        if settings.full_screen:
             self.showFullScreen()
         else:
             self.showNormal()
+        if self.helper and self.helper.isVisible():
+            self.helper.raise_()
         self.follow_screen()
 
     def _stay_awake(self) -> None:

@@ -1,11 +1,10 @@
 """A profile's settings, words and recordings. Each change is applied, and saved, at once."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -19,47 +18,21 @@ from PySide6.QtWidgets import (
 )
 
 from ....drivers.files.text import read_text
-from ....models.language.lexicon import LANGUAGES, normalise
-from ....models.language.personal import Vocabulary
+from ....models.language.personal import WORD
 from ....stimuli.errors import YarbusError
-from ....stimuli.keyboard import LAYOUTS
-from ...formats.settings import BOUNDS, THEME_NAMES
+from ...formats.recording.records import Taught
+from ...formats.settings import COMPUTER, DECLARED, VOICE, Setting
+from ...locale import _
+from ...text.phrases import phrase_book, with_phrase, without_phrase
+from ...typing.effects import Speak, TryAlarm
 from ..application import ask_for_file, button, fit_to_screen, label, row
 from ..launcher import add_launcher
+from .progress import ProgressPage
 
 if TYPE_CHECKING:
     from .live import LiveWindow
 
 MAX_TEXT_MB = 5
-
-_CHOICES = {
-    "layout": dict(zip(LAYOUTS, ("Shuffled 5 × 5", "QWERTY", "Alphabetical"), strict=True)),
-    "language": {code: f"{QLocale(code).language().name} ({code})" for code in LANGUAGES}
-    | {"sh": "Serbo-Croatian (sh)"},
-    "theme": dict(zip(THEME_NAMES, ("Light", "Dark", "High contrast"), strict=True)),
-}
-_TABS = {
-    "Keyboard": {
-        "layout": "Layout (QWERTY is fastest)",
-        "language": "Language",
-        "theme": "Colours",
-        "keyboard_size": "Size of the keys",
-        "text_size": "Size of the text",
-        "show_chart": "Show the chart",
-        "show_trail": "Show where gaze lands",
-        "full_screen": "Fill the screen",
-    },
-    "Typing": {
-        "end_dwell_ms": "Rest to end a word (ms)",
-        "letter_dwell_ms": "Rest to spell a letter (ms)",
-        "control_dwell_ms": "Rest on a button (ms)",
-        "auto_pause_s": "Pause after aimless looking (s)",
-        "auto_capitals": "Begin sentences with a capital",
-        "self_calibrate": "Learn my aim as I type",
-        "send_keys": "Offer Send, to type into another program",
-    },
-    "Recordings": {"record": "Record my sessions", "recording_cap_mb": "Stop when they fill (MB)"},
-}
 
 
 class SettingsDialog(QWidget):
@@ -67,152 +40,151 @@ class SettingsDialog(QWidget):
 
     def __init__(self, window: "LiveWindow") -> None:
         super().__init__(window, Qt.WindowType.Dialog)
-        self._typing = window
+        self._typing, self._is_sure = window, False
+        self._shown: object = None
         self.fields: dict[str, QWidget] = {}
-        self.message, self.tabs = label(), QTabWidget()
-        self.words, self.word = QListWidget(), QLineEdit(placeholderText="A word or name")
-        self.phrases, self.phrase = QListWidget(), QLineEdit(placeholderText="A new phrase")
-        self._usage = label()
-        forms = {title: self._form(fields) for title, fields in _TABS.items()}
-        self.delete = button("Delete all recordings", self._delete_recordings)
-        forms["Recordings"].addRow(self._usage)
-        forms["Recordings"].addRow(row(self.delete, None))
-        forms["Keyboard"].addRow(
-            row(self._button("Add a desktop launcher", self._add_launcher), None)
-        )
-        for title, layout in (
-            forms | {"Dictionary": self._dictionary(), "Phrases": self._phrases()}
-        ).items():
+        self.message, self.tabs, self._usage = label(), QTabWidget(), label()
+        self.words, self.word = QListWidget(), QLineEdit(placeholderText=_("A word or name"))
+        self.phrases, self.phrase = QListWidget(), QLineEdit(placeholderText=_("A new phrase"))
+        self.category = QComboBox()
+        self.delete = button(_("Delete all recordings"), self._delete_recordings)
+        pages = self._forms() | {_("Dictionary"): self._dictionary(), _("Phrases"): self._phrases()}
+        for title, layout in pages.items():
             page = QWidget()
             page.setLayout(layout)
             self.tabs.addTab(page, title)
+        self.tabs.addTab(ProgressPage(window.profile), _("Progress"))
         column = QVBoxLayout(self)
         column.addWidget(self.tabs)
-        column.addLayout(row(self.message, button("Close", self.close, primary=True)))
-        self.setWindowTitle(f"Settings – {window.profile.name}")
-        fit_to_screen(self, 680, 520)
-        self._refresh()
+        column.addLayout(row(self.message, button(_("Close"), self.close, primary=True)))
+        self.setWindowTitle(f"{_('Settings')} – {window.profile.name}")
+        fit_to_screen(self, 820, 560)
+        self.refresh()
+        watching = QTimer(self, interval=200)  # the typist may be changing them too
+        watching.timeout.connect(self.refresh)
+        watching.start()
 
     def learn_from(self, path: Path) -> None:
-        count = self._vocabulary.learn_text(read_text(path, MAX_TEXT_MB))
-        self._change()
-        self.message.setText(f"Learned from {count:,} words.")
+        text = read_text(path, MAX_TEXT_MB)
+        self._typing.live.post(Taught(text=text))
+        count = f"{len(WORD.findall(text)):,}"
+        self.message.setText(_("Learned from {count} words.").format(count=count))
 
-    @property
-    def _vocabulary(self) -> Vocabulary:
-        return self._typing.keeper.session.editor.vocabulary
+    def refresh(self) -> None:
+        picture, profile = self._typing.live.picture, self._typing.profile
+        settings, recordings = picture.settings, profile.recordings()
+        now = (settings, picture.added_words, self.category.currentText(), recordings)
+        if now == self._shown:
+            return
+        self._shown, book = now, phrase_book(settings)
+        for name, field in self.fields.items():
+            _show(field, getattr(settings, name))
+        if list(book) != [self.category.itemText(at) for at in range(self.category.count())]:
+            self.category.clear()
+            self.category.addItems(list(book))
+        lists = {
+            self.words: sorted(picture.added_words),
+            self.phrases: book[self.category.currentText()],
+        }
+        for widget, items in lists.items():
+            widget.clear()
+            widget.addItems(items)
+        size_mb = sum(path.stat().st_size for path in recordings if path.exists()) / 2**20
+        usage = _("Recordings: {count}, taking {size} MB, in {folder}")
+        self._usage.setText(
+            usage.format(
+                count=len(recordings), size=f"{size_mb:.1f}", folder=profile.recordings_folder
+            )
+        )
 
-    def _change(self, **settings: Any) -> None:
-        now = self._typing.keeper.session.snapshot()
-        self._typing.apply(replace(now, settings=replace(now.settings, **settings)))
-        self._refresh()
+    def _forms(self) -> dict[str, Any]:
+        forms: dict[str, QFormLayout] = {}
+        for name, setting in DECLARED.items():
+            form = forms.setdefault(setting.group, QFormLayout())
+            form.setVerticalSpacing(10)
+            self.fields[name] = field = self._field(name, setting)
+            form.addRow("" if isinstance(field, QCheckBox) else _(setting.title), field)
+        carry_out = self._typing.outputs.carry_out
+        voice = button(_("Try the voice"), lambda: carry_out(Speak(_("This is my voice."))))
+        forms[VOICE].addRow(
+            row(voice, button(_("Try the alarm"), lambda: carry_out(TryAlarm())), None)
+        )
+        launcher = self._button(_("Add a desktop launcher"), self._add_launcher)
+        forms[COMPUTER].addRow(self._usage)
+        forms[COMPUTER].addRow(row(self.delete, launcher, None))
+        return {_(group): form for group, form in forms.items()}
 
-    def _form(self, fields: dict[str, str]) -> QFormLayout:
-        form = QFormLayout()
-        form.setVerticalSpacing(10)
-        for name, title in fields.items():
-            self.fields[name] = field = self._field(name, title)
-            form.addRow("" if isinstance(field, QCheckBox) else title, field)
-        return form
-
-    def _field(self, name: str, title: str) -> QWidget:
-        value = getattr(self._typing.keeper.session.settings, name)
-        if name in _CHOICES:
-            choice = QComboBox()
-            for code, shown in _CHOICES[name].items():
-                choice.addItem(shown, code)
-            choice.setCurrentIndex(choice.findData(value))
-            choice.currentIndexChanged.connect(lambda: self._change(**{name: choice.currentData()}))
+    def _field(self, name: str, setting: Setting) -> QWidget:
+        change = self._guarded(lambda value: self._typing.change(**{name: value}))
+        if setting.choices:
+            choice = QComboBox(editable=setting.is_open)
+            for value, title in setting.options().items():
+                choice.addItem(title, value)
+            choice.currentIndexChanged.connect(
+                lambda: change(
+                    choice.currentText() if choice.currentData() is None else choice.currentData()
+                )
+            )
             return choice
-        if name in BOUNDS:
-            kind, (low, high) = type(BOUNDS[name][0]), BOUNDS[name]
+        if setting.steps:
+            low, high = setting.steps[0], setting.steps[-1]
+            kind = type(low)
             number = QDoubleSpinBox(decimals=2 * (kind is float), minimum=low, maximum=high)
             number.setSingleStep(0.05 if kind is float else 50 if high > 300 else 5)
             number.setKeyboardTracking(False)
-            number.setValue(value)
-            number.valueChanged.connect(lambda new: self._change(**{name: kind(round(new, 2))}))
+            number.valueChanged.connect(lambda new: change(kind(round(new, 2))))
             return number
-        box = QCheckBox(title)
-        box.setChecked(bool(value))
-        box.toggled.connect(lambda new: self._change(**{name: new}))
+        box = QCheckBox(_(setting.title))
+        box.toggled.connect(change)
         return box
 
     def _dictionary(self) -> QVBoxLayout:
-        column = QVBoxLayout()
+        column, post = QVBoxLayout(), self._typing.live.post
         column.addWidget(
-            label("Words that were spelled or added. Remove also hides a built-in word.")
+            label(_("Words that were spelled or added. Remove also hides a built-in word."))
         )
         column.addWidget(self.words)
         self.words.currentTextChanged.connect(self.word.setText)
-        column.addLayout(
-            row(
-                self.word,
-                self._button("Add", self._add_word),
-                self._button("Remove", self._remove_word),
-            )
-        )
+        remove = button(_("Remove"), lambda: post(Taught(remove=self.word.text().strip())))
+        column.addLayout(row(self.word, self._button(_("Add"), self._add_word), remove))
         learn = self._guarded(self.learn_from)
         column.addLayout(
-            row(button("Learn from a text file…", lambda: ask_for_file(self, learn)), None)
+            row(button(_("Learn from a text file…"), lambda: ask_for_file(self, learn)), None)
         )
         return column
 
     def _phrases(self) -> QVBoxLayout:
         column = QVBoxLayout()
+        column.addWidget(self.category)
         column.addWidget(self.phrases)
-        column.addLayout(
-            row(
-                self.phrase,
-                self._button("Add", self._add_phrase),
-                self._button("Remove", self._remove_phrase),
-            )
-        )
+        add, remove = (_("Add"), self._add_phrase), (_("Remove"), self._remove_phrase)
+        column.addLayout(row(self.phrase, self._button(*add), self._button(*remove)))
         return column
 
     def _add_word(self) -> None:
-        if not self._vocabulary.add(self.word.text().strip()):
-            raise YarbusError("A word has up to 60 letters and apostrophes, and no spaces.")
-        self._change()
-
-    def _remove_word(self) -> None:
-        self._vocabulary.remove(normalise(self.word.text()))
-        self._change()
+        if not WORD.fullmatch(word := self.word.text().strip()):
+            raise YarbusError(_("A word has up to 60 letters, and no spaces."))
+        self._typing.live.post(Taught(add=word))
 
     def _add_phrase(self) -> None:
         if phrase := self.phrase.text().strip():
-            self._change(phrases=(*self._typing.keeper.session.settings.phrases, phrase))
+            settings = self._typing.live.picture.settings
+            self._typing.change(**with_phrase(settings, phrase, self.category.currentText()))
             self.phrase.clear()
 
     def _remove_phrase(self) -> None:
-        chosen = {item.text() for item in self.phrases.selectedItems()}
-        self._change(
-            phrases=tuple(
-                p for p in self._typing.keeper.session.settings.phrases if p not in chosen
-            )
-        )
+        for item in self.phrases.selectedItems():
+            self._typing.change(**without_phrase(self._typing.live.picture.settings, item.text()))
 
     def _add_launcher(self) -> None:
-        self.message.setText(f"Added {add_launcher()}")
+        self.message.setText(_("Added: {text}").format(text=add_launcher()))
 
     def _delete_recordings(self) -> None:
-        sure = self.delete.text().startswith("Yes")
-        self.delete.setText("Delete all recordings" if sure else "Yes, delete them for good")
-        if sure:
-            self._typing.keeper.delete_recordings()
-            self._refresh()
-
-    def _refresh(self) -> None:
-        profile, phrases = self._typing.profile, self._typing.keeper.session.settings.phrases
-        for widget, items in (
-            (self.words, sorted(self._vocabulary.personal.added)),
-            (self.phrases, phrases),
-        ):
-            widget.clear()
-            widget.addItems(items)
-        sizes = [path.stat().st_size for path in profile.recordings()]
-        self._usage.setText(
-            f"{len(sizes)} recordings take {sum(sizes) / 2**20:.1f} MB, in "
-            f"{profile.recordings_folder}"
+        if self._is_sure:
+            self._typing.live.delete_recordings()
+        self._is_sure = not self._is_sure
+        self.delete.setText(
+            _("Yes, delete for good") if self._is_sure else _("Delete all recordings")
         )
 
     def _button(self, text: str, action: Callable[[], None]) -> QWidget:
@@ -227,3 +199,15 @@ class SettingsDialog(QWidget):
                 self.message.setText(str(error))
 
         return attempt
+
+
+def _show(field: QWidget, value: Any) -> None:
+    with QSignalBlocker(field):
+        if isinstance(field, QComboBox):
+            if field.findData(value) < 0:
+                field.addItem(value, value)
+            field.setCurrentIndex(field.findData(value))
+        elif isinstance(field, QDoubleSpinBox):
+            field.setValue(value)
+        elif isinstance(field, QCheckBox):
+            field.setChecked(bool(value))

@@ -12,12 +12,14 @@ from ....drivers.simulated.eye import Eye
 from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
 from ....models.builtin import builtin_model
 from ....models.gaze.calibration import Calibration
+from ....models.language.script import script_for
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample
 from ....stimuli.keyboard import make_keyboard
+from ....stimuli.layouts import LAYOUTS
 from ....stimuli.regions import Regions
 from ...formats.profile import Profile
-from ...formats.settings import SETTINGS, Settings
+from ...formats.settings import NATIVE, SETTINGS, Settings
 from ...formats.tracker import ADAPTATION, CALIBRATION, SCREEN
 from ...tracking.calibrating import POINT_COUNTS, CalibrationRun, Result
 from ...tracking.feeds import Feed, LiveFeed, NoFeed, PacedFeed
@@ -46,6 +48,9 @@ _SCREEN, _TRACKER, _RESULT = range(3)
 
 class Wizard(QWidget):
     closed = Signal()
+    opening = Signal(object)
+    """Just before it opens this choice of source."""
+    saw = Signal(object)
 
     def __init__(
         self, profile: Profile, choice: SourceChoice, points: int = 9, offers_typing: bool = True
@@ -59,6 +64,7 @@ class Wizard(QWidget):
         self.screen_form, self.source_form = ScreenForm(profile.load(SCREEN)), SourceForm(choice)
         self._pointer = Pointer(self.screen_form.monitor, self)
         self.signal, self.errors, self.dots = SignalPlot(), screen_plot(), Canvas()
+        self.dots.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self.dots.setCursor(Qt.CursorShape.BlankCursor)
         QShortcut(Qt.Key.Key_Escape, self.dots, self.dots.close)
         self._title, self._advice = label(size=1.6, bold=True), label()
@@ -86,7 +92,9 @@ class Wizard(QWidget):
 
     def step(self) -> None:
         running = self.run if self.dots.isVisible() else None
+        self.setProperty("covers_screen", running is not None)
         for item in self.feed.poll():
+            self.saw.emit(item)
             if isinstance(item, Sample):
                 self.signal.recent.append(item)
             if running:
@@ -106,6 +114,7 @@ class Wizard(QWidget):
         for timer in self._timers:
             timer.stop()
         self.dots.close()
+        self.setProperty("covers_screen", False)
         self.feed.close()
         self.closed.emit()
 
@@ -160,6 +169,7 @@ class Wizard(QWidget):
         self.feed.close()
         self.signal.recent.clear()
         self._pointer.monitor, choice = self.screen_form.monitor, self.source_form.choice
+        self.opening.emit(choice)
         try:
             simulated = choice.is_simulated
             self.feed = (
@@ -206,15 +216,13 @@ class Wizard(QWidget):
         return None if saved is None or saved.is_stale_for(self.screen_form.measured) else saved
 
     def _calibrate(self, base: Calibration | None) -> None:
-        screen, settings = (
-            self.screen_form.measured,
-            self.profile.load(SETTINGS) or Settings("qwerty"),
-        )
-        frame = Regions(screen.box, settings.show_chart, settings.keyboard_size)
-        key_px, points = (
-            make_keyboard(settings.layout, frame.keyboard).pitch_px,
-            POINT_COUNTS[self.points.currentIndex()],
-        )
+        screen = self.screen_form.measured
+        settings = self.profile.load(SETTINGS) or Settings(NATIVE)
+        regions = Regions(screen.box, screen.px_per_deg, keyboard_size=settings.keyboard_size)
+        script = script_for(settings.language)
+        layout = settings.layout if settings.layout in LAYOUTS else script.layout
+        key_px = make_keyboard(layout, regions.keyboard, alphabet=script.alphabet).pitch_px
+        points = POINT_COUNTS[self.points.currentIndex()]
         self.run = CalibrationRun(
             screen, self.source_form.choice.name, screen.box, points, key_px, base
         )

@@ -1,0 +1,1 @@
+"""Gets words out: by voice, alarm, the clipboard, or another program."""

@@ -1,0 +1,78 @@
+"""Running text in several inks, wrapped, with the line of its cursor in view."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from ...stimuli.screen import Box
+from .screens import rect
+
+_LINE_BREAK = "\u2028"
+
+
+class Run(NamedTuple):
+    text: str
+    ink: str
+    fill: str = ""
+    italic: bool = False
+    underline: bool = False
+
+
+class Passage(NamedTuple):
+    before: tuple[Run, ...]
+    after: tuple[Run, ...]
+    """The cursor stands between the two."""
+    cursor_ink: str
+    right_to_left: bool = False
+
+
+def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) -> None:
+    runs, inner = (*passage.before, *passage.after), box.grown(-0.25 * font.pixelSize())
+    layout = QTextLayout("".join(run.text for run in runs).replace("\n", _LINE_BREAK), font)
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    if passage.right_to_left:
+        option.setTextDirection(Qt.LayoutDirection.RightToLeft)
+    else:
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+    layout.setTextOption(option)
+    layout.setFormats(_formats(runs))
+    step = QFontMetricsF(font).height()
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(inner.width - 8)
+        line.setPosition(QPointF(0, line.lineNumber() * step))
+    layout.endLayout()
+    cursor = sum(_length(run.text) for run in passage.before)
+    rows = max(1, int(inner.height / step))
+    at = layout.lineForTextPosition(cursor).lineNumber()
+    first = max(0, min(at - rows // 2, layout.lineCount() - rows))
+    shown = inner._replace(height=rows * step)
+    origin = QPointF(inner.left + 4, shown.top - first * step)
+    painter.save()
+    painter.setClipRect(rect(shown), Qt.ClipOperation.IntersectClip)
+    layout.draw(painter, origin)
+    painter.setPen(QColor(passage.cursor_ink))
+    layout.drawCursor(painter, origin, cursor, 3)
+    painter.restore()
+
+
+def _formats(runs: tuple[Run, ...]) -> list[QTextLayout.FormatRange]:
+    ranges, start = [], 0
+    for run in runs:
+        its = QTextLayout.FormatRange()
+        its.start, its.length, style = start, _length(run.text), its.format
+        style.setForeground(QColor(run.ink))
+        style.setFontItalic(run.italic)
+        style.setFontUnderline(run.underline)
+        if run.fill:
+            style.setBackground(QColor(run.fill))
+        its.format, start = style, start + its.length
+        ranges.append(its)
+    return ranges
+
+
+def _length(text: str) -> int:
+    """As Qt counts."""
+    return len(text.encode("utf-16-le", "replace")) // 2

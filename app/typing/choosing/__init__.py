@@ -1,0 +1,1 @@
+"""How gaze chooses a control: which one is meant, and when."""

@@ -1,0 +1,50 @@
+"""Controls before they have a place, and the placing of them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...stimuli.scene import Action, Control, ControlStyle, Verb
+from ...stimuli.screen import Box
+from ..locale import _
+
+
+class Choice(NamedTuple):
+    """A `Control` that has no place yet."""
+
+    label: str
+    verb: str
+    value: str = ""
+    style: ControlStyle = "plain"
+    caption: str = ""
+    icon: str = ""
+    slowness: float = 1.0
+    """Its rest, over the usual one."""
+    steady: bool = False
+    guarded: bool = False
+    vital: bool = False
+
+    def at(self, box: Box, usual_ms: float) -> Control:
+        action, dwell_ms = Action(self.verb, self.value), usual_ms * self.slowness
+        shown = (self.style, self.caption, self.icon)
+        return Control(action, self.label, box, dwell_ms, *shown, *self[-3:])
+
+
+def opens(label: str, page: str, icon: str = "", caption: str = "") -> Choice:
+    """`page` is a page's id, and after a colon its value."""
+    return Choice(label, Verb.OPEN, page, caption=caption, icon=icon)
+
+
+def back() -> Choice:
+    return Choice(_("Back"), Verb.BACK, icon="arrow-left")
+
+
+def one_sheet(choices: Sequence[Choice], room: int, sheet: int, part: str) -> list[Choice | None]:
+    """As many as there is `room` for. If that is not all, the last place leads to the rest."""
+    if len(choices) <= room:
+        return list(choices)
+    sheets = math.ceil(len(choices) / (room - 1))
+    at = sheet % sheets
+    shown: list[Choice | None] = [*choices[at * (room - 1) :][: room - 1]]
+    more = Choice(_("Next"), Verb.NEXT, part, caption=f"{at + 1} / {sheets}", icon="chevron-right")
+    return [*shown, *[None] * (room - 1 - len(shown)), more]

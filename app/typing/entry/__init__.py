@@ -1,0 +1,76 @@
+"""How looks at the keys become text. A session does not know which way is in use."""
+
+from typing import NamedTuple, Protocol
+
+from ....stimuli.gaze import Fixation
+from ....stimuli.scene import Bar
+from ...formats.recording.records import Advised
+from ..controls import Choice
+from .trace import Trace
+
+
+class Guess(NamedTuple):
+    """What there is to show of the trace so far."""
+
+    best: str = ""
+    completion: str = ""
+
+
+class Entry(Protocol):
+    trace: Trace
+    hint: str
+
+    def start(self) -> None:
+        """The keys have come up, or something has been done. Go on at the cursor."""
+
+    def cancel(self) -> None:
+        """Drop all that is traced and not written."""
+
+    def see(self, ended: list[Fixation], current: Fixation | None) -> None:
+        """After each sample: the fixations that it ended, and the one in progress."""
+
+    def row(self) -> dict[int, Choice]:
+        """What is on offer above the keys, by slot."""
+        ...
+
+    def guess(self) -> Guess: ...
+
+    def tail(self) -> tuple[tuple[str, bool], ...]:
+        """Words that are traced and not written, and whether each has settled."""
+        ...
+
+    def bars(self) -> tuple[Bar, ...]: ...
+
+    @property
+    def is_aimless(self) -> bool:
+        """It has gone on long enough, and fits nothing."""
+        ...
+
+    @property
+    def is_idle(self) -> bool:
+        """The keys have been looked at, with nothing to show for it so far."""
+        ...
+
+    def pick(self, value: str) -> None:
+        """Take what is on offer with this value; the best, if empty."""
+
+    def finish(self) -> None:
+        """They go on to a mark, or to spelling or speaking. Write what that takes for granted."""
+
+    def review(self) -> list[list[Choice]]:
+        """For each word that is traced and not written: itself, then what it could be instead."""
+        ...
+
+    def take_back(self) -> bool:
+        """Drop the last word that is traced but not yet written. False if there is none."""
+        ...
+
+    def prompts(self, words: list[str]) -> list[str]:
+        """What to practise on, given some common words."""
+        ...
+
+    def practise(self, prompt: str) -> str:
+        """End the trace, knowing what it was meant to be. Returns what it read as."""
+        ...
+
+    def advise(self, advised: Advised) -> None: ...

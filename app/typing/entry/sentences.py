@@ -1,0 +1,273 @@
+"""Whole sentences: word after word is traced without a stop, and one rest accepts them all."""
+
+import random
+from collections.abc import Sequence
+
+from ....models.decoding.readings import Reading, SentenceWord
+from ....models.decoding.sentences import SentenceDecoder
+from ....stimuli.gaze import Fixation
+from ....stimuli.layouts import LAYOUTS
+from ....stimuli.regions import BEST_SLOT
+from ....stimuli.scene import Bar, Verb
+from ....stimuli.screen import Box
+from ...formats.recording.records import Advised, Leading, Word
+from ...locale import N_, _
+from ...text.phrases import phrase_book
+from ..controls import Choice, opens
+from ..state import TypingState
+from . import Guess
+
+REVIEW = "review"
+_KEYS_SHARE = 0.8
+_FIX_SLOTS = (2, 4, 1, 5)
+_LABEL_WORDS = 4
+_RESCORED = 12
+_SURE, _AIMLESS = 0.05, 0.5
+_AIMLESS_FIXATIONS = 40
+_STRAY_FIXATIONS, _STRAY_DWELLS = 2, 3
+_PRACTICE_WORDS = 3
+
+
+class SentenceEntry:
+    """What is traced stays, whatever else is chosen, until it is accepted or cancelled."""
+
+    hint = N_("Trace word after word. A glance at the bar between them helps. Then rest above.")
+
+    def __init__(self, state: TypingState) -> None:
+        self._state = state
+        self._decoder: SentenceDecoder | None = None
+        self._asked: tuple[str, ...] = ()
+        self._row: tuple[Reading | None, dict[int, Choice]] = (None, {})
+        self.start()
+
+    @staticmethod
+    def suits(state: TypingState) -> bool:
+        """A keyboard that is shuffled at every word needs to know where each ends."""
+        writer, layout = state.writer, LAYOUTS[state.layout]
+        one_word = writer.document.has_selection or (writer.aside and writer.aside.one_word)
+        return state.setup.model.by_letter and not (layout.is_shuffled or one_word)
+
+    def start(self) -> None:
+        state = self._state
+        area = state.regions.keyboard
+        keys_area = area.part(0, 0, 1, _KEYS_SHARE)
+        decoder, document = self._decoder, state.writer.document
+        if decoder and document is not self._document:
+            self._decoder = None
+        elif decoder and decoder.keyboard != state.make_keyboard(keys_area):
+            self.finish()  # the keys have moved
+            state.settle()
+        self._document = document
+        self.trace = trace = state.new_trace(keys_area)
+        keys = trace.keyboard.box
+        height = min(area.bottom - keys.bottom, trace.keyboard.pitch_px)
+        trace.space_bar = Box(keys.x, keys.bottom + height / 2, 0.8 * keys.width, height)
+        reach = trace.area
+        trace.area = Box.from_edges(reach.left, reach.top, reach.right, trace.space_bar.bottom)
+        if not self._reading().words or self._reading().aimless > _AIMLESS:
+            self._decoder = None
+
+    def cancel(self) -> None:
+        self._decoder = None
+
+    def see(self, ended: list[Fixation], current: Fixation | None) -> None:
+        trace, state = self.trace, self._state
+        trace.note(state.saccadic_gaze)
+        for fixation in ended:
+            if trace.takes(fixation):
+                away_ms = fixation.end_ms - trace.left_ms
+                stray = 0 < len(trace.fixations) <= _STRAY_FIXATIONS and self._is_all_in_trace()
+                if stray and away_ms > _STRAY_DWELLS * state.settings.control_dwell_ms:
+                    trace.fixations, self._decoder = [], None
+                self._count(fixation)
+        trace.follow(current)
+
+    def row(self) -> dict[int, Choice]:
+        reading = self._reading(provisional=True)
+        if not reading.words:
+            return self._state.offers()
+        if self._row[0] is not reading:
+            self._row = (reading, self._offer(reading))
+        row = self._row[1]
+        if len(self.trace) == 1 and self._is_all_in_trace():
+            return self._state.offers() | {BEST_SLOT: row[BEST_SLOT]}
+        return row
+
+    def guess(self) -> Guess:
+        return Guess(*(word for word, _settled in self.tail()[-1:] if self.trace.pending))
+
+    def tail(self) -> tuple[tuple[str, bool], ...]:
+        words = self._reading(provisional=True).words
+        return tuple(zip(self._shown(words), (its.settled for its in words), strict=True))
+
+    def bars(self) -> tuple[Bar, ...]:
+        display = self._state.writer.vocabulary.display
+        return tuple(
+            Bar(display(word), chance, 0.0)
+            for last in self._reading(provisional=True).words[-1:]
+            for word, chance in _top(last)
+        )
+
+    @property
+    def is_aimless(self) -> bool:
+        return len(self.trace.fixations) >= _AIMLESS_FIXATIONS and self.is_idle
+
+    @property
+    def is_idle(self) -> bool:
+        return bool(self.trace.fixations) and self._reading().aimless > _AIMLESS
+
+    def pick(self, value: str) -> None:
+        """Empty to accept it all; or a word's place, a colon, and what to put there."""
+        self._settle()
+        at, _colon, word = value.partition(":")
+        if not value:
+            self._write()
+        elif self._decoder and at.isdecimal() and int(at) < len(self._reading().words):
+            self._decoder.fix(int(at), word)
+
+    def finish(self) -> None:
+        if self._reading().aimless <= _AIMLESS:
+            self._write()
+        self._decoder = None
+
+    def review(self) -> list[list[Choice]]:
+        words, display = self._reading().words, self._state.writer.vocabulary.display
+        return [
+            [
+                Choice(shown, Verb.PICK, f"{at}:", "on", _("rest to remove")),
+                *(Choice(display(w), Verb.PICK, f"{at}:{w}", "word") for w, _p in its.alternatives),
+            ]
+            for at, (its, shown) in enumerate(zip(words, self._shown(words), strict=True))
+        ]
+
+    def take_back(self) -> bool:
+        if has_words := bool(self._decoder and self._reading().words):
+            self._use_decoder().drop_last()
+        return has_words
+
+    def prompts(self, words: list[str]) -> list[str]:
+        """Everyday sentences, where the language has any."""
+        state = self._state
+        keys = set(state.keyboard.keys) | {" "}
+        phrases = (its for group in phrase_book(state.settings).values() for its in group)
+        plain = (state.script.lower(its).rstrip(".?!") for its in phrases)
+        short = [its for its in plain if set(its) <= keys and 2 <= its.count(" ") <= 4]
+        random.Random(state.shuffle).shuffle(short)
+        steps = range(0, len(words), _PRACTICE_WORDS)
+        return short or [" ".join(words[at : at + _PRACTICE_WORDS]) for at in steps]
+
+    def practise(self, prompt: str) -> str:
+        self._settle()
+        reading, decoder, self._decoder = self._reading(), self._decoder, None
+        if decoder and reading.text == prompt:
+            self._state.self_calibration.teach({}, decoder.learned())
+            self._state.shuffle += 1
+        return reading.text
+
+    def advise(self, advised: Advised) -> None:
+        # Never under eyes that are already accepting what they have read.
+        is_answer = len(advised.scores) == len(self._asked) > 0
+        if self._decoder and is_answer and not self._state.is_choosing:
+            self._decoder.rescore(dict(zip(self._asked, advised.scores, strict=True)))
+
+    def _use_decoder(self) -> SentenceDecoder:
+        if self._decoder is None:
+            state, trace = self._state, self.trace
+            vocabulary = state.writer.vocabulary
+            self._decoder = SentenceDecoder(
+                vocabulary.lexicon,
+                trace.keyboard,
+                state.px_per_deg,
+                state.setup.model,
+                vocabulary,
+                state.self_calibration.adaptation,
+                trace.space_bar,
+                adapt=state.adapts,
+            )
+            self._decoder.start(state.foresight.context)
+            self._began_in = trace
+        return self._decoder
+
+    def _is_all_in_trace(self) -> bool:
+        return self._decoder is None or self._began_in is self.trace
+
+    def _reading(self, provisional: bool = False) -> Reading:
+        pending = self.trace.pending if provisional else None
+        if not (self._decoder or pending):
+            return _NOTHING
+        return self._use_decoder().best(pending, self.trace.samples)
+
+    def _count(self, fixation: Fixation) -> None:
+        state, decoder, before = self._state, self._use_decoder(), self._reading()
+        decoder.update(self.trace.add(fixation), self.trace.samples)
+        reading = self._reading()
+        if len(reading.words) > len(before.words):
+            self.trace.aim = state.aim_by(decoder.learned())
+        if reading.words and reading.text != before.text:
+            last = " ".join(its.text for its in reading.words[-_LABEL_WORDS:])
+            state.emit(Leading(state.monitor.elapsed_ms, ((last, reading.words[-1].probability),)))
+            if state.foresight.consults:
+                self._asked = tuple(text for text, _chance in decoder.n_best(_RESCORED))
+                state.foresight.consult(decoder.lexicon, self._asked)
+
+    def _settle(self) -> None:
+        if pending := self.trace.pending:
+            self.trace.pending = None
+            self._count(pending)
+
+    def _shown(self, words: Sequence[SentenceWord]) -> list[str]:
+        editor, display = self._state.writer.editor, self._state.writer.vocabulary.display
+        return [display(its.text) if at else editor.shown(its.text) for at, its in enumerate(words)]
+
+    def _offer(self, reading: Reading) -> dict[int, Choice]:
+        shown, display = self._shown(reading.words), self._state.writer.vocabulary.display
+        label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
+        rivals = [
+            (chance, at, word)
+            for at, its in enumerate(reading.words)
+            for word, chance in its.alternatives
+        ]
+        row = {
+            slot: Choice(
+                display(word),
+                Verb.PICK,
+                f"{at}:{word}",
+                "word",
+                _("for “{word}”").format(word=shown[at]),
+            )
+            for slot, (_chance, at, word) in zip(_FIX_SLOTS, sorted(rivals)[::-1], strict=False)
+        }
+        row[BEST_SLOT] = Choice(label, Verb.PICK, "", "best", _("rest here to accept"))
+        row[0] = opens(_("Change a word"), REVIEW)
+        if reading.aimless < _SURE and len(shown) > 1:
+            row[6] = Choice(_("Say it"), Verb.SPEAK, "", "on", icon="account-voice")
+        if reading.aimless > _AIMLESS:
+            # Most likely idle gaze, which must not write by brushing past.
+            row[BEST_SLOT] = row[BEST_SLOT]._replace(
+                style="word", slowness=2, caption=_("no word fits")
+            )
+        return row
+
+    def _write(self) -> None:
+        state, words, decoder = self._state, self._reading().words, self._decoder
+        self._decoder = None
+        if not (words and decoder):
+            return
+        writer, taught = state.writer, dict[int, str]()
+        state.record_keyboard()
+        with writer.document.changing():
+            for word in words:
+                top, known = _top(word), state.self_calibration.adaptation
+                taught[number := writer.number(top, traced=word.text)] = word.text
+                details = state.details() | {"in_sentence": "1"}
+                state.emit(Word(word.start_ms, word.end_ms, word.text, top, known, details, number))
+                writer.editor.insert(writer.editor.shown(word.text), number)
+        state.self_calibration.teach(taught, decoder.learned())
+        state.count_words([its.text for its in words], len(words), len(words))
+
+
+_NOTHING = Reading((), 0.0)
+
+
+def _top(word: SentenceWord) -> tuple[tuple[str, float], ...]:
+    return ((word.text, word.probability), *word.alternatives)

@@ -1,0 +1,182 @@
+"""Word by word: each trace ends with a rest on the word."""
+
+from typing import TYPE_CHECKING
+
+from ....models.decoding.posterior import Posterior
+from ....models.decoding.words import Decoder
+from ....stimuli.gaze import Fixation
+from ....stimuli.regions import BEST_SLOT
+from ....stimuli.scene import Bar
+from ...formats.recording.records import Advised, Leading, Word
+from ...locale import N_
+from ..controls import Choice
+from . import Guess, candidates
+
+if TYPE_CHECKING:
+    from ..state import TypingState
+
+_RECORDED_WORDS = 10
+_LEADERS = 4
+_TEACHING_WORDS = 5
+_PRACTICE_RANK = 50
+_AIMLESS_FIXATIONS = 40
+_STRAY_FIXATIONS, _STRAY_DWELLS, _STALE_DWELLS = 2, 3, 12
+"""So few looks, so many rests' time ago, were a stray glance. Later still, any number were."""
+
+
+class WordEntry:
+    hint = N_("Stop briefly on each letter. To end the word, rest on it above the keys.")
+
+    def __init__(self, state: "TypingState") -> None:
+        self._state = state
+        self._decoder: Decoder | None = None
+        self._bars: tuple[Posterior | None, tuple[Bar, ...]] = (None, ())
+        self._row: tuple[Posterior | None, dict[int, Choice]] = (None, {})
+        self._leaders: list[str] = []
+        self.start()
+
+    @staticmethod
+    def suits(state: "TypingState") -> bool:
+        return True
+
+    def start(self) -> None:
+        self.trace, self._decoder, self.is_idle = self._state.new_trace(), None, False
+
+    def cancel(self) -> None:
+        self.start()
+
+    def see(self, ended: list[Fixation], current: Fixation | None) -> None:
+        self.trace.note(self._state.saccadic_gaze)
+        for fixation in ended:
+            if self.trace.takes(fixation):
+                self._drop_if_stale(fixation.end_ms, is_back=True)
+                self._count(fixation)
+        self.trace.follow(current)
+        if not self._state.is_choosing:
+            self._drop_if_stale(self._state.monitor.t_ms, is_back=bool(self.trace.pending))
+
+    def row(self) -> dict[int, Choice]:
+        posterior = self._posterior(provisional=True)
+        if posterior is None:
+            return self._state.offers()
+        if self._row[0] is not posterior:
+            writer = self._state.writer
+            row = candidates.offer(posterior, writer.vocabulary.lexicon, writer.editor.shown)
+            self._row = (posterior, row)
+        row = self._row[1]
+        if len(self.trace) == 1 and (offers := self._state.offers()):
+            # One look may be a stop on the way up, so what they set out for stays where it is.
+            return offers | {BEST_SLOT: row[BEST_SLOT]}
+        return row
+
+    def guess(self) -> Guess:
+        if not self.trace.pending:
+            return Guess()
+        row = self.row()
+        likely = next((its.label for its in row.values() if its.style == "likely"), "")
+        return Guess(row[BEST_SLOT].label, likely)
+
+    def tail(self) -> tuple[tuple[str, bool], ...]:
+        return ()
+
+    def bars(self) -> tuple[Bar, ...]:
+        """The chart keeps showing the last word until the next one begins."""
+        posterior, vocabulary = self._posterior(provisional=True), self._state.writer.vocabulary
+        if posterior is not None and posterior is not self._bars[0]:
+            bars = candidates.chart(posterior, vocabulary.lexicon, vocabulary.display)
+            self._bars = (posterior, bars)
+        return self._bars[1]
+
+    @property
+    def is_aimless(self) -> bool:
+        posterior = len(self.trace.fixations) >= _AIMLESS_FIXATIONS and self._posterior()
+        return bool(posterior and candidates.fits_no_word(posterior))
+
+    def pick(self, value: str) -> None:
+        completions = {c.value for c in self.row().values() if c.style in ("likely", "completion")}
+        if (posterior := self._settle()) is None:
+            return
+        state, leaders = self._state, [word for word, _ in posterior.top(_TEACHING_WORDS)]
+        word = value or leaders[0]
+        completed = word in completions and word != leaders[0]
+        number = self._record(
+            word, posterior, state.details() | ({"completed": "1"} if completed else {})
+        )
+        if word in leaders and not completed:  # a completion's last letters were never looked at
+            learned = self._use_decoder().learned(None if word == leaders[0] else word)
+            state.self_calibration.teach({number: word}, learned)
+        state.writer.editor.insert(state.writer.editor.shown(word), number)
+        state.count_words([word], traced=1, first_guess=completed or word == leaders[0])
+
+    def finish(self) -> None:
+        """Looks on the way to a control are more often that than a word."""
+
+    def review(self) -> list[list[Choice]]:
+        return []
+
+    def take_back(self) -> bool:
+        return False
+
+    def prompts(self, words: list[str]) -> list[str]:
+        return words
+
+    def practise(self, prompt: str) -> str:
+        if (posterior := self._settle()) is None:
+            return ""
+        # Far down the list, they were looking at something else.
+        followed = prompt in dict(posterior.top(_PRACTICE_RANK))
+        self._record(prompt, posterior, {"prompted": "1", "label_ok": str(int(followed))})
+        if followed:
+            self._state.self_calibration.teach({}, self._use_decoder().learned(prompt))
+        return posterior.top(1)[0][0]
+
+    def advise(self, advised: Advised) -> None:
+        if self._decoder:
+            self._decoder.set_prior(self._state.prior())
+
+    def _use_decoder(self) -> Decoder:
+        if self._decoder is None:
+            self._decoder = self._state.new_decoder()
+        return self._decoder
+
+    def _posterior(self, provisional: bool = False) -> Posterior | None:
+        pending = self.trace.pending if provisional else None
+        if not (self.trace.fixations or pending):
+            return None
+        return self._use_decoder().posterior(pending, self.trace.samples)
+
+    def _count(self, fixation: Fixation) -> None:
+        decoder, state = self._use_decoder(), self._state
+        decoder.update(self.trace.add(fixation), self.trace.samples)
+        self.is_idle = True
+        # The word so far says where they aim, which helps to hit the control that ends it.
+        self.trace.aim = state.aim_by(decoder.learned())
+        top = tuple(decoder.posterior().top(_LEADERS))
+        if [word for word, _ in top] != self._leaders:
+            self._leaders = [word for word, _ in top]
+            state.emit(Leading(state.monitor.elapsed_ms, top))
+
+    def _settle(self) -> Posterior | None:
+        """Count the fixation in progress, as when a key ends the word in the middle of it."""
+        if pending := self.trace.pending:
+            self.trace.pending = None
+            self._count(pending)
+        return self._posterior()
+
+    def _drop_if_stale(self, t_ms: float, is_back: bool) -> None:
+        trace, dwell_ms = self.trace, self._state.settings.control_dwell_ms
+        is_stray = is_back and len(trace.fixations) <= _STRAY_FIXATIONS
+        patience_ms = dwell_ms * (_STRAY_DWELLS if is_stray else _STALE_DWELLS)
+        if trace.fixations and t_ms - trace.left_ms > patience_ms:
+            trace.fixations, trace.samples, self._decoder = [], [], None
+            trace.aim = self._state.aim_by(self._state.self_calibration.adaptation)
+
+    def _record(self, word: str, posterior: Posterior, details: dict[str, str]) -> int:
+        state, fixations = self._state, self.trace.fixations
+        self.bars()
+        top = tuple(posterior.top(_RECORDED_WORDS))
+        number = state.writer.number(top, traced=word)
+        span_ms, known = (fixations[0].start_ms, fixations[-1].end_ms), state.self_calibration
+        state.emit(Word(*span_ms, word, top, known.adaptation, details, number))
+        state.shuffle += 1
+        return number

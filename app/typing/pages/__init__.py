@@ -1,0 +1,25 @@
+"""A file a page. Each `Page` with an `id` is found by itself, and `menu` lists it under More."""
+
+import importlib
+import pkgutil
+
+from ....stimuli.scene import PageId
+from ..state import TypingState
+from .page import HOME, PAGES, Page
+
+__all__ = ["HOME", "Page", "home_id", "open_page"]
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+
+def home_id(state: TypingState) -> str:
+    if state.is_paused:
+        return PageId.PAUSED
+    return state.unanswered or (PageId.LETTERS if state.writer.document.spelling else PageId.WORDS)
+
+
+def open_page(state: TypingState, address: str) -> Page:
+    """`address` is an id, then perhaps a colon and a value. One that is unknown leads home."""
+    name, _, value = address.partition(":")
+    return PAGES[name](state, value) if name in PAGES else PAGES[home_id(state)](state)

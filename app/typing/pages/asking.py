@@ -1,0 +1,44 @@
+"""The guard: what cannot be taken back is shown, and chosen once more, somewhere else."""
+
+import math
+from dataclasses import replace
+
+from ....stimuli.scene import Action, Control, PageId, Scene
+from ...locale import N_
+from ..controls import Choice
+from .page import Go, Page
+
+
+class Asking(Page, by_address=False):
+    """Idle gaze can rest on any one control, but not on two that are far apart."""
+
+    id = PageId.ASKING
+    hint = N_("Rest on Yes to go ahead. Otherwise nothing happens.")
+    has_replies = False
+    life_ms = 6_000
+
+    def __init__(self, origin: Page, control: Control) -> None:
+        super().__init__(origin.state)
+        self._origin, self._control = origin, control
+        self._yes, self._about = origin.question(control.action)
+
+    def body(self) -> list[Control]:
+        area = self.state.regions.page
+        corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
+        box = max(corners, key=lambda its: math.dist(its[:2], self._control.box[:2]))
+        yes = Choice(self._yes, *self._control.action, "best", icon="check", steady=True)
+        return [self.place(yes, box)]
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        return replace(super().scene(controls), large_text=self._about)
+
+    def offers(self, action: Action) -> bool:
+        return action == self._control.action or super().offers(action)
+
+    def act(self, action: Action) -> Go:
+        if action == self._control.action:
+            return self._origin.act(action) or self._origin
+        return super().act(action)
+
+    def do_back(self, _value: str) -> Go:
+        return self._origin

@@ -1,0 +1,41 @@
+"""Resting. Only Call and the quick replies work, and going on takes two looks far apart."""
+
+from ....stimuli.scene import Control, PageId, Verb
+from ...locale import N_, _
+from ..controls import Choice, opens
+from .page import HOME, Go, Page
+
+_WAKE_MS = 1500
+_REPLY_SLOWNESS = 2.6
+
+
+class Paused(Page):
+    id = PageId.PAUSED
+    title = N_("Paused")
+    hint = N_("Nothing is typed. To go on, rest on Resume.")
+    is_pause = while_paused = True
+
+    def open(self) -> None:
+        self.state.is_paused = True
+
+    def controls(self) -> list[Control]:
+        return [self.resume(), *self.replies(_REPLY_SLOWNESS), self.call()]
+
+    def resume(self) -> Control:
+        resume = opens(_("Resume"), PageId.WAKING, "play")._replace(style="best", vital=True)
+        regions = self.state.regions
+        return resume.at(regions.bar_slot(0, regions.bar_slots * 3 // 10 or 1), _WAKE_MS)
+
+
+class Waking(Paused):
+    id = PageId.WAKING
+    hint = N_("Now rest on Yes, resume.")
+    life_ms = 4_000
+
+    def resume(self) -> Control:
+        yes = Choice(_("Yes, resume"), Verb.CONFIRM, style="best", icon="play", vital=True)
+        return self.place(yes, self.state.regions.page.part(0.62, 0, 0.92, 0.27))
+
+    def do_confirm(self, _value: str) -> Go:
+        self.state.is_paused = False
+        return HOME

@@ -1,0 +1,116 @@
+"""Clicking and scrolling in other programs. A click takes a rest, then a finer one, enlarged."""
+
+from dataclasses import replace
+from typing import cast
+
+from ....stimuli.scene import Control, Scene
+from ....stimuli.screen import Box
+from ...locale import N_, _
+from ..controls import Choice, back, opens
+from ..effects import Point, PointerAction
+from ..state import TypingState
+from .page import Go, Page
+
+_CLICKS = {
+    "click": (N_("Click"), "cursor-default-click-outline"),
+    "double": (N_("Double click"), "gesture-double-tap"),
+    "right": (N_("Right click"), "menu"),
+}
+_ZOOMED_SDS = 5
+"""The part that is enlarged reaches this many times the gaze's error above and below the rest."""
+
+
+class Pointing(Page):
+    """Its value is where the last click was, which is where it scrolls."""
+
+    id = "pointing"
+    hint = N_("To click, choose how, then rest on the place.")
+    shows_text = pauses_by_itself = has_replies = False
+
+    @classmethod
+    def menu(cls, state: TypingState) -> Choice | None:
+        listed = opens(_("Pointer"), cls.id, "cursor-default-click-outline", _("click and scroll"))
+        return listed if state.settings.send_keys else None
+
+    def bar(self) -> list[Choice]:
+        clicks = [
+            opens(_(text), f"{Aiming.id}:{how}", icon) for how, (text, icon) in _CLICKS.items()
+        ]
+        return [
+            back(),
+            *clicks,
+            Choice(_("Scroll up"), "scroll", "up", icon="chevron-double-up", steady=True),
+            Choice(_("Scroll down"), "scroll", "down", icon="chevron-double-down", steady=True),
+            opens(_("Keys"), "sending", "keyboard-outline"),
+        ]
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        return replace(super().scene(controls), is_overlay=True)
+
+    def do_scroll(self, way: str) -> None:
+        place = self.value.split(",") if self.value else self.state.setup.view.screen.box[:2]
+        self.state.emit(Point("up" if way == "up" else "down", *map(float, place)))
+
+
+class Aiming(Pointing):
+    id = "aiming"
+    hint = N_("Rest on the place. It will be enlarged.")
+    parent = Pointing.id
+    life_ms = 10_000
+
+    @classmethod
+    def menu(cls, state: TypingState) -> None:
+        return None
+
+    @property
+    def area(self) -> Box:
+        return self.state.setup.view.screen.box
+
+    def bar(self) -> list[Choice]:
+        return [back()]
+
+    def body(self) -> list[Control]:
+        here = Choice("", "here", style="area", slowness=1.3, steady=True)
+        return [self.place(here, self.area)]
+
+    def readable(self) -> list[Box]:
+        return []
+
+    def do_here(self, _value: str) -> Go:
+        return Zoomed(self.state, self.value)
+
+
+class Zoomed(Aiming, by_address=False):
+    id = "zoomed"
+    hint = N_("Now rest on the very spot.")
+
+    def __init__(self, state: TypingState, how: str) -> None:
+        super().__init__(state, how)
+        screen, shown = state.setup.view.screen.box, self.area
+        height = min(2 * _ZOOMED_SDS * state.error_deg * state.px_per_deg, shown.height / 2)
+        width = height * shown.width / shown.height
+        x, y = state.rest_point
+        self._part = Box(
+            min(max(x, screen.left + width / 2), screen.right - width / 2),
+            min(max(y, screen.top + height / 2), screen.bottom - height / 2),
+            width,
+            height,
+        )
+
+    @property
+    def area(self) -> Box:
+        regions = self.state.regions
+        page = regions.page
+        return Box.from_edges(page.left, regions.text.top, page.right, page.bottom)
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        return replace(super().scene(controls), is_overlay=False, zoom=(self._part, self.area))
+
+    def do_here(self, _value: str) -> Go:
+        state, part, shown = self.state, self._part, self.area
+        x = part.x + (state.rest_point[0] - shown.x) * part.width / shown.width
+        y = part.y + (state.rest_point[1] - shown.y) * part.height / shown.height
+        if self.value in _CLICKS:
+            state.writer.forget_sent()
+            state.emit(Point(cast(PointerAction, self.value), x, y))
+        return f"{Pointing.id}:{x},{y}"

@@ -1,0 +1,69 @@
+"""What a new typist is asked."""
+
+from ....stimuli.layouts import LAYOUTS
+from ....stimuli.scene import Control, PageId
+from ...formats.settings import NATIVE
+from ...locale import N_, _
+from ..controls import Choice
+from .page import HOME, Go, Page
+
+_READING = 2.5
+
+
+class Question(Page):
+    is_question = True
+    pauses_by_itself = has_replies = False
+
+    def answers(self) -> list[Choice]:
+        raise NotImplementedError
+
+    def bar(self) -> list[Choice]:
+        return []
+
+    def body(self) -> list[Control]:
+        """Slow and steady, so that reading an answer does not give it."""
+        area, answers = self.state.regions.page.part(0.02, 0.6, 0.98, 0.98), self.answers()
+        return [
+            self.place(
+                its._replace(slowness=_READING, steady=True), area.cell(at, 0, len(answers), 1)
+            )
+            for at, its in enumerate(answers)
+        ]
+
+
+class Layouts(Question):
+    id = PageId.LAYOUTS
+    title = N_("Which keyboard would you like?")
+    hint = N_("Rest your eyes on one. Settings can change it later.")
+
+    def answers(self) -> list[Choice]:
+        usual = LAYOUTS[self.state.script.layout].title
+        return [
+            Choice(usual, "layout", NATIVE, "best", _("the fastest")),
+            Choice(_("Alphabetical"), "layout", "alphabetical"),
+            Choice(_("Very large"), "layout", "large", caption=_("for poor tracking")),
+            Choice(_("Shuffled"), "layout", "random", caption=_("for research")),
+        ]
+
+    def do_layout(self, layout: str) -> Go:
+        state = self.state
+        state.change(layout=layout)
+        state.unanswered = PageId.CONSENT if state.settings.record is None else ""
+        return HOME
+
+
+class Consent(Question):
+    id = PageId.CONSENT
+    title = N_("May Yarbus record your sessions?")
+    hint = N_("A recording holds your gaze and all that you type. It stays on this computer.")
+
+    def answers(self) -> list[Choice]:
+        return [
+            Choice(_("Do not record"), "record", "no", caption=_("the text is still saved")),
+            Choice(_("Record my sessions"), "record", "yes", caption=_("to replay later")),
+        ]
+
+    def do_record(self, answer: str) -> Go:
+        self.state.change(record=answer == "yes")
+        self.state.unanswered = ""
+        return HOME

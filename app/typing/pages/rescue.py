@@ -1,0 +1,42 @@
+"""After a nod: controls that are each a quarter of the world, for when the aim is far off."""
+
+from dataclasses import replace
+
+from ....stimuli.scene import Control, PageId, Scene, Verb
+from ....stimuli.screen import Box
+from ...locale import N_, _
+from ..controls import Choice, back
+from .page import Page
+
+
+class Rescue(Page):
+    id = PageId.RESCUE
+    hint = N_("If the aim is off, re-centre or recalibrate. To call for help, nod on.")
+    life_ms = 30_000
+    while_paused = mends_aim = True
+    shows_text = pauses_by_itself = False
+
+    def controls(self) -> list[Control]:
+        """Eyes that cannot aim land on one anyway. So all are slow, and none stops a call."""
+        state, call = self.state, self.call()
+        choices = [
+            Choice(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
+            Choice(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
+            back(),
+        ]
+        if not state.calling:
+            choices.append(Choice(call.label, *call.action, call.style, icon=call.icon))
+        area = state.regions.viewport.part(0, 0, 1, 0.92)
+        world = area if state.setup.is_pointer else area.grown(max(area[2:]))
+        return [
+            its._replace(vital=True, steady=True)
+            .at(area.cell(at % 2, at // 2, 2, 2), call.dwell_ms)
+            ._replace(reach=world.cell(at % 2, at // 2, 2, 2))
+            for at, its in enumerate(choices)
+        ]
+
+    def readable(self) -> list[Box]:
+        return []
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        return replace(super().scene(controls), is_urgent=True)

@@ -1,0 +1,37 @@
+"""A traced sentence with every word's alternatives below it. One rest changes any of them."""
+
+import math
+
+from ....stimuli.scene import Control, Verb
+from ...locale import N_, _
+from ..controls import Choice, back
+from ..entry.sentences import REVIEW
+from .page import HOME, Go, Page
+
+
+class Review(Page):
+    id = REVIEW
+    hint = N_("Below each word is what else it could be. Rest on the right one.")
+
+    def body(self) -> list[Control]:
+        area, columns = self.state.regions.page, self._columns
+        words, rows = self.state.entry.review(), int(area.height / self.state.regions.target_px)
+        first = self._sheets["body"] % (math.ceil(len(words) / columns) or 1) * columns
+        return [
+            self.place(choice._replace(steady=True), area.cell(column, row, columns, rows))
+            for column, choices in enumerate(words[first : first + columns])
+            for row, choice in enumerate(choices[:rows])
+        ]
+
+    def bar(self) -> list[Choice]:
+        more = Choice(_("Next"), Verb.NEXT, "body", icon="chevron-right")
+        return [back(), *[more] * (len(self.state.entry.review()) > self._columns)]
+
+    def do_pick(self, value: str) -> Go:
+        self.state.entry.pick(value)
+        return HOME
+
+    @property
+    def _columns(self) -> int:
+        regions = self.state.regions
+        return max(2, int(regions.page.width / (1.8 * regions.target_px)))

@@ -1,0 +1,96 @@
+"""Settings by gaze. A new value holds only if the person can then reach Keep."""
+
+import json
+
+from ....stimuli.scene import Control, Verb
+from ...formats.settings import DECLARED
+from ...locale import N_, _
+from ..controls import Choice, opens
+from ..effects import Speak, TryAlarm
+from ..state import TypingState
+from .page import HOME, Go, Page
+
+
+class Groups(Page):
+    id = "settings"
+
+    @classmethod
+    def menu(cls, state: TypingState) -> Choice:
+        return opens(_("Settings"), cls.id, "cog-outline")
+
+    def body(self) -> list[Control]:
+        groups = dict.fromkeys(its.group for its in DECLARED.values())
+        choices = [opens(_(group), f"{Group.id}:{group}") for group in groups]
+        tests = [
+            Choice(_("Try the voice"), "try_voice", icon="account-voice", steady=True),
+            Choice(_("Try the alarm"), "try_alarm", icon="bell-outline", steady=True),
+        ]
+        return self.grid([*choices, *tests], most=(4, 2))
+
+    def do_try_voice(self, _value: str) -> None:
+        self.state.emit(Speak(_("This is my voice.")))
+
+    def do_try_alarm(self, _value: str) -> None:
+        self.state.emit(TryAlarm())
+
+
+class Group(Page):
+    id = "group"
+    parent = Groups.id
+
+    def body(self) -> list[Control]:
+        choices = []
+        for name, setting in DECLARED.items():
+            if setting.group == self.value and setting.by_gaze:
+                value = getattr(self.state.settings, name)
+                now = setting.options().get(False if value is None else value, str(value))
+                choices.append(opens(_(setting.title), f"{Values.id}:{name}", caption=now))
+        return self.grid(choices, most=(3, 3))
+
+
+class Values(Page):
+    id = "values"
+
+    def __init__(self, state: TypingState, name: str = "") -> None:
+        super().__init__(state, name if name in DECLARED else next(iter(DECLARED)))
+        self._setting = DECLARED[self.value]
+        self.hint, self.parent = self._setting.title, f"{Group.id}:{self._setting.group}"
+
+    def body(self) -> list[Control]:
+        now = getattr(self.state.settings, self.value)
+        return self.grid(
+            [
+                Choice(title, "set", json.dumps(value), "on" if value == now else "plain")
+                for value, title in self._setting.options().items()
+            ]
+        )
+
+    def do_set(self, value: str) -> Go:
+        self.state.change(keep=False, **{self.value: json.loads(value)})
+        return Keeping(self.state, self.value)
+
+
+class Keeping(Page, by_address=False):
+    id = "keeping"
+    title = N_("Keep this setting?")
+    hint = N_("Rest on Keep. Otherwise it goes back by itself.")
+    has_replies = False
+    life_ms = 12_000
+
+    def open(self) -> None:
+        if DECLARED[self.value].is_heard:
+            self.state.emit(Speak(_("This is my voice.")))
+
+    def body(self) -> list[Control]:
+        keep = Choice(_("Keep"), Verb.CONFIRM, style="best", icon="check", steady=True)
+        return [self.place(keep, self.state.regions.page.part(0.35, 0.68, 0.65, 1))]
+
+    def close(self) -> None:
+        state = self.state
+        if state.settings != state.kept_settings:
+            state.use_settings(state.kept_settings)
+            state.tell(_("The setting is as it was."))
+
+    def do_confirm(self, _value: str) -> Go:
+        self.state.kept_settings = self.state.settings
+        return HOME

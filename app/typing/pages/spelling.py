@@ -1,0 +1,147 @@
+"""Letters, digits and marks, by a rest on each."""
+
+import string
+
+from ....stimuli.keyboard import make_keyboard
+from ....stimuli.layouts import LAYOUTS
+from ....stimuli.scene import Control, PageId, Verb
+from ...locale import N_, _
+from ..controls import Choice, opens
+from .page import HOME, Go
+from .writing import WritingPage
+
+_COMPLETION_SLOTS = (3, 2, 4, 1, 5)
+_MOST_KEYS = (11, 6)
+
+
+class Spelling(WritingPage):
+    def body(self) -> list[Control]:
+        rest_ms = self.state.settings.letter_dwell_ms
+        keys = [
+            its._replace(dwell_ms=rest_ms) if its.action.verb == Verb.CHARACTER else its
+            for its in self.keys()
+        ]
+        return [*keys, *self.beside_text()]
+
+    def keys(self) -> list[Control]:
+        return self.grid(self.choices(self.characters()), most=_MOST_KEYS, shape=0.9)
+
+    def characters(self) -> str:
+        raise NotImplementedError
+
+    def choices(self, characters: str) -> list[Choice]:
+        script, capitals = self.state.script, self.state.writer.editor.next_is_capital
+        return [
+            Choice(script.upper(its) if capitals else its, Verb.CHARACTER, its, "letter")
+            for its in characters
+        ]
+
+    def bar(self) -> list[Choice]:
+        script, shifted = self.state.script, self.state.writer.editor.next_is_capital
+        pages = {
+            PageId.LETTERS: script.alphabet[:3],
+            PageId.SYMBOLS: "123",
+            PageId.ACCENTS: script.more_letters[:3],
+        }
+        return [
+            Choice(_("Done"), Verb.DONE, style="best", icon="check"),
+            Choice(_("Backspace"), Verb.BACKSPACE, icon="backspace-outline"),
+            Choice(_("Undo"), Verb.UNDO, icon="undo"),
+            Choice(_("Space"), Verb.SPACE, icon="keyboard-space"),
+            Choice(_("Shift"), Verb.SHIFT, "", "on" if shifted else "plain", icon="arrow-up-bold"),
+            *(opens(label, page) for page, label in pages.items()),
+            Choice(_("Delete word"), Verb.DELETE_WORD, icon="close"),
+        ]
+
+    def do_character(self, character: str) -> Go:
+        self.state.writer.editor.spell(character)
+
+    def do_backspace(self, _value: str) -> None:
+        self.state.writer.editor.backspace()
+
+    def do_shift(self, _value: str) -> None:
+        editor = self.state.writer.editor
+        editor.shifted = not editor.shifted
+
+    def do_space(self, _value: str) -> None:
+        if spelling := self.state.writer.document.spelling:
+            self.state.count_words([spelling])
+        self.finish()
+
+    def do_done(self, _value: str) -> Go:
+        self.do_space("")
+        aside = self.state.writer.aside
+        return self.do_finish("") if aside and aside.one_word else HOME
+
+    def do_end(self, _value: str) -> Go:
+        return self.do_done("")
+
+    def do_back(self, _value: str) -> Go:
+        return self.do_done("")
+
+
+class Letters(Spelling):
+    id = PageId.LETTERS
+    hint = N_("Rest on each letter. Done adds the word to your text and your dictionary.")
+
+    def characters(self) -> str:
+        return self.state.script.alphabet
+
+    def keys(self) -> list[Control]:
+        state, regions = self.state, self.state.regions
+        if regions.is_large:
+            return super().keys()
+        # Searching a shuffled keyboard at every letter would be slow for nothing.
+        layout = state.layout if LAYOUTS[state.layout].rows else "alphabetical"
+        keys = make_keyboard(layout, regions.below_row, alphabet=state.script.alphabet).keys
+        placed = map(self.place, self.choices("".join(keys)), keys.values())
+        return [*placed, *self._completions()]
+
+    def do_predicted(self, word: str) -> Go:
+        writer = self.state.writer
+        shown = writer.editor.shown(word)
+        capital = writer.document.spelling[:1].isupper()
+        with writer.document.changing():
+            writer.document.spelling = self.state.script.capitalise(shown) if capital else shown
+            return self.do_done("")
+
+    def _completions(self) -> list[Control]:
+        state, writer = self.state, self.state.writer
+        prefix = state.script.lower(writer.document.spelling)
+        if not (prefix and state.settings.predict):
+            return []
+        state.foresight.look_ahead(writer, state.settings, state.monitor.elapsed_ms)
+        words = writer.vocabulary.completions(
+            state.foresight.context, prefix, len(_COMPLETION_SLOTS)
+        )
+        return [
+            self.place(
+                Choice(writer.editor.shown(word), Verb.PREDICTED, word, "completion", steady=True),
+                state.regions.row_slot(slot),
+            )
+            for slot, (word, _chance) in zip(_COMPLETION_SLOTS, words, strict=False)
+        ]
+
+
+class Symbols(Spelling):
+    id = PageId.SYMBOLS
+    hint = N_("Rest on each digit or mark, then on Done.")
+
+    def characters(self) -> str:
+        script = self.state.script
+        return "".join(dict.fromkeys(string.digits + script.marks + script.more_marks))
+
+
+class Accents(Spelling):
+    id = PageId.ACCENTS
+    hint = N_("Rest on a letter.")
+
+    def characters(self) -> str:
+        """With any letter of the alphabet that the layout has no key for."""
+        script, keys = self.state.script, "".join(LAYOUTS[self.state.layout].rows)
+        lacking = [its for its in script.alphabet if keys and its not in keys]
+        return "".join(dict.fromkeys([*lacking, *script.more_letters]))
+
+    def do_character(self, character: str) -> Go:
+        super().do_character(character)
+        return PageId.LETTERS

@@ -1,0 +1,99 @@
+"""Keeping up in a conversation: short replies, saying it again, and what has been said."""
+
+from dataclasses import replace
+
+from ....stimuli.scene import Action, Control, PageId, Scene, Verb
+from ...locale import N_, _
+from ..controls import Choice, back, opens
+from ..effects import Speak
+from ..writing import Aside
+from .page import HOME, Go, Page
+
+_SHORT_REPLIES = (
+    N_("Please wait"),
+    N_("Thank you"),
+    N_("I don't know"),
+    N_("Maybe"),
+    N_("Sorry"),
+    N_("That's not what I meant"),
+    N_("Please say that again"),
+    N_("I'm all right"),
+    N_("Hello"),
+    N_("Goodbye"),
+    N_("Ha ha!"),
+    N_("I have something to say"),
+)
+
+
+class Talk(Page):
+    id = PageId.TALK
+    life_ms = 20_000
+
+    def body(self) -> list[Control]:
+        replies = [
+            Choice(_(text), Verb.REPLY, text, slowness=1.25, steady=True) for text in _SHORT_REPLIES
+        ]
+        return self.grid(replies, most=(4, 3))
+
+    def bar(self) -> list[Choice]:
+        return [
+            back(),
+            Choice(_("Stop"), "hush", icon="volume-off"),
+            Choice(_("Repeat"), "repeat", icon="repeat", steady=True),
+            opens(_("Phrases"), PageId.PHRASES, "message-text-outline"),
+            Choice(_("Aside"), "aside", icon="comment-plus-outline"),
+            opens(_("History"), History.id, "history"),
+            opens(_("Show"), Show.id, "format-size"),
+        ]
+
+    def do_reply(self, text: str) -> Go:
+        super().do_reply(text)
+        return HOME
+
+    def do_hush(self, _value: str) -> Go:
+        self.state.emit(Speak(""))
+        return HOME
+
+    def do_repeat(self, _value: str) -> Go:
+        for line in self.state.said.lines[:1]:
+            self.state.say(line)
+        return HOME
+
+    def do_aside(self, _value: str) -> Go:
+        self.state.writer.put_aside(Aside(_("An aside: your text is kept"), "", ""))
+        return HOME
+
+
+class Saying(Page):
+    """A page of whole things to say."""
+
+    def sayings(self, lines: list[str]) -> list[Control]:
+        choices = [Choice(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
+        return self.grid(choices, most=(4, 4))
+
+    def question(self, action: Action) -> tuple[str, str]:
+        return _("Yes, say it"), action.value
+
+    def do_say(self, text: str) -> Go:
+        self.state.say(text)
+        return HOME
+
+
+class History(Saying):
+    id = "history"
+    hint = N_("What you have said, the newest first. Rest on one to say it again.")
+    parent = PageId.TALK
+
+    def body(self) -> list[Control]:
+        return self.sayings(list(self.state.said.lines))
+
+
+class Show(Page):
+    id = "show"
+    hint = N_("In large type, for the other person to read.")
+    shows_text = pauses_by_itself = False
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        state = self.state
+        text = state.writer.unsaid or next(iter(state.said.lines), "")
+        return replace(super().scene(controls), large_text=text)

@@ -1,0 +1,171 @@
+"""The keyboard that is traced."""
+
+from dataclasses import replace
+
+from ....stimuli.gaze import Fixation, Sample, Tick
+from ....stimuli.scene import Action, Control, PageId, Scene, Verb
+from ....stimuli.screen import Box
+from ...locale import N_, _
+from ...text.spacing import pieces
+from ..controls import Choice, opens
+from .page import HOME, Go
+from .writing import WritingPage
+
+_STRAIGHT_MS = 450
+"""Eyes that come from the keys within this long come for the word that was shown there."""
+_READING = 1.4
+"""Otherwise there is time to read, and wandering gaze does not write by brushing past."""
+_NEXT_WORD, _IN_FLOW_MS = 1.4, 2000
+"""A next word takes this much more than ending one, for this long after the last."""
+_SELECTED = N_("Choose a word to put in its place, or trace or spell one.")
+_INSIDE = N_("Writing inside the text. To go on at its end, rest on To end.")
+
+
+class Words(WritingPage):
+    id = PageId.WORDS
+    is_home = decodes = True
+
+    _keeps_trace = False
+
+    def refresh(self) -> None:
+        state, document = self.state, self.state.writer.document
+        if not self._keeps_trace:
+            state.entry.start()
+        self._keeps_trace = False
+        state.record_keyboard()
+        self.hint = state.entry.hint
+        if not document.is_at_end:
+            self.hint = _SELECTED if document.has_selection else _INSIDE
+
+    def body(self) -> list[Control]:
+        return self.beside_text()
+
+    def bar(self) -> list[Choice]:
+        document = self.state.writer.document
+        cancel = Choice(_("Cancel"), Verb.CANCEL, icon="restart")
+        spell = opens(_("Spell"), PageId.LETTERS, "alphabetical-variant")
+        to_end = Choice(_("To end"), "to_end", style="on", icon="page-last")
+        if document.has_selection:
+            middle = [
+                Choice(_("Insert before"), "insert", "before", icon="arrow-collapse-left"),
+                Choice(_("Insert after"), "insert", "after", icon="arrow-collapse-right"),
+                Choice(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
+                Choice(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
+            ]
+            return [cancel, *self.deleting(), spell, *middle, to_end]
+        marks = [Choice(mark, Verb.MARK, mark, "letter") for mark in self.state.script.marks]
+        talk = opens(_("Talk"), PageId.TALK, "forum-outline") if document.is_at_end else to_end
+        more = opens(_("More"), PageId.MORE, "dots-horizontal")
+        return [cancel, *self.deleting(), spell, *marks, talk, more]
+
+    def row(self) -> list[Control]:
+        state = self.state
+        end_ms, slow_ms = state.settings.end_dwell_ms, _READING * state.settings.control_dwell_ms
+        trace = state.entry.trace
+        straight = trace.pending or state.monitor.t_ms - trace.left_ms < end_ms + _STRAIGHT_MS
+        in_flow = state.monitor.elapsed_ms - state.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
+
+        def rest_ms(choice: Choice) -> float:
+            if choice.style in ("best", "likely") and straight:
+                return end_ms
+            quick = choice.verb == Verb.PREDICTED and in_flow and state.acted_ms
+            return min(_NEXT_WORD * end_ms, slow_ms) if quick else slow_ms
+
+        return [
+            choice._replace(steady=True).at(state.regions.row_slot(slot), rest_ms(choice))
+            for slot, choice in self.choices().items()
+            if slot in state.regions.row_slots
+        ]
+
+    def choices(self) -> dict[int, Choice]:
+        return self.state.entry.row()
+
+    def readable(self) -> list[Box]:
+        chart = self.state.regions.chart
+        return [
+            *super().readable(),
+            self.state.entry.trace.keyboard.box,
+            *([chart] if chart else ()),
+        ]
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        entry, script = self.state.entry, self.state.script
+        trace, guess = entry.trace, entry.guess()
+        keyboard, pending = trace.keyboard, trace.pending
+        return replace(
+            super().scene(controls),
+            keyboard=keyboard,
+            key_labels=tuple(
+                (key, " ".join(script.upper(letters))) for key, letters in keyboard.groups.items()
+            ),
+            space_bar=trace.space_bar,
+            guess=guess.best,
+            completion=guess.completion,
+            looked_at=keyboard.nearest(*trace.aim.correct(*pending[2:])) if pending else "",
+            bars=entry.bars(),
+        )
+
+    def see(self, raw: Sample | Tick, ended: list[Fixation], current: Fixation | None) -> Go:
+        self.state.entry.see(ended, current)
+
+    @property
+    def is_looked_over(self) -> bool:
+        return self.state.entry.is_idle
+
+    @property
+    def is_aimless(self) -> bool:
+        return self.state.entry.is_aimless
+
+    def finish(self) -> None:
+        self.state.entry.finish()
+        super().finish()
+
+    def act(self, action: Action) -> Go:
+        # These leave the word under way alone.
+        self._keeps_trace = action.verb in (Verb.CALL, Verb.REPLY, Verb.NEXT)
+        if action.verb == Verb.OPEN and action.value in (PageId.LETTERS, PageId.EDIT):
+            self.state.entry.finish()
+        then, writer = super().act(action), self.state.writer
+        if writer.aside and writer.aside.one_word and writer.document.text:
+            return self.do_finish("")
+        return then or (HOME if writer.document.spelling else None)
+
+    def do_pick(self, word: str) -> Go:
+        self.state.entry.pick(word)
+
+    def do_end(self, _value: str) -> Go:
+        return self.do_pick("")
+
+    def do_cancel(self, _value: str) -> None:
+        self.state.entry.cancel()
+
+    def do_delete_word(self, _value: str) -> Go:
+        return None if self.state.entry.take_back() else super().do_delete_word("")
+
+    def do_undo(self, _value: str) -> Go:
+        return None if self.state.entry.take_back() else super().do_undo("")
+
+    def do_predicted(self, text: str) -> None:
+        self.state.entry.cancel()
+        writer = self.state.writer
+        words = [text[start:stop] for start, stop in pieces(text)]
+        with writer.document.changing():
+            for word in words:
+                writer.editor.insert(writer.editor.shown(word), writer.number())
+        self.state.count_words(words)
+
+    def do_instead(self, value: str) -> None:
+        self.state.entry.cancel()
+        writer, document = self.state.writer, self.state.writer.document
+        start, stop, word = value.split(":", 2)
+        start, stop = int(start), int(stop)
+        number = document.word_at(start, stop) or writer.number()
+        writer.editor.replace(start, stop, writer.editor.shown(word, document.text[:start]), number)
+
+    def do_insert(self, side: str) -> None:
+        document = self.state.writer.document
+        at = len(document.before) if side == "before" else document.selection[1]
+        document.selection = (at, at)
+
+    def do_to_end(self, _value: str) -> None:
+        self.state.writer.document.to_end()

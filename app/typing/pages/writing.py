@@ -1,0 +1,84 @@
+"""What the pages that write have in common: the edits, and speaking the result."""
+
+from ....stimuli.scene import Action, Control, PageId, Verb
+from ...locale import _
+from ..controls import Choice, opens
+from .page import HOME, Go, Page
+
+
+class WritingPage(Page):
+    def beside_text(self) -> list[Control]:
+        writer, area = self.state.writer, self.state.regions.beside_text
+        first = opens(_("Edit"), PageId.EDIT, "pencil-outline")
+        second = Choice(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
+        if aside := writer.aside:
+            first = Choice(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
+            if aside.then:
+                second = Choice(aside.finish, "finish", icon="check")
+        return [self.place(its, area.cell(at, 0, 2, 1)) for at, its in enumerate((first, second))]
+
+    def deleting(self) -> list[Choice]:
+        return [
+            Choice(_("Delete word"), Verb.DELETE_WORD, icon="backspace-outline"),
+            Choice(_("Undo"), Verb.UNDO, icon="undo"),
+        ]
+
+    def question(self, action: Action) -> tuple[str, str]:
+        self.finish()
+        return _("Yes, speak"), self._to_say()
+
+    def finish(self) -> None:
+        """Write what is half written."""
+        self.state.writer.finish_spelling()
+
+    def do_speak(self, _value: str) -> Go:
+        self.finish()
+        state, writer = self.state, self.state.writer
+        state.settle()
+        if text := self._to_say():
+            state.say(text)
+            writer.mark_said()
+        else:
+            state.tell(_("There is nothing to say yet."))
+        writer.put_aside(None)
+        return HOME
+
+    def do_finish(self, _value: str) -> Go:
+        self.finish()
+        self.state.settle()
+        writer = self.state.writer
+        aside, text = writer.aside, writer.document.text
+        writer.put_aside(None)
+        return f"{aside.then}:{text}" if aside else None
+
+    def do_leave(self, _value: str) -> Go:
+        self.state.writer.put_aside(None)
+        return HOME
+
+    def do_delete_word(self, _value: str) -> Go:
+        self.state.writer.editor.delete()
+
+    def do_undo(self, _value: str) -> Go:
+        self.state.writer.document.undo()
+
+    def do_redo(self, _value: str) -> Go:
+        self.state.writer.document.redo()
+
+    def do_mark(self, mark: str) -> Go:
+        writer = self.state.writer
+        self.finish()
+        writer.editor.insert(mark, writer.number())
+
+    def do_capital(self, _value: str) -> Go:
+        self.state.writer.editor.toggle_capital()
+        return HOME
+
+    def do_join(self, _value: str) -> Go:
+        self.state.writer.editor.toggle_space()
+        return HOME
+
+    def _to_say(self) -> str:
+        """What is new; with nothing new, the same again."""
+        state = self.state
+        again = state.said.lines[0] if state.said.lines and not state.writer.aside else ""
+        return state.writer.unsaid or again

@@ -1,0 +1,58 @@
+"""A session's setup, from what a profile has kept."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from msgspec import structs
+
+from ...models.gaze.adaptation import Adaptation
+from ...models.gaze.calibration import Calibration
+from ...models.gaze.fixations import POINTER
+from ...models.language.personal import PersonalWords
+from ...models.model import Model
+from ...stimuli.scene import PageId
+from ..formats.profile import Profile
+from ..formats.recording.records import Connected
+from ..formats.settings import SETTINGS, Settings
+from ..formats.setup import Setup, View
+from ..formats.tracker import ADAPTATION, CALIBRATION
+from ..formats.writings import DRAFT, SAID, SHELF, WORDS, Draft, Said, Shelf
+from ..tracking.sources import SourceChoice
+
+
+def connection(profile: Profile, source: str, units: str, view: View, model: Model) -> Connected:
+    """A saved calibration that is stale is stretched to fit: a poor aim is better than none."""
+    saved, screen = profile.load(CALIBRATION, source), view.screen
+    direct = Calibration.for_units(units, source, screen)
+    if saved and saved.is_stale_for(screen):
+        profile.report("The screen has changed since the calibration. Please recalibrate.", False)
+        saved = direct or saved.stretched_to(screen)
+    is_pointer = SourceChoice(source).is_pointer
+    ivt = POINTER if is_pointer else model.usual_ivt
+    adaptation = profile.load(ADAPTATION, source) or Adaptation()
+    return Connected(source, is_pointer, ivt, saved or direct, adaptation, view)
+
+
+def load_setup(
+    profile: Profile, connected: Connected, model: Model, changes: Mapping[str, Any] = {}
+) -> Setup:
+    """Where this person left off. A new typist is asked for a layout, then about recording."""
+    saved = profile.load(SETTINGS)
+    settings = (saved or Settings()).changed(changes)
+    page = PageId.CONSENT if settings.record is None else PageId.WORDS
+    setup = Setup(
+        connected.source,
+        model,
+        connected.ivt,
+        None,
+        settings=settings,
+        words=profile.load(WORDS) or PersonalWords(),
+        draft=profile.load(DRAFT) or Draft(),
+        page=page if saved or "layout" in changes else PageId.LAYOUTS,
+        seed=secrets.randbits(32),
+        shelf=profile.load(SHELF) or Shelf(),
+        said=profile.load(SAID) or Said(),
+    )
+    return replace(setup, **structs.asdict(connected))

@@ -1,0 +1,106 @@
+"""Carries out a session's effects, all but those that take a window."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ...stimuli.gaze import Sample, Tick
+from ..formats.profile import Profile
+from ..formats.recording.records import Event, Record, Told
+from ..formats.setup import Setup
+from ..locale import _
+from .adviser import Adviser
+from .archive import Archive, OnDisk
+from .effects import Consult, Count, Effect, Export, Failed, Output, Save
+from .session import Session
+
+Listener = Callable[[Record | Output], None]
+
+
+def raise_faults(item: Record | Output) -> None:
+    """The listener for where no one is kept from speaking by a traceback."""
+    if isinstance(item, Failed):
+        raise item.error
+
+
+class Runner:
+    """One thread calls `handle`. Any may `post`."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        profile: Profile | None = None,
+        record_to: Path | None = None,
+        listener: Listener = raise_faults,
+        on_disk: OnDisk = lambda job: job(),
+        adviser: type[Adviser] = Adviser,
+    ) -> None:
+        """`listener` gets all that is recorded, but for gaze, and all that a window must do."""
+        self.session = Session(setup)
+        self.archive = Archive(setup, profile, record_to, on_disk)
+        self.adviser = adviser(self.post)
+        self._listener = listener
+        self._posted: deque[Event] = deque()
+        self._carry_out([*self.session.begin_recording(), Save(self.session.snapshot(), False)])
+
+    def post(self, event: Event) -> None:
+        """It is handled after the next event, or at the next `catch_up`."""
+        self._posted.append(event)
+
+    def handle(self, event: Sample | Tick | Event) -> None:
+        self._handle(event)
+        self.catch_up()
+
+    def catch_up(self) -> bool:
+        """True if anything had been posted."""
+        had_any = bool(self._posted)
+        while self._posted:
+            self._handle(self._posted.popleft())
+        return had_any
+
+    def flush(self) -> None:
+        """Hand the recording so far to the system. A live session does this every frame."""
+        if self.archive.recorder:
+            self.archive.recorder.flush()
+
+    def delete_recordings(self) -> None:
+        """Recording then starts afresh."""
+        self.archive.delete_recordings()
+        self._follow_consent(self.session.snapshot())
+
+    def close(self) -> None:
+        self.catch_up()
+        self.archive.save(Save(self.session.snapshot(), self.session.state.is_recalibrated))
+        self.archive.stop_recording()
+
+    def _handle(self, event: Sample | Tick | Event) -> None:
+        if self.archive.recorder:
+            self.archive.recorder.write(event)
+        self._carry_out(self.session.handle(event))
+
+    def _carry_out(self, effects: Iterable[Effect]) -> None:
+        archive, save = self.archive, None
+        for effect in effects:
+            match effect:
+                case Save():
+                    save = effect
+                case Count():
+                    archive.count(effect.tally)
+                case Export():
+                    archive.export(effect, self._tell_exported)
+                case Consult():
+                    self.adviser.ask(effect)
+                case _:
+                    if archive.recorder and isinstance(effect, Record):
+                        archive.recorder.write(effect)
+                    self._listener(effect)
+        if save:
+            archive.save(save)
+            self._follow_consent(save.setup)
+
+    def _follow_consent(self, setup: Setup) -> None:
+        if self.archive.follow_consent(setup):
+            self._carry_out(self.session.begin_recording())
+
+    def _tell_exported(self, path: Path) -> None:
+        self.post(Told(_("Saved as {path}").format(path=path)))
