@@ -30,12 +30,12 @@ class Settings(NamedTuple):
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0
-    most_tokens: int = 1000
-    most_words: int = 120
+    most_tokens: int = 600
+    most_words: int = 80
     node_width: float = 14.0
-    most_nodes: int = 20
-    most_sources: int = 30
-    most_edges: int = 80
+    most_nodes: int = 14
+    most_sources: int = 20
+    most_edges: int = 50
 
 
 _AWAY_KEYS = 0.75

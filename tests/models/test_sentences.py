@@ -150,6 +150,24 @@ def test_a_fix_is_decoded_around_and_holds():
         its.fix(6, "a")
 
 
+def test_a_longer_word_cannot_swallow_a_fix():
+    its = traced("iwantsome thing")
+    assert its.best().text == "i want some thing"
+    its.fix(2, "one")
+    assert its.best().text == "i want one thing"
+    its = traced("iwantsome")
+    its.fix(2, "some")
+    assert traced("thing", its).best().text == "i want some thing"
+    its.fix(1, "need")
+    assert its.best().text == "i need some thing"
+
+
+def test_the_start_of_a_long_word_does_not_settle_as_short_ones():
+    prior = NgramPrior(Lexicon(["to", "get", "her", "together"], [1, 1, 1, 1]))
+    its = SentenceDecoder(prior.lexicon, QWERTY, PX_PER_DEG, prior=prior, open_words=1)
+    assert traced("together", its).best().text == "together"
+
+
 def test_dropping_the_last_word_forgets_its_looks():
     its = traced("ineedsomewater")
     its.drop_last()
