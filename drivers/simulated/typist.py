@@ -24,9 +24,7 @@ _PATIENCE = 60
 """Steps without progress after which they give up."""
 _PIECE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*(?![\w])|\w+(?:[.,:]\d+)*|\S")
 _SPELLING_PAGES = (PageId.LETTERS, PageId.SYMBOLS, PageId.ACCENTS)
-_OFFERS_READ = 2
-_WORTH_COMPLETING = 2
-"""With fewer letters to go, they do not stop to read the key."""
+_OFFERS_READ = 1
 _LONGEST_RUN = 10
 _WITHOUT_KEYS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ı": "i", "ς": "σ"}
 
@@ -133,7 +131,7 @@ class Typist:
         for count, letter in enumerate(letters, start=1):
             yield from look_at_letter(self._eye, keyboard, letter, is_familiar(keyboard))
             completes = self._style in ("completions", "predictions")
-            if completes and 2 <= count <= len(letters) - _WORTH_COMPLETING:
+            if completes and count < len(letters):
                 yield from self._eye.hold(READING_MS)
                 if word.lower() in _on_key(self._see()):
                     break

@@ -14,6 +14,7 @@ ENDED_SLOTS = (BEST_SLOT, 2, 1, 0, 6)
 """The likelier a word, the nearer it is to the best one."""
 _COMPLETION_SLOTS = (4, 5)
 _LIKELY_FROM = 0.1
+_ONE_LETTER_FROM = 0.2
 _NO_WORD_FROM = 0.5
 _DOUBTFUL_SLOWNESS = 2.0
 
@@ -43,6 +44,14 @@ def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -
         spell = opens(_("Spell it"), PageId.LETTERS, caption=_("no word fits"))
         row[ENDED_SLOTS[-1]] = spell._replace(style="on")
     return row
+
+
+def after_one_look(row: dict[int, Choice], posterior: Posterior) -> Choice:
+    """A word of one letter, where there is one; or else the likely word that begins with it."""
+    best = row[BEST_SLOT]
+    likely = next((its for its in row.values() if its.style == "likely"), best)
+    is_word = len(best.value) == 1 and posterior.probability(best.value) > _ONE_LETTER_FROM
+    return best if is_word else likely
 
 
 def chart(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> tuple[Bar, ...]:

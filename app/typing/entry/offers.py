@@ -10,7 +10,7 @@ from ..writing import Alternatives, Writer
 _NEXT_SLOTS = (4, 2, 5, 1, 6)
 """The likelier, the nearer the middle. The middle itself is for the word that is traced."""
 _INSTEAD_SLOTS = (0, 1)
-_SELECTED_SLOTS = (BEST_SLOT, 2, 4, 1, 5, 0, 6)
+_SELECTED_SLOTS = (BEST_SLOT, 2, 4, 1)
 _DOUBT = 0.15
 """A second rival to the last word takes the place of a next word, if it was this likely."""
 

@@ -66,7 +66,7 @@ class WordEntry:
         row = self._row[1]
         if len(self.trace) == 1 and (offers := self._state.offers()):
             # One look may be a stop on the way up, so what they set out for stays where it is.
-            return offers | {BEST_SLOT: row[BEST_SLOT]}
+            return offers | {BEST_SLOT: candidates.after_one_look(row, posterior)}
         return row
 
     def guess(self) -> Guess:
@@ -74,7 +74,7 @@ class WordEntry:
             return Guess()
         row = self.row()
         likely = next((its.label for its in row.values() if its.style == "likely"), "")
-        return Guess(row[BEST_SLOT].label, likely)
+        return Guess(row[BEST_SLOT].label if row[BEST_SLOT].style == "best" else "", likely)
 
     def tail(self) -> tuple[tuple[str, bool], ...]:
         return ()
@@ -93,11 +93,12 @@ class WordEntry:
         return bool(posterior and candidates.fits_no_word(posterior))
 
     def pick(self, value: str) -> None:
-        completions = {c.value for c in self.row().values() if c.style in ("likely", "completion")}
+        row = self.row()
+        completions = {c.value for c in row.values() if c.style in ("likely", "completion")}
         if (posterior := self._settle()) is None:
             return
         state, leaders = self._state, [word for word, _ in posterior.top(_TEACHING_WORDS)]
-        word = value or leaders[0]
+        word = value or row[BEST_SLOT].value
         completed = word in completions and word != leaders[0]
         number = self._record(
             word, posterior, state.details() | ({"completed": "1"} if completed else {})

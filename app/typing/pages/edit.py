@@ -11,7 +11,6 @@ from .writing import WritingPage
 _LETTER_WIDTH = 0.19
 """Of a line's height."""
 _LEAST_WIDTH = 0.9
-_READING = 1.3
 
 Line = list[tuple[int, int, float]]
 """Each piece's start, stop and width."""
@@ -35,7 +34,7 @@ class Edit(WritingPage):
             for start, end, width in line:
                 left = area.right - x - width if self.state.script.right_to_left else area.left + x
                 label, value = text[start:end].replace("\n", "↵"), f"{start}:{end}"
-                word = Choice(label, Verb.SELECT, value, "text", slowness=_READING, steady=True)
+                word = Choice(label, Verb.SELECT, value, "text", steady=True)
                 box = Box.from_edges(left, top, left + width, top + height)
                 controls.append(self.place(word, box))
                 x += width

@@ -68,7 +68,9 @@ class Words(WritingPage):
         def rest_ms(choice: Choice) -> float:
             if choice.style in ("best", "likely") and straight:
                 return end_ms
-            quick = choice.verb == Verb.PREDICTED and in_flow and state.acted_ms
+            # A sentence is read before it is accepted, so the eyes do not come straight.
+            accepts = choice.style == "best" and not choice.value
+            quick = accepts or (choice.verb == Verb.PREDICTED and in_flow and state.acted_ms)
             return min(_NEXT_WORD * end_ms, slow_ms) if quick else slow_ms
 
         return [
