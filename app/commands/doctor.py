@@ -21,6 +21,7 @@ from ._options import Number, choose_source, source_options
 
 _PACKAGES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "pyserial", "wordfreq")
 _EXTRAS = {"speech": "PySide6-Addons", "keys": "pynput", "lsl": "pylsl"}
+_EXTRAS |= {"piper": "piper-tts", "neural": "tokenizers"}
 
 
 @click.command()
@@ -32,7 +33,7 @@ def command(source: SourceChoice, seconds: float) -> None:
     for package in _PACKAGES:
         click.echo(f"  {package} {_version(package) or 'is MISSING'}")
     for extra, package in _EXTRAS.items():
-        state = _version(package) or f"is missing: pip install {package}"
+        state = _version(package) or f"is missing: install Yarbus with [{extra}]"
         click.echo(f"  for {extra}: {package} {state}")
     click.echo(f"Data folder: {data_folder()}")
     click.echo(f"Profiles: {', '.join(profile_names()) or 'none'}")

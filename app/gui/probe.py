@@ -4,7 +4,7 @@ import sys
 
 from ...stimuli.errors import YarbusError
 from .application import application
-from .output.outputs import open_voice
+from .output.system_voice import SystemVoice
 from .screens import describe
 
 
@@ -14,7 +14,7 @@ def report() -> None:
         sys.stdout.write(f"Screen {screen.name}: {size}, about {screen.width_cm:.0f} cm wide\n")
     sys.stdout.flush()
     try:
-        voice = open_voice()
+        voice = SystemVoice().speech
         sys.stdout.write(f"Voices: {len(voice.availableVoices())}, from {voice.engine()}\n")
     except YarbusError as error:
         sys.stdout.write(f"Voices: none. {error}\n")

@@ -1,96 +1,128 @@
-"""Gets the text out: by voice, the clipboard, or another program."""
+"""Carries out the effects that take a desktop. None of them holds up the window."""
 
+import sys
+import threading
+import time
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QLocale, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
 from ....stimuli.errors import YarbusError
 from ...formats.recording.records import Delivered, Event, Told
-from ...formats.settings import Settings
 from ...locale import _
-from ...typing.effects import Copy, Output, Send, Speak, TryAlarm
+from ...typing.effects import Copy, Output, Point, Send, SendKey, Speak, TryAlarm
+from . import sound
+from .desktop import Desktop, open_desktop
+from .speech import Speech
 
-_CALL_EVERY_MS = 4000
-
-
-def open_voice(engine: str = "") -> Any:
-    """Qt's text to speech, or `YarbusError` with what is missing."""
-    try:
-        from PySide6.QtTextToSpeech import QTextToSpeech  # pyright: ignore[reportMissingImports]
-    except ImportError as error:
-        raise YarbusError(f"There is no voice: install Yarbus with [speech] ({error}).") from None
-    # Qt falls back on its silent test engine, which would pretend to speak.
-    for name in [engine] if engine else sorted(set(QTextToSpeech.availableEngines()) - {"mock"}):
-        voice = QTextToSpeech(name)
-        if voice.state() != QTextToSpeech.State.Error:
-            return voice
-    raise YarbusError("There is no voice on this computer. On Linux, install speech-dispatcher.")
-
-
-def open_keys() -> Any:
-    try:
-        from pynput import keyboard  # pyright: ignore[reportMissingModuleSource]
-    except ImportError:
-        raise YarbusError("Sending needs Yarbus installed with [keys], and not Wayland.") from None
-    return keyboard
+_CALL_EVERY_MS = 5000
+_ALARM_MS = 1400
+_UNCOVER_S = 0.2
+"""For the window to get out of the way of a click."""
 
 
 class Outputs(QObject):
     def __init__(self, post: Callable[[Event], None], engine: str = "") -> None:
-        """`post` answers the session."""
+        """`post` answers the session, from any thread."""
         super().__init__()
-        self.voice: Any = None
-        self.settings = Settings()
-        self._post, self._engine = post, engine
+        self._post, self._silence = post, threading.Event()
+        self.speech = Speech(self._tell, engine)
+        self._sender = ThreadPoolExecutor(1, "desktop")
+        self._job: Future[None] | None = None
         self._calling = QTimer(self, interval=_CALL_EVERY_MS)
         self._calling.timeout.connect(self._call)
 
-    def carry_out(self, effect: Output) -> None:
+    def carry_out(self, effect: Output, monitor: QScreen | None = None) -> None:
         try:
             match effect:
                 case Speak():
-                    self._speak(effect.text)
+                    self.speech.say(effect.text)
                 case TryAlarm():
-                    QApplication.beep()
+                    self._sound_alarm()
                 case Copy():
                     QApplication.clipboard().setText(effect.text)
                 case Send():
                     self._send(effect)
+                case SendKey():
+                    self._type(lambda desktop: desktop.press(effect.key.split("+")))
+                case Point():
+                    self._point(effect, monitor or QApplication.primaryScreen())
         except YarbusError as error:
-            self._post(Told(str(error)))
+            self._tell(str(error))
 
     def keep_calling(self, calling: bool) -> None:
         if calling and not self._calling.isActive():
             self._calling.start()
-            QTimer.singleShot(50, self, self._call)  # after the banner, since a voice can be slow
-        elif not calling:
+            self._call()
+        elif not calling and self._calling.isActive():
             self._calling.stop()
+            self._silence.set()
 
     def close(self) -> None:
-        self.keep_calling(False)
+        self._calling.stop()
+        self._silence.set()
+        self.speech.close()
+        self._sender.shutdown(wait=False, cancel_futures=True)
+
+    def _tell(self, notice: str) -> None:
+        self._post(Told(notice))
 
     def _call(self) -> None:
-        QApplication.beep()
-        self.carry_out(Speak(_("I need help. Please come.")))
+        self._sound_alarm()
+        QTimer.singleShot(_ALARM_MS, self, self._ask_for_help)
 
-    def _speak(self, text: str) -> None:
-        if self.voice is None or self.voice.state().name == "Error":
-            self.voice = open_voice(self._engine)
-        wanted = QLocale(self.settings.language).language()
-        if self.voice.locale().language() != wanted:
-            locales = [its for its in self.voice.availableLocales() if its.language() == wanted]
-            for locale in locales[:1]:
-                self.voice.setLocale(locale)
-        self.voice.say(text) if text else self.voice.stop()
+    def _ask_for_help(self) -> None:
+        # Someone who has come may be being told what is wrong.
+        if self._calling.isActive() and not self.speech.is_speaking:
+            self.carry_out(Speak(_("I need help. Please come.")))
+
+    def _sound_alarm(self) -> None:
+        """At full volume, whatever the voice's."""
+
+        def ring(silence: threading.Event) -> None:
+            try:
+                sound.play([sound.alarm()], sound.ALARM_RATE_HZ, 1.0, silence)
+            except YarbusError as error:
+                self._tell(str(error))
+
+        QApplication.beep()
+        self._silence = threading.Event()
+        threading.Thread(target=ring, args=[self._silence], name="alarm", daemon=True).start()
 
     def _send(self, send: Send) -> None:
-        keyboard = open_keys()
+        def write(desktop: Desktop) -> None:
+            desktop.write(send.erase, send.text)
+            self._post(Delivered(send.erase, send.text))
+
+        if self._job and not self._job.done():  # the session may be about to send it twice
+            raise YarbusError(_("The last text is still being sent."))
+        self._type(write)
+
+    def _type(self, job: Callable[[Desktop], None]) -> None:
         if QApplication.activeWindow():
-            raise YarbusError("Nothing was sent. Click in the other program first.")
-        keys = keyboard.Controller()
-        for _count in range(send.erase):
-            keys.tap(keyboard.Key.backspace)
-        keys.type(send.text)
-        self._post(Delivered(send.erase, send.text))
+            raise YarbusError(_("Nothing was sent. Click in the other program first."))
+        self._on_desktop(job)
+
+    def _point(self, point: Point, monitor: QScreen) -> None:
+        # Qt keeps a screen's corner in device pixels, and only macOS counts in logical ones.
+        corner = monitor.geometry().topLeft()
+        scale = 1 if sys.platform == "darwin" else monitor.devicePixelRatio()
+        x, y = corner.x() + round(scale * point.x), corner.y() + round(scale * point.y)
+
+        def click(desktop: Desktop) -> None:
+            time.sleep(_UNCOVER_S)
+            desktop.point(point.action, x, y)
+
+        self._on_desktop(click)
+
+    def _on_desktop(self, job: Callable[[Desktop], None]) -> None:
+        def attempt(desktop: Desktop) -> None:
+            try:
+                job(desktop)
+            except Exception as error:  # on this thread, no one else would hear of it
+                self._tell(str(error))
+
+        self._job = self._sender.submit(attempt, open_desktop())

@@ -76,6 +76,7 @@ class LiveWindow(TypingWindow):
         self._place()
         live.feed = feed
         QTimer.singleShot(1000, self, self._stay_awake)
+        QTimer.singleShot(1000, self, self.outputs.speech.list_voices)
         profile.remember()
 
     def change(self, **settings: Any) -> None:
@@ -89,6 +90,8 @@ class LiveWindow(TypingWindow):
     def follow(self, before: Picture) -> None:
         super().follow(before)
         old, new = before.settings, self.picture.settings
+        if old.language != new.language:
+            self.outputs.speech.list_voices()
         if old.theme != new.theme:
             apply_theme(new.theme)
         if (old.full_screen, old.send_keys) != (new.full_screen, new.send_keys):

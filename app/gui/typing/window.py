@@ -78,13 +78,13 @@ class TypingWindow(QWidget):
         # Read first, so that a click is never made before the picture that uncovers its place.
         effects = [self.live.outputs.popleft() for _count in range(len(self.live.outputs))]
         before, self.picture = self.picture, self.live.picture
-        self.outputs.settings = self.picture.settings
+        self.outputs.speech.use(self.picture.settings)
         self.outputs.keep_calling(self.picture.scene.calling)
         for effect in effects:
             if isinstance(effect, Failed):
                 FAULTS.report(effect.error)
             else:
-                self.outputs.carry_out(effect)
+                self.outputs.carry_out(effect, monitor_of(self))
         if self.picture is not before or not self._is_drawn:
             self._is_drawn = True
             self.follow(before)

@@ -1,0 +1,102 @@
+"""Keys and clicks for other programs. Each call blocks, and raises if nothing can arrive."""
+
+import os
+import subprocess
+import sys
+from typing import Any, Protocol
+
+from ....stimuli.errors import YarbusError
+from ...locale import _
+from ...typing.effects import PointerAction
+
+_SCROLL_STEPS = 5
+
+
+class Desktop(Protocol):
+    def write(self, erase: int, text: str) -> None: ...
+
+    def press(self, keys: list[str]) -> None:
+        """Modifiers, then one key. None is held afterwards."""
+
+    def point(self, action: PointerAction, x: int, y: int) -> None: ...
+
+
+def open_desktop() -> Desktop:
+    if sys.platform in ("win32", "darwin"):
+        return _Pynput()
+    if os.environ.get("WAYLAND_DISPLAY"):
+        # Through XWayland only some programs would get it, and we could not tell which.
+        raise YarbusError(_("Nothing was sent: Wayland does not allow it. Log in with X11."))
+    return _Xdotool()
+
+
+class _Xdotool:
+    """By XTEST, which is as real keys. Programs such as xterm ignore keys that are merely sent."""
+
+    def write(self, erase: int, text: str) -> None:
+        if erase:
+            self._run("key", "--repeat", erase, "BackSpace")
+        # On its input, where no list of processes shows it.
+        self._run("type", "--delay", 25, "--file", "-", text=text)
+
+    def press(self, keys: list[str]) -> None:
+        names = {"enter": "Return", "esc": "Escape", "backspace": "BackSpace", "space": "space"}
+        *held, key = keys
+        self._run("key", "+".join([*held, names.get(key, key.title() if key[1:] else key)]))
+
+    def point(self, action: PointerAction, x: int, y: int) -> None:
+        button, times = {"click": (1, 1), "double": (1, 2), "right": (3, 1)}.get(
+            action, (4 if action == "up" else 5, _SCROLL_STEPS)
+        )
+        self._run("mousemove", "--", x, y, "click", "--repeat", times, "--delay", 60, button)
+
+    def _run(self, *words: object, text: str = "") -> None:
+        command = ["xdotool", *map(str, words)]
+        try:
+            subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+        except FileNotFoundError:
+            raise YarbusError(_("Nothing was sent: install xdotool.")) from None
+        except subprocess.CalledProcessError as error:
+            cause = error.stderr.decode(errors="replace").strip()[:100]
+            raise YarbusError(_("It could not all be sent: {cause}").format(cause=cause)) from None
+
+
+class _Pynput:
+    def __init__(self) -> None:
+        try:
+            from pynput import keyboard, mouse  # pyright: ignore[reportMissingModuleSource]
+        except ImportError:
+            raise YarbusError(_("Nothing was sent: install Yarbus with [keys].")) from None
+        if sys.platform == "darwin":
+            import HIServices  # pyright: ignore[reportMissingImports]
+
+            if not HIServices.AXIsProcessTrusted():  # without this, events vanish in silence
+                raise YarbusError(
+                    _("Nothing was sent: allow Yarbus under Privacy & Security, Accessibility.")
+                )
+        self._keyboard: Any = keyboard
+        self._mouse: Any = mouse
+
+    def write(self, erase: int, text: str) -> None:
+        keys = self._keyboard.Controller()
+        for _count in range(erase):
+            keys.tap(self._keyboard.Key.backspace)
+        keys.type(text)
+
+    def press(self, keys: list[str]) -> None:
+        if sys.platform == "darwin":
+            keys = ["cmd" if its in ("ctrl", "alt") else its for its in keys]
+        *held, key = (self._keyboard.Key[its] if its[1:] else its for its in keys)
+        controller = self._keyboard.Controller()
+        with controller.pressed(*held):
+            controller.tap(key)
+
+    def point(self, action: PointerAction, x: int, y: int) -> None:
+        pointer, buttons = self._mouse.Controller(), self._mouse.Button
+        pointer.position = (x, y)
+        if action in ("up", "down"):
+            pointer.scroll(0, _SCROLL_STEPS if action == "up" else -_SCROLL_STEPS)
+        else:
+            pointer.click(
+                buttons.right if action == "right" else buttons.left, 1 + (action == "double")
+            )

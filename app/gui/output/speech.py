@@ -1,0 +1,114 @@
+"""Says things in the best voice there is. If a natural one is not ready, the system's speaks."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from ....stimuli.errors import YarbusError
+from ...formats.settings import VOICES, Settings
+from ...locale import _
+from . import piper
+from .system_voice import PREFIX, SystemVoice
+
+_LISTED = 20
+
+
+class Speech(QObject):
+    _fell_silent = Signal(str, str)
+
+    def __init__(self, tell: Callable[[str], None], engine: str = "") -> None:
+        """`tell` shows a notice, from any thread."""
+        super().__init__()
+        self.system: SystemVoice | None = None
+        self._tell, self._engine, self._settings = tell, engine, Settings()
+        self._wanted: tuple[str, str] | None = None
+        self._natural: piper.PiperVoice | None = None
+        self._stop, self._tenths = threading.Event(), -1
+        self._speaker: threading.Thread | None = None
+        self._fell_silent.connect(self._fall_back)
+
+    @property
+    def is_speaking(self) -> bool:
+        natural = self._speaker is not None and self._speaker.is_alive()
+        return natural or (
+            self.system is not None and self.system.speech.state().name == "Speaking"
+        )
+
+    def use(self, settings: Settings) -> None:
+        self._settings, wanted = settings, (settings.voice, settings.language)
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._drop_natural()
+            threading.Thread(target=self._load, args=wanted, name="voice", daemon=True).start()
+
+    def list_voices(self) -> None:
+        """For Settings to offer."""
+        language = self._settings.language
+        natural = [its for its in piper.VOICES if piper.is_installed() and its[:2] == language]
+        found = {name: f"{name.split('-')[1].title()} ({name[3:5]}, Piper)" for name in natural}
+        with contextlib.suppress(YarbusError):
+            found |= {PREFIX + its: its for its in self._system().names(language)[:_LISTED]}
+        VOICES.clear()
+        VOICES.update(found)
+
+    def say(self, text: str) -> None:
+        """It cuts short what is being said, which is all that an empty `text` does."""
+        self._stop.set()
+        self._stop = threading.Event()
+        if self.system:
+            self.system.speech.stop()
+        if text and self._natural:
+            work = (self._natural, text, self._stop)
+            self._speaker = threading.Thread(target=self._speak, args=work, daemon=True)
+            self._speaker.start()
+        elif text and not self._system().say(text, self._settings):
+            self._tell(_("There is no voice for this language, so another one speaks."))
+
+    def close(self) -> None:
+        self._wanted = None
+        self._stop.set()
+        self._drop_natural()
+
+    def _system(self) -> SystemVoice:
+        if self.system is None or self.system.has_failed:
+            self.system = SystemVoice(self._engine)
+        return self.system
+
+    def _drop_natural(self) -> None:
+        natural, self._natural = self._natural, None
+        if natural:
+            natural.close()
+
+    def _load(self, name: str, language: str) -> None:
+        """The voice follows the language: one that was chosen for another gives way."""
+        if name.startswith(PREFIX):
+            return
+        try:
+            voice = piper.PiperVoice(name, self._note_progress) if name else None
+            if not (voice and voice.language == language):
+                other = piper.downloaded_for(language)
+                voice = piper.PiperVoice(other) if other else None
+        except Exception as error:  # whatever the hub or the disk does, the system's voice serves
+            self._tell(_("That voice is not used: {cause}").format(cause=error))
+            return
+        if voice and self._wanted == (name, language):
+            voice.prepare(self._settings.speech_rate)
+            self._natural = voice
+
+    def _note_progress(self, done_bytes: int, total_bytes: int) -> None:
+        if (tenths := 10 * done_bytes // total_bytes) != self._tenths:
+            self._tenths = tenths
+            self._tell(_("Downloading the voice") + f": {10 * tenths}%")
+
+    def _speak(self, voice: piper.PiperVoice, text: str, stop: threading.Event) -> None:
+        try:
+            voice.say(text, self._settings.speech_rate, self._settings.volume, stop)
+        except (YarbusError, OSError) as error:
+            self._fell_silent.emit(text, str(error))
+
+    def _fall_back(self, text: str, cause: str) -> None:
+        self._tell(cause)
+        with contextlib.suppress(YarbusError):
+            self._system().say(text, self._settings)

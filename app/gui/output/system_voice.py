@@ -1,0 +1,57 @@
+"""The computer's own voices, through Qt."""
+
+import html
+import math
+from typing import Any
+
+from PySide6.QtCore import QLocale
+
+from ....stimuli.errors import YarbusError
+from ...formats.settings import Settings
+from ...locale import _
+
+PREFIX = "system:"
+_READS_XML = ("sapi",)
+
+
+class SystemVoice:
+    def __init__(self, engine: str = "") -> None:
+        """Raises `YarbusError` with what is missing."""
+        try:
+            from PySide6.QtTextToSpeech import QTextToSpeech  # pyright: ignore[reportMissingImports]
+        except ImportError:
+            raise YarbusError(_("There is no voice: install Yarbus with [speech].")) from None
+        # With no name, Qt takes the engine that it ranks highest. Its last resort is a silent one.
+        for name in [engine] if engine else ["", *QTextToSpeech.availableEngines()]:
+            self.speech: Any = QTextToSpeech(name)
+            if not self.has_failed and (engine or self.speech.engine() != "mock"):
+                return
+        raise YarbusError(
+            _("There is no voice on this computer. On Linux, install speech-dispatcher.")
+        )
+
+    @property
+    def has_failed(self) -> bool:
+        return self.speech.state().name == "Error"
+
+    def names(self, language: str) -> list[str]:
+        return [its.name() for its in self.speech.availableVoices()] if self._use(language) else []
+
+    def say(self, text: str, settings: Settings) -> bool:
+        """False if it had to use a voice of another language."""
+        speech, fits = self.speech, self._use(settings.language)
+        for voice in speech.availableVoices():
+            if PREFIX + voice.name() == settings.voice and voice != speech.voice():
+                speech.setVoice(voice)
+        speech.setRate(math.log2(settings.speech_rate))
+        speech.setVolume(settings.volume)
+        speech.say(html.escape(text, quote=False) if speech.engine() in _READS_XML else text)
+        return fits
+
+    def _use(self, language: str) -> bool:
+        wanted = QLocale(language).language()
+        if self.speech.locale().language() != wanted:
+            locales = [its for its in self.speech.availableLocales() if its.language() == wanted]
+            for locale in locales[:1]:
+                self.speech.setLocale(locale)
+        return self.speech.locale().language() == wanted

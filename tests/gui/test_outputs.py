@@ -1,0 +1,109 @@
+"""Voices, the alarm, and other programs."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from desktop import loudspeaker, running, wait_for, x_desktop
+
+from yarbus.app.formats.recording.records import Told
+from yarbus.app.formats.settings import VOICES, Settings
+from yarbus.app.gui.output.outputs import Outputs
+from yarbus.app.typing.effects import Copy, Send, Speak
+
+
+@pytest.fixture
+def outputs(qapp):
+    pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
+    posted = []
+    its = Outputs(posted.append, "mock")
+    its.posted = posted
+    yield its
+    its.close()
+    VOICES.clear()
+
+
+def test_text_is_spoken_as_set_stopped_and_copied(outputs, qapp):
+    outputs.speech.use(Settings(voice="system:"))
+    outputs.speech.list_voices()
+    name = [its for its in VOICES if its.startswith("system:")][-1]
+    outputs.speech.use(Settings(voice=name, speech_rate=2.0, volume=0.4))
+    outputs.carry_out(Speak("Café <b>"))
+    outputs.carry_out(Copy("Café <b>"))
+    speech = outputs.speech.system.speech
+    assert (VOICES[name], 1, 0.4) == (speech.voice().name(), speech.rate(), speech.volume())
+    assert outputs.speech.is_speaking and qapp.clipboard().text() == "Café <b>"
+    outputs.carry_out(Speak(""))
+    assert not outputs.speech.is_speaking and outputs.posted == []
+
+
+def test_an_engine_that_reads_xml_gets_text_as_text(outputs, monkeypatch):
+    monkeypatch.setattr("yarbus.app.gui.output.system_voice._READS_XML", ["mock"])
+    said = []
+    outputs.carry_out(Speak("a"))
+    outputs.speech.system.speech.say = said.append
+    outputs.carry_out(Speak("a <b> & c"))
+    assert said == ["a &lt;b&gt; &amp; c"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "notice"),
+    [({"language": "tr"}, "for this language"), ({"voice": "/no"}, "not used")],
+)
+def test_a_voice_that_is_missing_is_told_of_and_another_speaks(outputs, settings, notice):
+    outputs.speech.use(Settings(**settings))
+    outputs.carry_out(Speak("Hello"))
+    assert notice in wait_for(lambda: outputs.posted)[0].notice and outputs.speech.is_speaking
+
+
+def test_with_no_voice_the_call_still_sounds_its_alarm(outputs, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PySide6.QtTextToSpeech", None)
+    with tempfile.TemporaryDirectory() as folder, loudspeaker(Path(folder)) as (server, heard):
+        monkeypatch.setenv("PULSE_SERVER", server)
+        outputs.keep_calling(True)
+        wait_for(lambda: (np.abs(heard()) > 15_000).sum() > 5000)
+        outputs.keep_calling(False)
+        samples = heard()
+    loudest_hz = np.abs(np.fft.rfft(samples)).argmax() * 16_000 / len(samples)
+    assert min(abs(loudest_hz - pitch_hz) for pitch_hz in (520, 660, 880)) < 10
+    outputs.carry_out(Speak("Hello"))
+    assert "no voice" in outputs.posted[-1].notice
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wayland is Linux's")
+def test_under_wayland_nothing_counts_as_sent(outputs, monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setattr("PySide6.QtWidgets.QApplication.activeWindow", lambda: None)
+    outputs.carry_out(Send(0, "hello"))
+    assert [type(its) for its in outputs.posted] == [Told] and "Wayland" in outputs.posted[0].notice
+
+
+def test_gaze_clicks_in_a_real_xterm_and_text_and_keys_arrive_there(tmp_path):
+    script, got = Path(__file__).parents[1] / "support" / "other_programs.py", tmp_path / "got"
+    options = (
+        "-u8",
+        "-bg",
+        "#123456",
+        "-geometry",
+        "100x30+0+0",
+        "-e",
+        "sh",
+        "-c",
+        f"cat > '{got}'",
+    )
+    with x_desktop() as env, running("xterm", *options, env=env):
+        wait_for(got.exists)
+        with running("xterm", "-geometry", "20x5+900+0", env=env):  # this one takes the focus
+            result = subprocess.run(
+                [sys.executable, script], env=env, capture_output=True, text=True
+            )
+            assert result.returncode == 0, result.stderr
+            assert wait_for(got.read_text) == "Zoë <\t\x1b[D\n"
+    seen = json.loads(result.stdout)
+    assert seen["colour"] == "#123456" and seen["pointer"].startswith(
+        ("x:200 y:200", "x:201 y:200")
+    )
