@@ -7,8 +7,8 @@ from .models.decoding.posterior import Posterior as Posterior
 from .models.decoding.sentences import SentenceDecoder as SentenceDecoder
 from .models.decoding.tasks import TaskInference as TaskInference
 from .models.decoding.words import Decoder as Decoder
+from .models.gaze.detecting import detect_fixations as detect_fixations
 from .models.gaze.fixations import FixationDetector as FixationDetector
-from .models.gaze.fixations import detect_fixations as detect_fixations
 from .models.language.language_model import LanguageModel as LanguageModel
 from .models.language.lexicon import Lexicon as Lexicon
 from .models.model import Model as Model

@@ -10,9 +10,10 @@ MAX_PX = 1e6
 """No position, in pixels or in a tracker's units, is believed beyond this."""
 
 
-def check_scale(px_per_deg: float) -> None:
+def check_scale(px_per_deg: float) -> float:
     if not 0.001 <= px_per_deg <= 100_000:
         raise YarbusError(f"Pixels per degree must be 0.001 to 100,000, not {px_per_deg}.")
+    return px_per_deg
 
 
 class Box(NamedTuple):

@@ -1,6 +1,7 @@
 """The command line: one module for each command, imported only when it is called."""
 
 import contextlib
+import errno
 import gc
 import importlib
 import io
@@ -44,10 +45,14 @@ class _Commands(click.Group):
             raise
         except YarbusError as error:
             raise click.ClickException(str(error)) from None
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # `| head` is no error
-            return None
         except OSError as error:
+            # `| head` is no error. Windows reports the closed pipe as a bad argument.
+            is_closed = (
+                sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+            )
+            if isinstance(error, BrokenPipeError) or is_closed:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                return None
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}.") from None
 
@@ -72,8 +77,11 @@ def main(ctx: click.Context) -> None:
     Without a command, opens the app.
     """
     logging.getLogger("yarbus").addHandler(_WARNINGS)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a word that the terminal lacks is no error
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        # Files and pipes are UTF-8 everywhere. A word that a terminal lacks is no error.
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     if ctx.invoked_subcommand is None:
         from ..gui.display import require_display
 

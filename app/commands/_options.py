@@ -12,7 +12,7 @@ import click
 from ...drivers.files.gaze_file import COORDINATES, MS_PER
 from ...drivers.live import source_types
 from ...models.gaze.fixations import ivt_named
-from ...models.language.lexicon import LANGUAGES
+from ...models.language.script import script_for
 from ...models.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
@@ -53,7 +53,10 @@ layout_option = click.option(
     help="The keyboard [random].",
 )
 language_option = click.option(
-    "--language", type=click.Choice(LANGUAGES, case_sensitive=False), metavar="CODE", help="[en]"
+    "--language",
+    metavar="CODE",
+    help="[en]",
+    callback=lambda _, __, code: code and script_for(code.lower()).language,
 )
 model_option = click.option(
     "--model",

@@ -111,7 +111,9 @@ class Profile(Store):
         """The profile called `name`, or else the one last used."""
         if name is None:
             name = (Store(data_folder()).load(_LAST_USED) or _LastUsed()).profile
-        super().__init__(_profiles_folder() / file_name(name))
+        folder, plain = _profiles_folder() / file_name(name), _profiles_folder() / name.strip()
+        # Version 1 did not escape the names that Windows keeps for devices.
+        super().__init__(plain if name.strip().isalnum() and plain.is_dir() else folder)
         self.name = name.strip()
 
     @property

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 MAX_DOCUMENT_BYTES = 32 * 2**20
 _BAD = object()
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 class NewerFormatError(YarbusError):
@@ -34,10 +36,12 @@ def file_name(text: str) -> str:
     """Someone's name or ID as one harmless file name. `urllib.parse.unquote` reverses it."""
     if not 0 < len(text.strip()) <= 40:
         raise YarbusError(f"A name or ID needs 1 to 40 characters, not {len(text.strip())}.")
-    return "".join(
+    name = "".join(
         character if character.isalnum() else quote(character, safe="").replace(".", "%2E")
         for character in text.strip()
     )
+    # Windows keeps these for devices, in any case and with any extension.
+    return f"%{ord(name[0]):02X}{name[1:]}" if _DEVICE.fullmatch(name) else name
 
 
 def make_private_folder(folder: Path) -> None:

@@ -192,7 +192,7 @@ class Writer:
         words, word, added, sentence = WORD.findall(piece), "", False, ""
         if len(words) == 1 and not any(its.isdigit() for its in piece):
             spelling, word = words[0], script.lower(words[0])
-            if self.editor.wants_capital(before) and spelling == script.capitalise(word):
+            if begins_sentence(script, before) and spelling == script.capitalise(word):
                 spelling = word  # that capital is the sentence's, not the word's
             added = word not in vocabulary.lexicon.index and vocabulary.add(spelling)
             vocabulary.learn(word, before)

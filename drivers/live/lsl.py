@@ -12,6 +12,8 @@ from ..clocks import DeviceClock
 from ..source import PATIENCE_MS, Option, Source, Status, Units, clock_ms
 
 _UNITS: dict[str, Units] = {"pixels": "device_px", "fraction": "fraction", "raw": "raw"}
+_TYPES = ("Gaze", "Eyetracker")
+"""The second is that of Tobii Pro's connector."""
 _LEAST_CONFIDENCE = 0.6
 
 
@@ -105,12 +107,17 @@ class LslSource(Source):
         self.close()
 
     def _connect(self) -> None:
-        key, value = ("name", self._stream) if self._stream else ("type", "Gaze")
-        found = self._lsl.resolve_byprop(key, value, timeout=0.5)
+        if self._stream:
+            wanted = f"the name {self._stream}"
+            found = self._lsl.resolve_byprop("name", self._stream, timeout=0.5)
+        else:
+            wanted = f"the type {' or '.join(_TYPES)}"
+            query = " or ".join(f"type='{its}'" for its in _TYPES)
+            found = self._lsl.resolve_bypred(query, timeout=0.5)
         if not found:
             if clock_ms() - self._heard_ms > PATIENCE_MS:
                 advice = "Start the tracker's LSL program, or name the stream with --stream."
-                raise YarbusError(f"No LSL stream has the {key} {value}. {advice}")
+                raise YarbusError(f"No LSL stream has {wanted}. {advice}")
             return
         self._inlet = self._lsl.StreamInlet(found[0], recover=False)
         info, channels = self._inlet.info(timeout=2), []

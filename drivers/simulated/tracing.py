@@ -2,10 +2,15 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Container, Iterator
+from numbers import Integral
 
+from ...stimuli import given
+from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
+from ...stimuli.screen import check_scale
 from .eye import FORAGING, Condition, Eye
 from .search import look_at_letter
 
@@ -28,5 +33,21 @@ def simulate_trial(
     word: str, keyboard: Keyboard, px_per_deg: float, seed: int = 0, condition: Condition = FORAGING
 ) -> list[Sample]:
     """A trial as in the paper: the keyboard appears while the eyes rest at its centre."""
+    keys = given.of_type(keyboard, Keyboard, "keyboard").keys
+    word = "".join(_key_for(letter, keys) for letter in given.of_type(word, str, "word").lower())
+    px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+    seed = int(seed) if isinstance(seed, Integral) else seed
+    if not isinstance(seed, int | float | str | bytes | None):
+        raise YarbusError(f"The seed must be a whole number, not a {type(seed).__name__}.")
     eye = Eye(condition, px_per_deg, random.Random(seed), keyboard.box[:2])
     return [*eye.hold(eye.duration_ms(on_target=False)), *trace_word(eye, keyboard, word)]
+
+
+def _key_for(letter: str, keys: Container[str]) -> str:
+    """Accents and apostrophes need none."""
+    plain = letter if letter in keys else unicodedata.normalize("NFD", letter)[0]
+    if plain in keys:
+        return plain
+    if letter in "'’-" or unicodedata.combining(letter):
+        return ""
+    raise YarbusError(f"The keyboard has no key for {letter!r}.")

@@ -1,0 +1,100 @@
+"""All the fixations of a caller's samples, which are checked for what would mislead."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence, Sized
+from typing import Any, overload
+
+from ...stimuli import given
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation
+from .fixations import ADAPTIVE, FixationDetector, IvtSettings
+
+_ENOUGH_STEPS = 3
+_LEAST_STEP_MS, _MOST_STEP_MS = 0.11, 450.0
+"""No tracker is faster than the first, and no fixation is found in one slower than the second."""
+
+
+class Fixations(Sequence[Fixation]):
+    """A list that is filled as far as it is read. `next` takes the first one off it."""
+
+    def __init__(self, source: Iterator[Fixation]) -> None:
+        self._source, self._found, self._taken = source, list[Fixation](), 0
+
+    def __iter__(self) -> Iterator[Fixation]:
+        for at in itertools.count(self._taken):
+            if not self._reaches(at):
+                return
+            yield self._found[at]
+
+    def __next__(self) -> Fixation:
+        if not self._reaches(self._taken):
+            raise StopIteration
+        self._taken += 1
+        return self._found[self._taken - 1]
+
+    def __len__(self) -> int:
+        self._found.extend(self._source)
+        return len(self._found) - self._taken
+
+    def __bool__(self) -> bool:
+        return self._reaches(self._taken)
+
+    @overload
+    def __getitem__(self, index: int) -> Fixation: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Fixation]: ...
+    def __getitem__(self, index: int | slice) -> Fixation | list[Fixation]:
+        places = range(self._taken, self._taken + len(self))[index]
+        return (
+            self._found[places] if isinstance(places, int) else [self._found[at] for at in places]
+        )
+
+    def __repr__(self) -> str:
+        return f"Fixations({self._found[self._taken :]})"
+
+    def _reaches(self, at: int) -> bool:
+        self._found.extend(itertools.islice(self._source, max(0, at + 1 - len(self._found))))
+        return at < len(self._found)
+
+
+def detect_fixations(
+    samples: Any, px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE
+) -> Fixations:
+    """Every fixation in `samples`, exactly as a live session would find them.
+
+    They are `Sample`s, rows of an array, or a data frame with `t_ms`, `x`, `y` and perhaps `valid`.
+    """
+    found = Fixations(_checked(FixationDetector(px_per_deg, settings), given.samples(samples)))
+    if isinstance(samples, Sized):  # only a stream may have no end, so the rest fail at once
+        len(found)
+    return found
+
+
+def _checked(detector: FixationDetector, samples: Iterator[Any]) -> Iterator[Fixation]:
+    faults: dict[str, int] = dict.fromkeys(
+        ("are missing", "run backwards", "look like seconds, or stand still", "are too far apart"),
+        0,
+    )
+    last_ms, steps, found = None, 0, 0
+    for sample in samples:
+        if last_ms is not None:
+            step_ms, steps = sample.t_ms - last_ms, steps + 1
+            tests = (
+                not math.isfinite(step_ms),
+                step_ms < 0,
+                step_ms < _LEAST_STEP_MS,
+                step_ms > _MOST_STEP_MS,
+            )
+            for fault in itertools.islice(itertools.compress(faults, tests), 1):
+                faults[fault] += 1
+        last_ms, ended = sample.t_ms, detector.update(sample)
+        found += len(ended)
+        yield from ended
+    fault = max(faults, key=faults.__getitem__)
+    # Samples that come in bunches share their times, and give fixations all the same.
+    if steps >= _ENOUGH_STEPS and faults[fault] > steps * (0.95 if found else 0.5):
+        raise YarbusError(
+            f"The samples' times {fault}. t_ms must be milliseconds, in rising order."
+        )
+    yield from detector.flush()
