@@ -1,48 +1,130 @@
-"""How a language is written: its letters, capitals and spacing."""
+"""How a language is written: its letters, capitals and spacing. All of it is in data/."""
 
 import functools
+import json
 import string
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...stimuli.errors import YarbusError
+from ...stimuli.layouts import LAYOUTS
+
+DATA = Path(__file__).with_name("data")
+NO_BREAK_SPACES = "\u00a0\u202f"
+
+_RULES: dict[str, dict[str, Any]] = tomllib.loads((DATA / "rules.toml").read_text("utf-8"))
+_REFUSED = _RULES.pop("refused")
+LANGUAGES = tuple(_RULES)
+
+_MORE_MARKS = "!'\":;-/()@&+=%£$€#*_<>[]~°\\.,?…–—"
+_BORROWED = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
+"""For other people's names."""
+_SETS = ("abbreviations", "care", "clitics", "digraphs", "elided", "one_letter")
 
 
 @dataclass(frozen=True)
 class Script:
-    language: str = "en"
-    name: str = "English"
+    language: str
+    name: str
     """In the language itself."""
-    alphabet: str = string.ascii_lowercase
-    """The letters that have keys, in their order."""
-    more_letters: str = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
-    """Those that need no key when tracing, and can be spelled."""
+    letters: str
+    """All that its words are written with, in their order."""
+    quotes: tuple[str, ...]
+    """Pairs: the mark that opens, and the one that closes."""
+    right_to_left: bool
+    decimal: str
     layout: str = "qwerty"
     """Its usual one."""
-    right_to_left: bool = False
     marks: str = ".,?"
     """Those that are always at hand."""
-    more_marks: str = "!'\":;-/()@&+=%£$€#*_<>[]~°\\"
-    opening: str = "(["
-    """No space follows these."""
-    closing: str = ".,?!:;)]%…"
+    more_marks: str = ""
+    opening: str = "([¿¡£$#"
+    """No space follows these, unless they follow a number."""
+    closing: str = ".,?!:;)]%…°،؛؟۔·"
     """No space comes before these."""
-    joining: str = "-/"
+    joining: str = "-/־@_" + NO_BREAK_SPACES
     """No space on either side."""
-    sentence_ends: str = ".?!…"
-    decimal: str = "."
-    abbreviations: frozenset[str] = frozenset(["mr.", "mrs.", "ms.", "dr.", "st.", "etc."])
-    elides: bool = False
-    """A word that ends in an apostrophe joins the next, as French l' does."""
+    spaced: str = ""
+    """Marks that stand apart from their word all the same, as French ? does."""
+    sentence_ends: str = ".?!…؟۔"
+    ordinals: bool = False
+    """A stop after a small number makes it an ordinal, as in German: am 3. Mai."""
+    abbreviations: frozenset[str] = frozenset()
+    elided: frozenset[str] = frozenset()
+    """These join the next word, as French l' does."""
+    clitics: frozenset[str] = frozenset()
+    """These join the word before, as English 's does."""
+    capitals: tuple[tuple[str, str], ...] = ()
+    """Letters whose capital is not Unicode's usual one."""
+    digraphs: frozenset[str] = frozenset()
+    """Both letters take the capital, as in Dutch IJs."""
+    one_letter: frozenset[str] = frozenset()
+    """The only letters that are words by themselves."""
+    care: frozenset[str] = frozenset()
+    """Words that a person in care needs more often than the web does, as they are written."""
+    offensive: str = ""
+    """A pattern for whole words."""
+
+    @functools.cached_property
+    def alphabet(self) -> str:
+        """The letters that have keys, in their order."""
+        keys = "".join(LAYOUTS[self.layout].rows)
+        return "".join(sorted(keys, key=self.letters.index))
+
+    @functools.cached_property
+    def more_letters(self) -> str:
+        """Those that need no key when tracing, and can be spelled. Its own come first."""
+        borrowed = _BORROWED if "a" in self.alphabet else string.ascii_lowercase
+        every = dict.fromkeys(self.letters + borrowed)
+        return "".join(its for its in every if its not in self.alphabet)
 
     def upper(self, text: str) -> str:
-        """Letter by letter, so one with no single capital stays as it is."""
-        return "".join(its.upper() if len(its.upper()) == 1 else its for its in text)
+        """Letter by letter. One that has no capital of its own, as ß and ς, stays as it is."""
+        own = dict(self.capitals)
+        capitals = ((its, own.get(its) or its.upper()) for its in text)
+        return "".join(big if self.lower(big) == its else its for its, big in capitals)
 
     def lower(self, text: str) -> str:
-        return text.lower()
+        for small, capital in self.capitals:
+            text = text.replace(capital, small)
+        return text.replace("İ", "i").lower()
 
     def capitalise(self, word: str) -> str:
-        return self.upper(word[:1]) + word[1:]
+        """A word with capitals of its own, such as iPad, keeps them as they are."""
+        if word[1:2].isupper():
+            return word
+        length = 2 if word[:2] in self.digraphs else 1
+        return self.upper(word[:length]) + word[length:]
+
+
+def check_language(language: str) -> None:
+    if language in _REFUSED:
+        raise YarbusError(f"Yarbus cannot type {language!r}: {_REFUSED[language]}.")
+    if language not in LANGUAGES:
+        raise YarbusError(f"There is no language {language!r}. Choose from {', '.join(LANGUAGES)}.")
 
 
 @functools.cache
 def script_for(language: str) -> Script:
-    return Script(language, "English" if language == "en" else language)
+    check_language(language)
+    known = _cldr()[language] | _RULES[language]
+    known |= {key: frozenset(known[key].split()) for key in _SETS if key in known}
+    known["capitals"] = tuple(known.get("capitals", {}).items())
+    known["quotes"] = tuple(known["quotes"])
+    marks = known.get("more_marks", "") + _MORE_MARKS + "".join(known["quotes"])
+    known["more_marks"] = "".join(dict.fromkeys(marks + NO_BREAK_SPACES * ("spaced" in known)))
+    # A layout may have keys that the language only borrows, as Turkish has for q, w and x.
+    letters = known["letters"]
+    for key in "".join(LAYOUTS[known.get("layout", Script.layout)].rows):
+        if key not in letters:
+            after = (at for at, its in enumerate(letters) if its.isascii() and its > key)
+            at = next(after, len(letters))
+            letters = letters[:at] + key + letters[at:]
+    return Script(language, **known | {"letters": letters})
+
+
+@functools.cache
+def _cldr() -> dict[str, dict[str, Any]]:
+    return json.loads((DATA / "cldr.json").read_bytes())

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import string
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -53,11 +54,12 @@ class Layout:
     def arrange(self, alphabet: str, seed: int = 0, shuffle: int = 0) -> list[Row]:
         match self.order:
             case "alphabetical":
-                return _wrapped(alphabet, math.ceil(len(alphabet) / (3 + (len(alphabet) > 33))))
+                columns = math.ceil(len(alphabet) / (3 + (len(alphabet) > 33)))
+                return _as_read(_wrapped(alphabet, columns), alphabet)
             case "shuffled":
                 return _shuffled(alphabet, seed, shuffle)
             case "grouped":
-                return _grouped(alphabet)
+                return _as_read(_grouped(alphabet), alphabet)
         indents = self.indents or [at / 2 for at in range(len(self.rows))]
         return [(tuple(row), indent) for row, indent in zip(self.rows, indents, strict=True)]
 
@@ -83,6 +85,13 @@ def add_layouts(folder: Path) -> list[str]:
 def _wrapped(letters: str, columns: int) -> list[Row]:
     rows = [letters[start : start + columns] for start in range(0, len(letters), columns)]
     return [(tuple(row), (columns - len(row)) / 2) for row in rows]
+
+
+def _as_read(rows: list[Row], alphabet: str) -> list[Row]:
+    """An alphabet that is read from the right begins there."""
+    if unicodedata.bidirectional(alphabet[0]) in ("R", "AL"):
+        return [(row[::-1], indent) for row, indent in rows]
+    return rows
 
 
 def _shuffled(alphabet: str, seed: int, shuffle: int) -> list[Row]:
