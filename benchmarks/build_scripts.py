@@ -25,6 +25,7 @@ NAMES = {"sh": "Bosanski, hrvatski, srpski"}
 def main_letters(tree: ElementTree.ElementTree) -> str:
     found = (its for its in tree.iterfind("characters/exemplarCharacters") if not its.attrib)
     listed = re.sub(r"\\u(\w{4})", lambda its: chr(int(its[1], 16)), next(found).text or "")
+    listed = re.sub(r"\{.*?\}", "", listed)  # such as Czech ch, which has no key of its own
     spanned = re.sub(
         r"(\w)-(\w)", lambda its: "".join(map(chr, range(ord(its[1]), ord(its[2]) + 1))), listed
     )

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Callable
 
+import regex
+
 from ...models.language.script import Script
 from .document import Document
 from .edits import Edit
@@ -31,7 +33,13 @@ class Editor:
         """The selected one, or else the one before the cursor."""
         document = self.document
         start, stop = document.selection
-        return (start, stop) if start < stop else piece_before(document.text, stop)
+        if start < stop:
+            return start, stop
+        start, stop = piece_before(document.text, stop)
+        # What was written in one go is one piece: p.m. whole, but only the end of l'eau.
+        return next(
+            (its[:2] for its in reversed(document.spans) if its.stop == stop), (start, stop)
+        )
 
     def wants_capital(self, before: str) -> bool:
         return self._auto_capitals and begins_sentence(self.script, before)
@@ -75,8 +83,9 @@ class Editor:
     def toggle_capital(self) -> None:
         start, stop = self.last_piece
         piece, script = self.document.text[start:stop], self.script
-        first = script.lower(piece[:1]) if piece[:1].isupper() else script.upper(piece[:1])
-        self.replace(start, stop, first + piece[1:], self.document.word_at(start, stop))
+        lower = script.lower(piece)
+        toggled = script.capitalise(piece) if piece == lower else lower
+        self.replace(start, stop, toggled, self.document.word_at(start, stop))
 
     def toggle_space(self) -> None:
         """Put in, or take out, the space before the last piece: for where the rules are wrong."""
@@ -111,7 +120,7 @@ class Editor:
                 piece = document.text[start:stop]
                 self._put(start, stop, "")
                 document.spelling = piece
-            document.spelling = document.spelling[:-1]
+            document.spelling = "".join(regex.findall(r"\X", document.spelling)[:-1])
 
     def _put(self, start: int, stop: int, piece: str, word: int = 0) -> None:
         """Make `piece` all that stands between its neighbours, and leave the cursor after it."""

@@ -24,8 +24,9 @@ MAX_DEMO_CHARACTERS = 100_000
 
 def tidy(text: str, language: str = "en") -> str:
     """`text` with single spaces and plain apostrophes, if the keyboard can write it."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
-    script = script_for(language)
+    text, script = unicodedata.normalize("NFC", text).replace("’", "'"), script_for(language)
+    spaced = (" " if its.isspace() and its not in script.more_marks else its for its in text)
+    text = " ".join(filter(None, "".join(spaced).split(" ")))
     letters = script.alphabet + script.more_letters
     keys = letters + script.upper(letters) + script.marks + script.more_marks + string.digits
     if strays := set(text) - set(keys + " "):

@@ -1,11 +1,12 @@
 """A simulated typist. They pay for what they read, and mend their own mistakes."""
 
 import os.path
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
+
+import regex
 
 from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
@@ -22,11 +23,13 @@ spell by resting on each letter; or, in whole sentences, never glance at the spa
 _TRACES_BEFORE_SPELLING = 2
 _PATIENCE = 60
 """Steps without progress after which they give up."""
-_PIECE = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*(?![\w])|\w+(?:[.,:]\d+)*|\S")
+_PIECE = regex.compile(r"(?:\p{L}\.){2,}|\p{L}\w*(?:['·]\p{L}\w*)*|\w+(?:[.,:]\d+)*|[^ ]")
+_ELISION = regex.compile(r"\p{L}{1,5}'(?=[aeiouhyàâèéêîíòóôœú])", regex.IGNORECASE)
 _SPELLING_PAGES = (PageId.LETTERS, PageId.SYMBOLS, PageId.ACCENTS)
 _OFFERS_READ = 1
 _LONGEST_RUN = 10
 _WITHOUT_KEYS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ı": "i", "ς": "σ"}
+_WITHOUT_KEYS |= {"đ": "d", "ð": "d", "þ": "th", "ء": "", "ي": "ی", "'": "", "·": "", "\u200c": ""}
 
 
 class Typist:
@@ -58,7 +61,16 @@ class Typist:
                     - set(self._marks)
                 )
             piece = pieces[done] if done < len(pieces) else ""
-            if scene.page not in (PageId.WORDS, *_SPELLING_PAGES):
+            if (
+                traces[done]
+                and scene.text == goal[: ends[done]]
+                and (head := _ELISION.match(piece))
+            ):
+                # It was not on offer whole, so they trace l' and then its word.
+                pieces[done : done + 1] = head[0], piece[head.end() :]
+                ends.insert(done + 1, ends[done + 1] - len(pieces[done + 1]))
+                traces[done] = 0
+            elif scene.page not in (PageId.WORDS, *_SPELLING_PAGES):
                 yield from self._go_back(scene)
             elif extra := scene.text[ends[done] :].strip():
                 yield from self._mend(scene, extra, piece)
@@ -97,14 +109,21 @@ class Typist:
     def _keys(self, word: str) -> str:
         """The letters to look at; none if the keyboard lacks one."""
         keys, found = self._keyboard.keys if self._keyboard else {}, ""
-        for letter in word.replace("'", "").replace("İ", "i").lower():
+        for letter in self._lower(word):
             parts = letter if letter in keys else unicodedata.normalize("NFKD", letter)
+            nearer = (unicodedata.normalize("NFC", parts[0] + accent) for accent in parts[1:])
+            parts = next((its for its in nearer if its in keys), parts)
             found += "".join(
                 part if part in keys else _WITHOUT_KEYS.get(part, part)
                 for part in parts
                 if not unicodedata.combining(part)
             )
         return found if set(found) <= set(keys) else ""
+
+    def _lower(self, word: str) -> str:
+        """On a Turkish keyboard, I has no dot."""
+        dotless = self._keyboard and "ı" in self._keyboard.keys
+        return word.replace("İ", "i").replace("I", "ı" if dotless else "i").lower()
 
     def _must_spell(self, scene: Scene, piece: str, traces: int) -> bool:
         if self._style == "dwell" or traces >= _TRACES_BEFORE_SPELLING:
@@ -113,7 +132,7 @@ class Typist:
 
     def _run_of_words(self, pieces: list[str]) -> list[str]:
         stop = next((at for at, its in enumerate(pieces) if not self._keys(its)), len(pieces))
-        return [its.lower() for its in pieces[: min(stop, _LONGEST_RUN)]]
+        return [self._lower(its) for its in pieces[: min(stop, _LONGEST_RUN)]]
 
     def _trace(self, word: str, reads_offers: bool) -> Iterator[Sample]:
         if reads_offers and self._style == "predictions":
@@ -149,7 +168,7 @@ class Typist:
         """Trace them all, read the result, and mend it from the left."""
         tries, traces = Counter[int](), Counter[int]()
         while (scene := self._see()).space_bar and scene.keyboard:
-            tail = [word.lower() for word, _ in scene.tail]
+            tail = [self._lower(word) for word, _ in scene.tail]
             right = len(os.path.commonprefix([tail, words]))  # pyright: ignore[reportArgumentType]
             tries[right] += 1
             if right == len(tail) and (right == len(words) or tries[right] > 2 * len(words) + 2):
@@ -203,7 +222,7 @@ class Typist:
         in_text = scene.page == PageId.WORDS
         if scene.tail:
             yield from self._choose(Action(Verb.CANCEL))
-        elif extra == piece or (extra[1:] == piece[1:] and _same(extra, piece)):
+        elif extra == piece or (_same(extra, piece) and piece[1:] == piece[1:].lower()):
             yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
             yield from self._choose(Action(Verb.JOIN if extra == piece else Verb.CAPITAL))
         else:
@@ -258,7 +277,10 @@ def _on_key(scene: Scene) -> tuple[str, str]:
 
 def _same(a: str, b: str) -> bool:
     """But for capitals."""
-    return a.lower() == b.lower() or a.replace("İ", "I").upper() == b.replace("İ", "I").upper()
+    return len(a) == len(b) and all(
+        x.lower() == y.lower() or {x, y} in ({"İ", "i"}, {"I", "ı"})
+        for x, y in zip(a, b, strict=True)
+    )
 
 
 def _holds(text: str, goal: str, stop: int) -> bool:

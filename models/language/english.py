@@ -21,13 +21,6 @@ tablets thirsty tired tissue toilet tracheostomy tracker uncomfortable urinal ve
 wipe"""
 CARE = frozenset(_CARE.split())
 
-OFFENSIVE = re.compile(
-    r".*(fuck|shit|bitch|asshole|arsehole|nigg[ae]|whore|porn|blowjob|dickhead).*"
-    r"|(cunt|fag|faggot|slut|twat|wank|wanker|bastard|dick|cock|ass|arse|piss|tit|prick|retard"
-    r"|rape|rapist|chink|spic|kike|coon|dyke|paki|cum|dildo|bollock|douche)(s|es|ed|d|ing|ty)?"
-    r"|pussy|pussies|tranny|titties|raping"
-)
-
 _VOWEL = re.compile("[aeiouyàáâäèéêëìíîïòóôöùúûü]")
 _ENDINGS = re.compile(r"[^']+(?:'(?:s|t|m|d|re|ve|ll|clock|am|all))?")
 
@@ -38,7 +31,3 @@ def is_word(word: str) -> bool:
     if "'" in word and not (_ENDINGS.fullmatch(word) and (word[1] != "'" or word[0] in "ioy")):
         return False
     return word not in DEBRIS and (word in VOWELLESS or bool(_VOWEL.search(word)))
-
-
-def display(word: str) -> str:
-    return "I" + word[1:] if word == "i" or word.startswith("i'") else word

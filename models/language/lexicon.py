@@ -3,38 +3,32 @@
 import bisect
 import functools
 import hashlib
-import itertools
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from importlib.metadata import version
-from operator import itemgetter
 
 import numpy as np
 
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
-from . import english
+from . import wordlist
+from .script import LANGUAGES as LANGUAGES
+from .script import script_for
 
-DEFAULT_SIZE = 50_000
 MAX_WORDS = 1_000_000
 MAX_LETTERS = 1000
-LANGUAGES = (
-    *("ca", "cs", "da", "de", "en", "es", "fi", "fil", "fr", "hu", "id", "is", "it", "lt"),
-    *("lv", "ms", "nb", "nl", "pl", "pt", "ro", "sh", "sk", "sl", "sv", "tr", "vi"),
-)
 
 _UNLISTED_FREQUENCY = 1e-8
 _PLAIN = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ı": "i", "đ": "d", "ð": "d"}
-_PLAIN |= {"þ": "th", "'": "", "-": ""}
-_LATIN_WORD = re.compile(r"[a-zß-öø-ɏḀ-ỿ]+(?:'[a-zß-öø-ɏ]+)?")
-_TRIPLE = re.compile(r"(.)\1\1")
+_PLAIN |= {"þ": "th", "ς": "σ", "'": "", "-": "", "·": "", "\u200c": ""}
+_PLAIN |= {"ء": "", "ة": "ه", "ۃ": "ہ", "ە": "ه", "ي": "ی"}
 _DOUBLE = re.compile(r"(.)(?=\1)")
 
 
 def normalise(word: str) -> str:
-    return unicodedata.normalize("NFC", word.strip().lower().replace("’", "'"))
+    return unicodedata.normalize("NFC", word.strip().replace("İ", "i").lower().replace("’", "'"))
 
 
 def key_paths(words: Sequence[str], letters: Set[str]) -> list[str]:
@@ -45,10 +39,17 @@ def key_paths(words: Sequence[str], letters: Set[str]) -> list[str]:
     text = "\n".join(words)
     plain = {}
     for character in set(text) - letters - {"\n"}:
-        keys = _plain(character)
+        keys = _nearest(character, letters)
         plain[ord(character)] = keys if set(keys) <= letters else "\0"
     paths = _DOUBLE.sub("", text.translate(plain)).split("\n")
     return ["" if "\0" in path else path for path in paths]
+
+
+def _nearest(character: str, letters: Set[str]) -> str:
+    """A letter with two accents takes the key that has one of them, as Vietnamese ộ takes ô."""
+    base, *accents = unicodedata.normalize("NFD", character)
+    partly = (unicodedata.normalize("NFC", base + accent) for accent in accents)
+    return next((its for its in partly if its in letters), None) or _plain(character)
 
 
 def _plain(character: str) -> str:
@@ -75,7 +76,7 @@ class Lexicon:
         if not 0 < len(listed) <= MAX_WORDS:
             raise YarbusError(f"A lexicon needs 1 to {MAX_WORDS:,} words, not {len(listed):,}.")
         if counts is None:
-            frequencies, listed = dict(_frequencies(language)), list(dict.fromkeys(listed))
+            frequencies, listed = dict(wordlist.frequencies(language)), [*dict.fromkeys(listed)]
             counts = [frequencies.get(word, _UNLISTED_FREQUENCY) for word in listed]
         totals: dict[str, float] = {}
         for word, count in zip(listed, counts, strict=True):
@@ -94,17 +95,9 @@ class Lexicon:
 
     @staticmethod
     @functools.lru_cache(maxsize=2)
-    def for_language(language: str = "en", size: int = DEFAULT_SIZE) -> "Lexicon":
-        """The `size` commonest words of a Latin-script language, from wordfreq."""
-        chosen: dict[str, float] = {}
-        for word, frequency in _frequencies(language):
-            if len(chosen) == size:
-                break
-            if _is_word(word, language, frequency):
-                chosen[word] = frequency
-        if language == "en" and size >= 10_000:
-            care = {w: max(chosen.get(w, 0), english.CARE_FREQUENCY) for w in sorted(english.CARE)}
-            chosen = dict(sorted((chosen | care).items(), key=itemgetter(1), reverse=True)[:size])
+    def for_language(language: str = "en", size: int | None = None) -> "Lexicon":
+        """The `size` commonest words, from wordfreq: 50,000 or, if it inflects much, 100,000."""
+        chosen = wordlist.commonest(language, script_for(language).size if size is None else size)
         name = f"wordfreq {version('wordfreq')} {language} {len(chosen)}"
         return Lexicon(chosen, chosen.values(), language, name)
 
@@ -130,11 +123,13 @@ class Lexicon:
         return [at for at in places[span] if plain == prefix or self.words[at].startswith(prefix)]
 
     def display(self, word: str) -> str:
-        return english.display(word) if self.language == "en" else word
+        """As it is written inside a sentence."""
+        return wordlist.spellings(self.language).get(word, word)
 
     def is_offensive(self, word: str) -> bool:
-        """Such words can be typed, but are never offered as completions. English only."""
-        return bool(english.OFFENSIVE.fullmatch(word.removesuffix("'s")))
+        """Such words can be typed, but are never offered as completions."""
+        pattern = script_for(self.language).offensive
+        return bool(re.fullmatch(pattern, word.removesuffix("'s")))
 
     @functools.cached_property
     def index(self) -> Mapping[str, int]:
@@ -151,23 +146,3 @@ class Lexicon:
         """Changes with any word or, beyond rounding, any frequency."""
         listed = "\n".join(self.words).encode() + self.prior.astype("<f4").tobytes()
         return hashlib.sha256(listed).hexdigest()[:16]
-
-
-def _frequencies(language: str) -> Iterator[tuple[str, float]]:
-    """Commonest first."""
-    if language not in LANGUAGES:
-        raise YarbusError(f"There is no language {language!r}. Choose from {', '.join(LANGUAGES)}.")
-    import wordfreq
-
-    # Read afresh, since wordfreq's own cache would keep 300,000 words in memory.
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("best")[language])
-    for band, words in enumerate(bands):
-        yield from zip(words, itertools.repeat(10 ** (-band / 100)))
-
-
-def _is_word(word: str, language: str, frequency: float) -> bool:
-    if not _LATIN_WORD.fullmatch(word) or _TRIPLE.search(word):
-        return False
-    if language == "en":
-        return english.is_word(word)
-    return word not in ("http", "https", "html") and (len(word) > 1 or frequency > 1.5e-3)

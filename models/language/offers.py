@@ -50,7 +50,7 @@ def repair(
     chances, written = {word: p for word, p in alternatives if p > 0}, normalise(written)
     if following is None or written not in chances:
         return None
-    sentence = sentence_so_far(before_text)
+    sentence = sentence_so_far(before_text, prior.lexicon.language)
     fits = {w: float(prior.log_probabilities([*sentence, w], [following])[0]) for w in chances}
     best = max(chances, key=lambda word: math.log(chances[word]) + fits[word])
     news = fits[best] - fits[written]

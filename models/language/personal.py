@@ -15,6 +15,7 @@ from .history import History
 from .lexicon import Lexicon, normalise
 from .phrases import Phrases
 from .prior import Context, NgramPrior
+from .script import script_for
 from .text import (
     START,
     WORD,
@@ -57,10 +58,11 @@ class Vocabulary:
 
     def __init__(self, base: Lexicon, personal: PersonalWords) -> None:
         self._base = base
-        self._added = {normalise(word): word for word in personal.added}
+        self._script = script_for(base.language)
+        self._added = {self._lower(word): word for word in personal.added}
         self._removed = set(personal.removed)
         self._history = History(personal.counts, personal.pairs, personal.recent)
-        self._phrases = Phrases(personal.sentences)
+        self._phrases = Phrases(personal.sentences, base.language)
         self._lexicon: Lexicon | None = None
         self._prior: NgramPrior | None = None
         self._personal: PersonalWords | None = personal
@@ -85,7 +87,7 @@ class Vocabulary:
     @property
     def lexicon(self) -> Lexicon:
         if self._lexicon is None and (self._added or self._removed):
-            added = dict.fromkeys(self._added, _ADDED_PRIOR)
+            added = {word: _ADDED_PRIOR for word in self._added if word not in self._base.index}
             self._lexicon = self._base.changed(added, self._removed)
         return self._lexicon or self._base
 
@@ -117,7 +119,7 @@ class Vocabulary:
 
     def continuations(self, context: Context, count: int) -> list[str]:
         """The rest, as it was written, of their own sentences that begin as this one does."""
-        rests = self._phrases.continuations(sentence_so_far(context.text))
+        rests = self._phrases.continuations(self._sentence(context.text))
         return list(itertools.islice(filter(self._may_offer, rests), count))
 
     def repair(
@@ -138,12 +140,12 @@ class Vocabulary:
 
     def learn(self, word: str, before: str | None) -> None:
         """`before` is the text before the word."""
-        self._history.learn(normalise(word), sentence_so_far(before or ""))
-        self._changed([normalise(word)])
+        self._history.learn(self._lower(word), self._sentence(before or ""))
+        self._changed([self._lower(word)])
 
     def unlearn(self, word: str, before: str | None) -> None:
-        self._history.unlearn(normalise(word), sentence_so_far(before or ""))
-        self._changed([normalise(word)])
+        self._history.unlearn(self._lower(word), self._sentence(before or ""))
+        self._changed([self._lower(word)])
 
     def learn_sentence(self, text: str) -> None:
         """Keep one finished sentence, to offer it whole. `learn` counts its words."""
@@ -156,12 +158,12 @@ class Vocabulary:
 
     def add(self, spelling: str) -> bool:
         """False if it is no word, or the dictionary is full."""
-        word = normalise(spelling)
+        word = self._lower(spelling)
         fits = len(self._added) < MAX_ADDED and len(spelling) <= _MAX_WORD_LETTERS
         if not (fits and WORD.fullmatch(spelling)):
             return False
         self._removed.discard(word)
-        if word not in self._base.index:
+        if word not in self._base.index or spelling not in (word, self._base.display(word)):
             self._added[word] = spelling
         self._lexicon = self._personal = None
         return True
@@ -173,14 +175,15 @@ class Vocabulary:
 
     def learn_text(self, text: str) -> int:
         """Learn from something they wrote. An unknown word joins if it comes twice."""
-        spelled = spelled_sentences(text)
-        spellings = {normalise(word): word for words in spelled for word in words}
-        sentences = [[normalise(word) for word in words] for words in spelled]
+        spelled = spelled_sentences(text, self._base.language)
+        # A first word's capital is the sentence's, so only later words show how one is written.
+        spellings = {self._lower(word): word for words in spelled for word in words[1:]}
+        sentences = [[self._lower(word) for word in words] for words in spelled]
         counts = Counter(word for words in sentences for word in words)
         known = self.lexicon.index
         for word, count in counts.items():
             if count > 1 and word not in known and word not in self._removed:
-                self.add(spellings[word])
+                self.add(spellings.get(word, word))
         known = self.lexicon.index
         seen = Counter(pair for words in sentences for pair in itertools.pairwise([START, *words]))
         pairs: dict[str, dict[str, int]] = defaultdict(dict)
@@ -190,6 +193,12 @@ class Vocabulary:
         self._history.count({word: n for word, n in counts.items() if word in known}, pairs)
         self._changed(counts)
         return counts.total()
+
+    def _lower(self, word: str) -> str:
+        return normalise(self._script.lower(word))
+
+    def _sentence(self, text: str) -> list[str]:
+        return sentence_so_far(text, self._base.language)
 
     def _current(self) -> NgramPrior:
         if self._prior is None or self._prior.lexicon is not self.lexicon:
@@ -202,11 +211,12 @@ class Vocabulary:
             self._prior.refresh(words)
 
     def _may_offer(self, text: str) -> bool:
-        words = itertools.chain.from_iterable(sentences_of(text))
+        words = itertools.chain.from_iterable(sentences_of(text, self._base.language))
         return not any(word in self._removed or self._base.is_offensive(word) for word in words)
 
     def _strangers(self, context: Context) -> Callable[[str], bool]:
         """A name is no stranger's once either person has used it."""
-        used = set().union(*last_sentences(context.text), *last_sentences(context.partner))
+        texts, language = (context.text, context.partner), self._base.language
+        used = {word for text in texts for its in last_sentences(text, language) for word in its}
         is_name, met = self._current().is_name, (used, self._history.counts, self._added)
         return lambda word: is_name(word) and not any(word in words for words in met)

@@ -16,8 +16,8 @@ _LEAST_WORDS = 2
 
 
 class Phrases:
-    def __init__(self, sentences: Iterable[str] = ()) -> None:
-        self._sentences = list(sentences)
+    def __init__(self, sentences: Iterable[str] = (), language: str = "en") -> None:
+        self._sentences, self._language = list(sentences), language
 
     @property
     def kept(self) -> tuple[str, ...]:
@@ -25,7 +25,8 @@ class Phrases:
 
     def learn(self, text: str) -> None:
         text = " ".join(text.split())
-        if len(text) <= MAX_SENTENCE_CHARACTERS and len(_words(text)) >= _LEAST_WORDS:
+        fits = len(text) <= MAX_SENTENCE_CHARACTERS
+        if fits and len(_words(text, self._language)) >= _LEAST_WORDS:
             self._sentences.append(text)
 
     def unlearn(self, text: str) -> None:
@@ -37,7 +38,7 @@ class Phrases:
         weights: dict[tuple[str, ...], float] = {}
         latest: dict[tuple[str, ...], str] = {}
         for age, text in enumerate(reversed(self._sentences[-RECENT_SENTENCES:])):
-            words = _words(text)
+            words = _words(text, self._language)
             if words[:length] == start and len(words) >= length + _LEAST_WORDS:
                 weights[words] = weights.get(words, 0) + 0.5 ** (age / _HALF_LIFE_SENTENCES)
                 latest.setdefault(words, text)
@@ -46,5 +47,5 @@ class Phrases:
 
 
 @functools.lru_cache(maxsize=2 * KEPT_SENTENCES)
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(word for words in sentences_of(text) for word in words)
+def _words(text: str, language: str) -> tuple[str, ...]:
+    return tuple(word for words in sentences_of(text, language) for word in words)

@@ -125,8 +125,8 @@ class NgramPrior:
         return bool(self._ngrams and word.removesuffix("'s") in self._ngrams.names)
 
     def prior_after(self, context: Context) -> Array:
-        *earlier, sentence = last_sentences(context.text)
-        said = [*filter(None, last_sentences(context.partner))]
+        *earlier, sentence = last_sentences(context.text, self.lexicon.language)
+        said = [*filter(None, last_sentences(context.partner, self.lexicon.language))]
         mixture = self._of_language(sentence)
         if self._ngrams and said and not sentence:
             replies = self._placed(self._ngrams.replying_to(said[-1])[1])

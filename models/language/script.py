@@ -21,7 +21,7 @@ LANGUAGES = tuple(_RULES)
 _MORE_MARKS = "!'\":;-/()@&+=%£$€#*_<>[]~°\\.,?…–—"
 _BORROWED = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
 """For other people's names."""
-_SETS = ("abbreviations", "care", "clitics", "digraphs", "elided", "one_letter")
+_SETS = ("abbreviations", "clitics", "digraphs", "elided", "extra_words", "one_letter")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Script:
     marks: str = ".,?"
     """Those that are always at hand."""
     more_marks: str = ""
-    opening: str = "([¿¡£$#"
-    """No space follows these, unless they follow a number."""
+    opening: str = "([¿¡"
+    """No space follows these."""
     closing: str = ".,?!:;)]%…°،؛؟۔·"
     """No space comes before these."""
     joining: str = "-/־@_" + NO_BREAK_SPACES
@@ -62,8 +62,10 @@ class Script:
     """Both letters take the capital, as in Dutch IJs."""
     one_letter: frozenset[str] = frozenset()
     """The only letters that are words by themselves."""
-    care: frozenset[str] = frozenset()
-    """Words that a person in care needs more often than the web does, as they are written."""
+    extra_words: frozenset[str] = frozenset()
+    """As they are written: those of care, and others that wordfreq lacks or ranks too low."""
+    size: int = 50_000
+    """Of its lexicon. A language whose words have many forms needs more."""
     offensive: str = ""
     """A pattern for whole words."""
 
@@ -92,7 +94,7 @@ class Script:
         return text.replace("İ", "i").lower()
 
     def capitalise(self, word: str) -> str:
-        """A word with capitals of its own, such as iPad, keeps them as they are."""
+        """One whose capital comes second, such as iPad, stays as it is."""
         if word[1:2].isupper():
             return word
         length = 2 if word[:2] in self.digraphs else 1
@@ -116,11 +118,10 @@ def script_for(language: str) -> Script:
     marks = known.get("more_marks", "") + _MORE_MARKS + "".join(known["quotes"])
     known["more_marks"] = "".join(dict.fromkeys(marks + NO_BREAK_SPACES * ("spaced" in known)))
     # A layout may have keys that the language only borrows, as Turkish has for q, w and x.
-    letters = known["letters"]
-    for key in "".join(LAYOUTS[known.get("layout", Script.layout)].rows):
+    letters = known["letters"] + known.pop("extra_letters", "")
+    for key in sorted("".join(LAYOUTS[known.get("layout", Script.layout)].rows)):
         if key not in letters:
-            after = (at for at, its in enumerate(letters) if its.isascii() and its > key)
-            at = next(after, len(letters))
+            at = letters.find(chr(ord(key) - 1)) + 1 or len(letters)
             letters = letters[:at] + key + letters[at:]
     return Script(language, **known | {"letters": letters})
 
