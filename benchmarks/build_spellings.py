@@ -45,7 +45,8 @@ ALWAYS = {
     "de": "Weg Arm Essen Leben Dank",
 }
 NEVER = {
-    "en": "nah duke dean god lord mum mom dad hi hey hello pm am ah oh ha ow ex eh um uh ox internet wifi email",
+    "en": """nah duke dean god lord mum mom dad hi hey hello pm am ah oh ha ow ex eh um uh ox
+    internet wifi email""",
     "de": """hallo danke nein außerdem tschüss tschüs hi hey ok okay ach oh na naja zudem dennoch
     desweiteren ferner daraufhin herzlichen sorry wow hm hmm tja aha bitte achso ups hach juhu
     hoffentlich anschließend insofern nunja klingt sag schau guck hör komm lass wieso weshalb""",
@@ -84,8 +85,9 @@ ELISIONS = {
 }
 """For each elided word, the words that may follow it, and those of them that do not."""
 COMMONEST = {
-    "fr": """c'est c'était j'ai j'aime j'avais j'étais j'en j'aimerais j'espère j'arrive j'aurais n'est
-    n'a n'ai n'y n'ont n'était n'en n'as m'a m'en m'as m'aider m'appelle t'as t'aime t'es t'en s'est
+    "fr": """c'est c'était j'ai j'aime j'avais j'étais j'en j'aimerais j'espère j'arrive j'aurais
+    n'est n'a n'ai n'y n'ont n'était n'en n'as m'a m'en m'as m'aider m'appelle
+    t'as t'aime t'es t'en s'est
     s'il s'en s'agit qu'il qu'on qu'elle qu'est qu'un qu'ils qu'une l'a l'autre l'ai l'eau l'heure
     l'air l'homme l'année l'un l'on d'un d'une d'autres d'être d'accord d'avoir d'eau d'abord""",
     "it": "c'è c'era l'ho l'ha l'altro l'anno l'acqua l'ora d'accordo un'altra un'ora un'idea",
@@ -96,7 +98,7 @@ COMMONEST_SHARE, MOST_WEIGHT = 0.7, 3e-4
 NEVER_ELIDED = "oui|ah|oh|eh|ok|assez|enfin|ensuite|également|autant|ayant|étant|aucune?|unis|in|of"
 VOWEL = re.compile("[aeiouhyàâèéêîíòóôœú]")
 ALONE_SHARE = 0.03
-"""An elided word keeps this much by itself, to be traced before a word that it is not listed with."""
+"""An elided word keeps this much by itself, to be traced before any other word."""
 LEAST_FREQUENCY = 4e-7
 
 Lines = dict[str, tuple[str, float | None]]
