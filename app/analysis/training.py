@@ -19,6 +19,7 @@ _SHARPNESS_TRIALS = 200
 _SHARPNESS_LEXICON = 10_000
 _SHARPNESSES = np.arange(60, 101, 5) / 100
 _RIVALS = 50
+_NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non")
 
 
 def unusable(trace: Trace) -> str:
@@ -28,9 +29,9 @@ def unusable(trace: Trace) -> str:
         return "no word"
     if not key_paths([normalise(trial.word)], trial.keyboard.keys.keys())[0]:
         return "the layout cannot type the word"
-    if trial.details.get("label_ok", "1").lower() in ("0", "0.0", "false"):
+    if trial.details.get("label_ok", "1").lower() in _NO:
         return "label not trusted"
-    if trial.details.get("correct", "1").lower() in ("0", "0.0", "false"):
+    if trial.details.get("correct", "1").lower() in _NO:
         return "wrong answer to the check"
     if trial.details.get("completed") == "1":
         return "completed before its last letter"

@@ -10,6 +10,8 @@ from ...models.builtin import builtin_model, untrained_model
 from ...models.decoding.tasks import task_example
 from ...models.gaze.fixations import IvtSettings
 from ...models.model import MODEL_NAMES, Model
+from ...models.scene_model import SCENE, SceneModel
+from ...models.scene_training import train_scene
 from ...models.training import fit_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
@@ -17,7 +19,8 @@ from ..analysis.cleaning import clean_searches
 from ..analysis.decoding import traces_of
 from ..analysis.loading import Search, iter_trials, recorded_searches, recordings_in
 from ..analysis.training import train, unusable
-from ..formats.model_files import MODEL, is_model_file
+from ..formats.model_files import is_model_file, save_model
+from ..studies.folders import is_study, load_study
 from ._options import PATH, ivt_option, px_per_deg_option
 
 
@@ -26,8 +29,8 @@ from ._options import PATH, ivt_option, px_per_deg_option
 @click.option(
     "--model",
     "name",
-    type=click.Choice([*MODEL_NAMES, "search"], case_sensitive=False),
-    default="default",
+    type=click.Choice([*MODEL_NAMES, "search", SCENE], case_sensitive=False),
+    help="[default, or scene for a study folder]",
 )
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="The model's file.")
 @px_per_deg_option
@@ -35,15 +38,35 @@ from ._options import PATH, ivt_option, px_per_deg_option
 @click.option("--per-letter", is_flag=True, help="Give each letter its own transitions.")
 def command(
     trials: Path,
-    name: str,
+    name: str | None,
     out: Path,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
     per_letter: bool,
 ) -> None:
-    """Fit a model by Baum-Welch to trials whose words, or counting tasks, are known."""
+    """Fit a model to trials whose words or tasks are known."""
     if out.exists() and not is_model_file(out):
         raise YarbusError(f"{out} exists and is not a model, so it is left alone.")
+    model: Model | SceneModel
+    if name == SCENE or is_study(trials):
+        if name not in (None, SCENE, "default") or per_letter:
+            other = "--per-letter" if per_letter else name
+            raise YarbusError(f"{other} is not for a study of pictures. Use --model {SCENE}.")
+        model, history = train_scene(load_study(trials, px_per_deg, ivt=ivt)), []
+        click.echo(f"Trained on {model.trained_on}: {', '.join(model.tasks)}.", err=True)
+    else:
+        model, history = _train_on_trials(trials, name or "default", px_per_deg, ivt, per_letter)
+    signed = replace(model, trained_on=f"{model.trained_on}, by Yarbus {__version__}")
+    if kept := save_model(out, signed):
+        click.echo(f"{out} held a model, which is kept as {kept}.", err=True)
+    for iteration, log_likelihood in enumerate(history):
+        click.echo(f"iteration {iteration}: log likelihood {log_likelihood:.2f}")
+    click.echo(f"Wrote {out}")
+
+
+def _train_on_trials(
+    trials: Path, name: str, px_per_deg: float | None, ivt: IvtSettings | None, per_letter: bool
+) -> tuple[Model, list[float]]:
     start = untrained_model(name)
     ivt = ivt or start.usual_ivt
     traces = list(traces_of(iter_trials(trials), ivt, px_per_deg))
@@ -54,14 +77,9 @@ def command(
         model, history = train(name, traces, per_letter)
         # Kinds of keyboard that these trials lack keep the numbers that Yarbus comes with.
         fitted = {k: p for k, p in model.parameters.items() if p != start.parameters[k]}
-        model = replace(model, parameters=builtin_model(name).parameters | fitted)
-    else:
-        searches = [search for its in recordings_in(trials) for search in recorded_searches(its)]
-        model, history = _train_on_searches(start, searches, ivt)
-    MODEL.write(out, replace(model, trained_on=f"{model.trained_on}, by Yarbus {__version__}"))
-    for iteration, log_likelihood in enumerate(history):
-        click.echo(f"iteration {iteration}: log likelihood {log_likelihood:.2f}")
-    click.echo(f"Wrote {out}")
+        return replace(model, parameters=builtin_model(name).parameters | fitted), history
+    searches = [search for its in recordings_in(trials) for search in recorded_searches(its)]
+    return _train_on_searches(start, searches, ivt)
 
 
 def _train_on_searches(

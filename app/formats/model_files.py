@@ -1,14 +1,20 @@
 """Models by name, or from the files that `yarbus train` writes."""
 
+import contextlib
+import itertools
 from os import PathLike
 from pathlib import Path
 
+import msgspec
+
 from ...models.builtin import builtin_model
 from ...models.model import MODEL_NAMES, Model
+from ...models.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
 from ...stimuli.errors import YarbusError
-from .storage import Stored
+from .storage import MAX_DOCUMENT_BYTES, Stored, replacing
 
 MODEL = Stored("model", Model)
+SCENE_MODEL = Stored("scene-model", SceneModel, check=SceneModel.check)
 
 
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
@@ -21,9 +27,41 @@ def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
     return MODEL.read(Path(name_or_file))
 
 
+def load_scene_model(model: SceneModel | str | PathLike[str] | None) -> SceneModel:
+    """The untrained model for None or `areas`, or else a trained one or its file."""
+    if isinstance(model, SceneModel):
+        return model
+    if model is None or str(model).lower() in (AREAS, "default"):
+        return UNTRAINED
+    if str(model).lower() == SCENE and not Path(model).is_file():
+        raise YarbusError(f"Train one first: yarbus train STUDY --model {SCENE} --out FILE.")
+    if not isinstance(model, str | PathLike) or not Path(model).is_file():
+        raise YarbusError(f"{model!s:.80} is neither a scene model's file nor {AREAS}.")
+    return SCENE_MODEL.read(Path(model))
+
+
 def is_model_file(path: Path) -> bool:
     """Or an empty file, which holds nothing to lose."""
-    try:
-        return not path.stat().st_size or bool(MODEL.read(path))
-    except (YarbusError, OSError):
-        return False
+    for stored in (MODEL, SCENE_MODEL):
+        with contextlib.suppress(YarbusError, OSError):
+            return not path.stat().st_size or bool(stored.read(path))
+    return False
+
+
+def save_model(path: Path, model: Model | SceneModel) -> Path | None:
+    """Returns where the model that was at `path` is now kept, if there was one."""
+    if isinstance(model, SceneModel):
+        data = SCENE_MODEL.encode(model)
+    else:
+        data = msgspec.json.format(MODEL.encode(model))
+    if len(data) >= MAX_DOCUMENT_BYTES:
+        raise YarbusError(f"The model is over {MAX_DOCUMENT_BYTES >> 20} MB. Use fewer pictures.")
+    kept = None
+    if path.exists() and path.stat().st_size:
+        names = (path.with_name(f"{path.stem}.old{n}{path.suffix}") for n in itertools.count(1))
+        kept = next(name for name in names if not name.exists())
+        with replacing(kept) as file:
+            file.write(path.read_bytes())
+    with replacing(path) as file:
+        file.write(data + b"\n")
+    return kept

@@ -24,28 +24,30 @@ def read_trial_folder(folder: Path) -> list[Trial]:
     table = Table.read(_find(folder, "trials"), ("participant", "trial", "layout"))
     layouts = Table.read(_find(folder, "layouts"), ("layout", "key", "x", "y"))
     keyboards, bars = _keyboards(layouts)
-    gaze = _gaze(Table.read(_find(folder, "samples"), ("participant", "trial", "t_ms", "x", "y")))
+    gaze = gaze_by_trial(
+        Table.read(_find(folder, "samples"), ("participant", "trial", "t_ms", "x", "y"))
+    )
     scales = table.numbers("px_per_deg")[0] if "px_per_deg" in table.columns else None
     trials: dict[tuple[str, str], Trial] = {}
     for row in range(len(table.line_numbers)):
-        cells = {name: column[row] for name, column in table.columns.items()}
+        cells = {name: as_typed(column[row]) for name, column in table.columns.items()}
         participant, trial, layout = (
             cells.pop(name) for name in ("participant", "trial", "layout")
         )
         participant, trial = (
             re.sub(r"^(\d+)[.,]0+$", r"\1", name) for name in (participant, trial)
         )
-        key = (_id(participant), _id(trial))
+        key = (identity(participant), identity(trial))
         if not all(key):
             raise table.error(row, "trial" if participant else "participant", "is empty")
         if key in trials:
             raise table.error(row, "trial", f"is listed twice for {participant}")
-        if _id(layout) not in keyboards:
+        if identity(layout) not in keyboards:
             raise table.error(row, "layout", "is not in layouts.csv")
         word, scale = cells.pop("word", "").lower(), scales[row] if scales else 0
         px_per_deg = scale if 0 < scale < MAX_PX else None
-        keyboard = keyboards[_id(layout)]
-        if bar := bars.get(_id(layout)):
+        keyboard = keyboards[identity(layout)]
+        if bar := bars.get(identity(layout)):
             cells[_SPACE_BAR] = " ".join(map(str, bar))
         trials[key] = Trial(
             participant, trial, keyboard, gaze.get(key, []), word, px_per_deg, cells
@@ -67,22 +69,33 @@ def space_bar(trial: Trial) -> Box | None:
 
 
 def _find(folder: Path, name: str) -> Path:
+    if path := find_table(folder, name):
+        return path
+    raise YarbusError(f"{folder} is not a trial folder: it has no {name}.csv.")
+
+
+def find_table(folder: Path, name: str) -> Path | None:
     present = {path.name.lower(): path for path in folder.iterdir()}
     for suffix in (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".txt"):
         if name + suffix in present:
             return present[name + suffix]
-    raise YarbusError(f"{folder} is not a trial folder: it has no {name}.csv.")
+    return None
 
 
-def _id(cell: str) -> str:
+def as_typed(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    return re.sub(r"^'(?=[-=+@\t\r])", "", cell)
+
+
+def identity(cell: str) -> str:
     """A spreadsheet may turn 01 into 1 or 1.0, in one file and not in another."""
     cell = cell.removeprefix("'")
     return number[1] if (number := _NUMBER.fullmatch(cell)) else cell.casefold()
 
 
-def _gaze(table: Table) -> dict[tuple[str, str], list[Sample]]:
+def gaze_by_trial(table: Table) -> dict[tuple[str, str], list[Sample]]:
     participants, trials = table.columns["participant"], table.columns["trial"]
-    ids = {cell: _id(cell) for cell in {*participants, *trials}}
+    ids = {cell: identity(cell) for cell in {*participants, *trials}}
     gaze: dict[tuple[str, str], list[Sample]] = defaultdict(list)
     for participant, trial, sample in zip(participants, trials, plain_samples(table), strict=True):
         gaze[ids[participant], ids[trial]].append(sample)
@@ -97,7 +110,7 @@ def _keyboards(table: Table) -> tuple[dict[str, Keyboard], dict[str, Box]]:
     layouts: dict[str, dict[str, Box]] = defaultdict(dict)
     bars: dict[str, Box] = {}
     for row, box in enumerate(boxes):
-        layout, letter = _id(table.columns["layout"][row]), table.columns["key"][row].lower()
+        layout, letter = identity(table.columns["layout"][row]), table.columns["key"][row].lower()
         keys = layouts[layout]
         for name, value in box._asdict().items():
             if not (abs(value) < MAX_PX and (name in "xy" or value > 0)):

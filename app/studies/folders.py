@@ -1,0 +1,89 @@
+"""A study, from its folder or from data frames, and the task of each of its trials."""
+
+import csv
+import io
+import logging
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...drivers.files.study_folder import COLUMNS, is_study_folder, read_study_folder, study_of
+from ...drivers.files.table import Table, find_heading
+from ...models.decoding.scenes import corrected, inferences
+from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
+from ...models.scene_model import SceneModel
+from ...models.scene_training import WHOLE
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation, Sample
+from ...stimuli.screen import check_scale
+from ...stimuli.study import USUAL_PX_PER_DEG, Study, Viewing
+
+_log = logging.getLogger(__name__)
+
+
+def is_study(path: Path) -> bool:
+    return is_study_folder(path)
+
+
+def load_study(
+    source: Any,
+    px_per_deg: float | None = None,
+    *,
+    fixations: Any = None,
+    samples: Any = None,
+    areas: Any = None,
+    ivt: IvtSettings | None = None,
+) -> Study:
+    """`source` is a study folder, or a data frame of trials with the others given by name.
+
+    A frame is anything that gives columns by name: pandas, Polars, or a dict of lists.
+    """
+    if px_per_deg is not None:
+        check_scale(px_per_deg)
+
+    def detect(its: Sequence[Sample], scale: float | None) -> list[Fixation]:
+        return list(detect_fixations(its, scale or USUAL_PX_PER_DEG, ivt or ADAPTIVE))
+
+    frames = {"trials": source, "fixations": fixations, "samples": samples, "areas": areas}
+    given = {name: frame for name, frame in frames.items() if frame is not None}
+    if isinstance(source, str | PathLike):
+        if len(given) > 1:
+            raise YarbusError("Give a study's folder or its data frames, not both.")
+        return read_study_folder(Path(source), px_per_deg, detect)
+    if "trials" not in given or not given.keys() & {"fixations", "samples"}:
+        raise YarbusError("A study needs a folder, or a frame of trials with fixations or samples.")
+    return study_of({name: _table(name, its) for name, its in given.items()}, px_per_deg, detect)
+
+
+def _table(name: str, frame: Any) -> Table:
+    """By way of CSV, so that a frame is read by just the rules of a file."""
+    text, origin = io.StringIO(), Path(f"the frame of {name}")
+    try:
+        headings = list(getattr(frame, "columns", frame))
+        columns = ([_cell(value) for value in frame[heading]] for heading in headings)
+        csv.writer(text, lineterminator="\n").writerows([headings, *zip(*columns, strict=True)])
+    except (TypeError, KeyError, IndexError, ValueError):
+        raise YarbusError(f"The {name} must be a data frame, or a dict of equal lists.") from None
+    if heading := find_heading(text.getvalue(), origin, set(COLUMNS[name]).issubset):
+        return Table(text.getvalue(), origin, heading)
+    raise YarbusError(f"The {name} need the columns {', '.join(COLUMNS[name])}.")
+
+
+def _cell(value: object) -> str:
+    return "" if str(value) in ("None", "nan", "<NA>", "NaT") else str(value)
+
+
+def infer_trials(
+    study: Study, model: SceneModel, first: int | None = None, adapt: bool = True
+) -> Iterator[tuple[Viewing, dict[str, float]]]:
+    """Each trial with its tasks, likeliest first. No fixation after the `first` is looked at."""
+    on, trials = inferences(study, model), [trial.first(first) for trial in study.trials]
+    if model.px_per_deg and study.px_per_deg not in (None, model.px_per_deg):
+        _log.warning("The model keeps the %g px a degree of its training.", model.px_per_deg)
+    if not model.tasks and (bare := sum(its.stimulus not in study.areas for its in trials)):
+        _log.warning("%d trials have no areas, so all their tasks are equally likely.", bare)
+    for trial, its in zip(study.trials, corrected(trials, on) if adapt else trials, strict=True):
+        inference = on(its.stimulus)
+        chances = inference.course(its.fixations, [WHOLE])[0].tolist()
+        yield trial, dict(sorted(zip(inference.tasks, chances, strict=True), key=lambda p: -p[1]))

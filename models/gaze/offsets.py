@@ -1,0 +1,34 @@
+"""A person's steady tracker error, from how their looks at pictures fit what is there."""
+
+import itertools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...stimuli.gaze import Fixation
+from ..hmm.topology import Array
+
+_GRID_DEG = np.array(list(itertools.product(range(-3, 4), range(-5, 6)))) / 4
+_PRIOR_SD_DEG = (0.4, 0.75)
+"""Trackers err more up and down than sideways."""
+_LOOKS = 40
+"""Of each trial, evenly spread, are enough."""
+
+
+class Offset:
+    """It never needs the task: the density that it is given is that of any task."""
+
+    def __init__(self) -> None:
+        self._log_odds = -((_GRID_DEG / _PRIOR_SD_DEG) ** 2).sum(1) / 2
+
+    def learn(self, xy_deg: Array, density: Callable[[Array], Array]) -> None:
+        if len(xy_deg):
+            some = xy_deg[:: -(-len(xy_deg) // _LOOKS)]
+            fits = np.log(density((some - _GRID_DEG[:, None]).reshape(-1, 2)))
+            # The looks of one trial are worth about the root of their number.
+            self._log_odds += fits.reshape(len(_GRID_DEG), -1).mean(1) * len(xy_deg) ** 0.5
+
+    def removed(self, fixations: Sequence[Fixation], px_per_deg: float) -> list[Fixation]:
+        chances = np.exp(self._log_odds - self._log_odds.max())
+        dx, dy = (px_per_deg * (chances @ _GRID_DEG / chances.sum()).round(9)).tolist()
+        return [Fixation(its.start_ms, its.end_ms, its.x - dx, its.y - dy) for its in fixations]
