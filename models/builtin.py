@@ -7,7 +7,7 @@ import msgspec
 
 from ..stimuli.errors import YarbusError
 from .hmm.topology import Moves, Topology
-from .model import ANY, MODEL_NAMES, Model, Parameters
+from .model import ANY, MODEL_NAMES, TRAITS, Model, Parameters
 from .saliency import similar_by_shape
 
 _ONE_STATE = Moves((1,), ((1,),), (0,))
@@ -90,3 +90,14 @@ def builtin_model(name: str) -> Model:
         stored = Path(__file__).with_name(f"{name}.json").read_bytes()
         return msgspec.json.decode(stored, type=Model)
     return untrained_model(name)
+
+
+def given_model(model: Model | str | None, usual: str) -> Model:
+    """What a caller gave: a model, a built-in one's name, or nothing."""
+    if isinstance(model, Model):
+        return model
+    name = usual if model is None else model
+    if not (isinstance(name, str) and name.lower() in TRAITS):
+        names = ", ".join(TRAITS)
+        raise YarbusError(f"The model must be one of {names}, or come from load_model(FILE).")
+    return builtin_model(name.lower())

@@ -85,12 +85,26 @@ def sample(row: Any) -> Sample | Tick:
 
 
 def fixation(row: Any) -> Fixation:
-    its = Fixation(*_numbers(row, _FIXATION, "A fixation"))
-    if its.end_ms < its.start_ms:
+    is_ours = type(row) is Fixation and set(map(type, row)) == {float}
+    its = row if is_ours else Fixation(*_numbers(row, _FIXATION, "A fixation"))
+    if its.end_ms < its.start_ms and not isinstance(row, Fixation):
         raise YarbusError(
             f"A fixation ends at {its.end_ms:g} ms, before its start. Is that its duration?"
         )
     return its
+
+
+def pending(row: Any) -> Fixation | None:
+    """A fixation in progress, if there is one that can be used."""
+    its = None if row is None else fixation(row)
+    return its if its and its.usable else None
+
+
+def sample_list(table: Any) -> Sequence[Sample]:
+    """A list of our own is taken as it is, since a live decoder is given it again and again."""
+    if isinstance(table, list | tuple) and all(row is sample(row) for row in table[:1]):
+        return table
+    return [its for its in samples(table) if isinstance(its, Sample)]
 
 
 def samples(table: Any) -> Iterator[Sample | Tick]:

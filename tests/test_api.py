@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from traces import QWERTY
 
+import yarbus
 from yarbus import Sample, YarbusError, detect_fixations, simulate_trial
 
 SAMPLES = [
@@ -94,6 +95,33 @@ def test_a_profile_never_takes_the_name_of_a_windows_device(name, home):
     from yarbus.app.formats.profile import Profile, profile_names
 
     Profile(name).recordings_folder.mkdir(parents=True)
-    assert profile_names() == [name] and not (home / "profiles" / name).exists()
-    (home / "profiles" / name).mkdir()  # as version 1 made it
-    assert Profile(name).folder.name == name
+    assert profile_names() == [name] and Profile(name).folder.name.startswith("%")
+    if sys.platform != "win32":
+        (home / "profiles" / name).mkdir()  # as version 1 made it
+        assert Profile(name).folder.name == name
+
+
+WORDS = ["water", "later", "wafer"]
+LEXICON = yarbus.Lexicon(WORDS, [1, 1, 1])
+
+
+def decoded(decoder, fixations=FIXATIONS):
+    for fixation in fixations:
+        decoder.update(fixation)
+    return decoder.posterior().top(3)
+
+
+def test_a_models_name_rows_of_a_frame_and_a_series_serve_a_decoder():
+    def decoder(model=None, prior=None):
+        its = yarbus.Decoder(LEXICON, QWERTY, np.float32(40), model)
+        its.start_word(prior=prior)
+        return its
+
+    assert decoded(decoder("TSHMM")) == decoded(decoder(yarbus.load_model("tshmm")))
+    rows = pd.DataFrame(FIXATIONS).astype("uint16").itertuples()
+    whole = [yarbus.Fixation(*map(math.floor, its)) for its in FIXATIONS]
+    assert decoded(decoder(), rows) == decoded(decoder(), whole)
+    by_word = pd.Series({"Wafer": 900, "later": 2, "water": 1})
+    assert (
+        decoded(decoder(prior=by_word)) == decoded(decoder(prior=[1, 2, 900])) != decoded(decoder())
+    )

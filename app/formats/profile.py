@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import shutil
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -113,7 +114,8 @@ class Profile(Store):
             name = (Store(data_folder()).load(_LAST_USED) or _LastUsed()).profile
         folder, plain = _profiles_folder() / file_name(name), _profiles_folder() / name.strip()
         # Version 1 did not escape the names that Windows keeps for devices.
-        super().__init__(plain if name.strip().isalnum() and plain.is_dir() else folder)
+        is_old = name.strip().isalnum() and sys.platform != "win32" and plain.is_dir()
+        super().__init__(plain if is_old else folder)
         self.name = name.strip()
 
     @property

@@ -1,5 +1,6 @@
 """One model looking at one keyboard for one person: its emissions, and its view of a known word."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,14 @@ class Attention(NamedTuple):
     sought: str
     """The letter; for a model of whole words, all their letters; empty after the word."""
     state: str
+
+
+def paths_on(words: Sequence[str], keys: Sequence[str]) -> list[str]:
+    """`keys` has the letters on each. One look serves letters that follow each other on one."""
+    paths = key_paths(words, set("".join(keys)))
+    if shared := {ord(letter): key[0] for key in keys for letter in key[1:]}:
+        paths = ["".join(k for k, _ in itertools.groupby(path.translate(shared))) for path in paths]
+    return paths
 
 
 def wanted_keys(symbols: Sequence[str], letters: Sequence[str]) -> Array:
@@ -89,7 +98,7 @@ class KeyboardModel:
 
     def example(self, fixations: Sequence[Fixation], word: str) -> Example:
         """The trace beside its word, corrected as far as this person is known."""
-        (keys,) = key_paths([normalise(word)], self.keyboard.keys.keys())
+        (keys,) = paths_on([normalise(word)], tuple(self.keyboard.groups.values()))
         if not keys:
             raise YarbusError(f"The layout {self.keyboard.name} cannot type {word!r}.")
         path = keys if self.model.by_letter else ["".join(dict.fromkeys(keys))]

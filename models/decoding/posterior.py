@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...stimuli import given
 from ..hmm.buffers import borrow
 from ..hmm.forward import Forward, State
 from ..hmm.topology import Array
+from ..language.lexicon import normalise
 
 _UNKNOWN_WORD_PRIOR = 0.03
 _LEADERS = 16
@@ -68,19 +70,25 @@ class Posterior:
 
     def top(self, count: int = 10) -> list[tuple[str, float]]:
         """The likeliest words if the word ends now, best first."""
+        count = given.whole(count, "count")
         return self._leaders[:count] if count <= _LEADERS else self._best(self.probabilities, count)
 
     def top_typing(self, count: int = 10) -> list[tuple[str, float]]:
         """The likeliest words, completions included."""
-        if count <= _LEADERS:
+        if (count := given.whole(count, "count")) <= _LEADERS:
             return self._typing_leaders[:count]
         return self._best(self.typing_probabilities, count)
 
     def probability(self, word: str) -> float:
-        return float(self.probabilities[self._index[word]]) if word in self._index else 0.0
+        return self._of(word, self.probabilities)
 
     def typing_probability(self, word: str) -> float:
-        return float(self.typing_probabilities[self._index[word]]) if word in self._index else 0.0
+        return self._of(word, self.typing_probabilities)
+
+    def _of(self, word: str, probabilities: Array) -> float:
+        word = given.of_type(word, str, "word")
+        at = self._index.get(word, self._index.get(normalise(word)))
+        return 0.0 if at is None else float(probabilities[at])
 
     @functools.cached_property
     def _leaders(self) -> list[tuple[str, float]]:

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import Box, check_scale
-from ..builtin import builtin_model
+from ..builtin import given_model
 from ..gaze.adaptation import Adaptation
 from ..hmm.topology import Array
 from ..hmm.tree import Indices
+from ..language.language_model import LanguageModel
 from ..language.lexicon import Lexicon, key_paths, normalise
 from ..language.prior import Context, NgramPrior, Prior
 from ..language.text import sentence_so_far
@@ -40,8 +42,8 @@ class SentenceDecoder:
         lexicon: Lexicon,
         keyboard: Keyboard,
         px_per_deg: float,
-        model: Model | None = None,
-        prior: Prior | None = None,
+        model: Model | str | None = None,
+        prior: Prior | LanguageModel | None = None,
         adaptation: Adaptation | None = None,
         space: Box | None = None,
         *,
@@ -53,16 +55,25 @@ class SentenceDecoder:
 
         A word settles once `open_words` others have ended after it.
         """
-        check_scale(px_per_deg)
-        self.lexicon, self.keyboard, self.space = lexicon, keyboard, space
-        self.model = model or builtin_model("default")
+        px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+        self.lexicon = given.of_type(lexicon, Lexicon, "lexicon")
+        self.keyboard = given.of_type(keyboard, Keyboard, "keyboard")
+        self.space = None if space is None else given.box(space, "space")
+        self.model = given_model(model, "default")
         if not self.model.by_letter:
             raise YarbusError(f"{self.model.name} cannot decode sentences. Use the default model.")
-        self.prior = prior or NgramPrior(lexicon)
+        prior = prior.vocabulary if isinstance(prior, LanguageModel) else prior
+        if not (prior is None or hasattr(prior, "log_probabilities")):
+            raise YarbusError(f"prior must be a LanguageModel, not a {type(prior).__name__}.")
+        self.prior: Prior = prior or NgramPrior(lexicon)
         if self.prior.lexicon.words != lexicon.words:
             raise YarbusError("The prior was made for another lexicon.")
         self.adapt = not self.model.is_papers if adapt is None else adapt
-        self.adaptation = adaptation or Adaptation()
+        self.adaptation = (
+            Adaptation()
+            if adaptation is None
+            else given.of_type(adaptation, Adaptation, "adaptation")
+        )
         """What has been learned of this person. A change counts from the next `start`."""
         self._px_per_deg, self._open_words = px_per_deg, max(open_words, 1)
         self._settings = settings or Settings()
@@ -72,10 +83,14 @@ class SentenceDecoder:
 
     def start(self, context: Context | str = "") -> None:
         """Drop the sentence so far. `context` is what comes before the next."""
-        context = Context(context) if isinstance(context, str) else context
+        context = (
+            context
+            if isinstance(context, Context)
+            else Context(given.of_type(context, str, "context"))
+        )
         self._before = tuple(sentence_so_far(context.text)[-HISTORY_WORDS - 1 :])
         self._opening = np.log(self.prior.prior_after(context))
-        words = typeable(self.lexicon, tuple(sorted(self.keyboard.keys)), True)
+        words = typeable(self.lexicon, tuple(sorted(self.keyboard.groups.values())), True)
         on_keyboard = self._on_keyboard(self.adaptation)
         self._gaze = SentenceGaze(
             on_keyboard, words, self.lexicon.prior, self.space, self._settings
@@ -90,17 +105,17 @@ class SentenceDecoder:
 
         `samples`, the recent gaze in order of time, adds what happened on the way to it.
         """
-        if fixation.usable:
-            _, self._search = self._step(fixation, samples)
+        if (fixation := given.fixation(fixation)).usable:
+            _, self._search = self._step(fixation, given.sample_list(samples))
             self._settle()
 
     def best(self, pending: Fixation | None = None, samples: Sequence[Sample] = ()) -> Reading:
         """The words if the sentence ends now. `pending`, a look in progress, counts only here."""
-        pending = pending if pending and pending.usable else None
+        pending = given.pending(pending)
         if pending not in self._readings:
             if pending:
                 self._readings = {key: its for key, its in self._readings.items() if not key}
-            search = self._step(pending, samples)[1] if pending else self._search
+            search = self._step(pending, given.sample_list(samples))[1] if pending else self._search
             words = tuple(its.word for its in self._all(search))
             log_odds = _AIMLESS_LOG_ODDS - log_sum([node.score for node in search.ends])
             aimless = 0.5 + 0.5 * math.tanh(log_odds / 2) if words else float(search.taken > 0)
@@ -112,7 +127,9 @@ class SentenceDecoder:
 
         It need not be an alternative, nor in the lexicon. An empty one takes the word out.
         """
-        every, word, search = self._all(self._search), normalise(word), self._search
+        word = normalise(given.of_type(word, str, "word"))
+        every, search = self._all(self._search), self._search
+        index = given.whole(index, "index", -len(every) - 1)
         if not -len(every) <= index < len(every):
             raise YarbusError(f"There is no word {index} in a sentence of {len(every)}.")
         index %= len(every)
@@ -149,7 +166,7 @@ class SentenceDecoder:
 
     def n_best(self, count: int = _RESCORED_PATHS) -> list[tuple[str, float]]:
         """The likeliest whole texts with their probabilities. They share the settled words."""
-        paths = self._paths(self._search.ends, count, _POSSIBLE)
+        paths = self._paths(self._search.ends, given.whole(count, "count", 1), _POSSIBLE)
         total = log_sum([path.score for path in paths])
         return [(" ".join(self._words(path)), math.exp(path.score - total)) for path in paths]
 
@@ -159,7 +176,10 @@ class SentenceDecoder:
         They go on counting for whatever begins with those texts, until the next call or repair.
         """
         self._bonuses = {}
-        scored = {tuple(text.split()): score for text, score in log_probabilities.items()}
+        named = given.of_type(given.by_name(log_probabilities), dict, "The scores")
+        scored = {
+            tuple(str(text).split()): given.number(its, "A score") for text, its in named.items()
+        }
         for words, score in scored.items():
             if math.isfinite(score):
                 self._bonuses[words] = _RESCORING_WEIGHT * (score - self._log_probability(words))

@@ -3,22 +3,23 @@
 import functools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import check_scale
-from ..builtin import builtin_model
+from ..builtin import given_model
 from ..gaze.adaptation import Adaptation
 from ..hmm.forward import Forward, State
 from ..hmm.topology import Array
 from ..hmm.tree import Indices, Loop, Tree
-from ..language.lexicon import Lexicon, key_paths
+from ..language.lexicon import Lexicon, normalise
 from ..model import Model
-from .keyboard_model import Attention, KeyboardModel, wanted_keys
+from .keyboard_model import Attention, KeyboardModel, paths_on, wanted_keys
 from .posterior import Posterior
 
 _TEACHING_WORDS = 5
@@ -38,8 +39,8 @@ class Typeable(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2)
-def typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> Typeable:
-    paths = key_paths(lexicon.words, set(letters))
+def typeable(lexicon: Lexicon, keys: tuple[str, ...], by_letter: bool) -> Typeable:
+    paths, letters = paths_on(lexicon.words, keys), sorted("".join(keys))
     places = np.flatnonzero([bool(path) for path in paths])
     if not len(places):
         raise YarbusError("This layout cannot type any word of the lexicon.")
@@ -55,6 +56,16 @@ def typeable(lexicon: Lexicon, letters: tuple[str, ...], by_letter: bool) -> Typ
     return Typeable(words, index, places, tree, Loop(letters), wanted_keys(tree.symbols, letters))
 
 
+def _weights(prior: Any, lexicon: Lexicon) -> Array:
+    """In the lexicon's order; or by word, when a word that is left out has none."""
+    if (by_word := given.by_name(prior)) is not None:
+        by_word = {normalise(str(word)): weight for word, weight in by_word.items()}
+        prior = [by_word.get(word, 0) for word in lexicon.words]
+    if isinstance(prior, np.ndarray) and prior.dtype == float:
+        return prior
+    return np.array([given.number(its, "A weight") for its in given.listed(prior, "The prior")])
+
+
 class _Step(NamedTuple):
     looks: list[Fixation]
     states: list[State]
@@ -68,22 +79,22 @@ class Decoder:
         lexicon: Lexicon,
         keyboard: Keyboard,
         px_per_deg: float,
-        model: Model | None = None,
+        model: Model | str | None = None,
         *,
         adapt: bool | None = None,
         adaptation: Adaptation | None = None,
     ) -> None:
         """`adapt` turns self-calibration on or off. It is on for all but the paper's models."""
-        check_scale(px_per_deg)
-        self.lexicon = lexicon
-        self.model = model or builtin_model("default")
+        px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+        self.lexicon = given.of_type(lexicon, Lexicon, "lexicon")
+        self.model = given_model(model, "default")
         if not self.model.traits.types:
             raise YarbusError("The search model infers tasks. It cannot decode typing.")
         self.adapt = not self.model.is_papers if adapt is None else adapt
         self.adaptation = adaptation or Adaptation()
         """What has been learned of this person. A change counts from the next word."""
         self._px_per_deg = px_per_deg
-        self.start_word(keyboard)
+        self.start_word(given.of_type(keyboard, Keyboard, "keyboard"))
 
     @property
     def untypeable(self) -> list[str]:
@@ -92,13 +103,13 @@ class Decoder:
             return []
         return [word for word in self.lexicon.words if word not in self._words.numbers]
 
-    def start_word(self, keyboard: Keyboard | None = None, prior: Array | None = None) -> None:
+    def start_word(self, keyboard: Keyboard | None = None, prior: Any = None) -> None:
         """Drop the word so far. `prior` has a weight for each word of the lexicon."""
         if keyboard is not None:
-            self.keyboard = keyboard
-        model, letters = self.model, tuple(sorted(self.keyboard.keys))
+            self.keyboard = given.of_type(keyboard, Keyboard, "keyboard")
+        model, keys = self.model, tuple(sorted(self.keyboard.groups.values()))
         known = self.adaptation if self.adapt else None
-        self._words = words = typeable(self.lexicon, letters, model.by_letter)
+        self._words = words = typeable(self.lexicon, keys, model.by_letter)
         self._on_keyboard = KeyboardModel(model, self.keyboard, self._px_per_deg, known)
         self._sought = self._on_keyboard.seek(words.wanted)
         topology = self._on_keyboard.topology
@@ -109,9 +120,9 @@ class Decoder:
         self._provisional: _Step | None = None
         self.set_prior(prior)
 
-    def set_prior(self, prior: Array | None) -> None:
+    def set_prior(self, prior: Any) -> None:
         """Change the prior, and keep the word so far. None is the lexicon's own."""
-        weights = np.asarray(self.lexicon.prior if prior is None else prior, float)
+        weights = self.lexicon.prior if prior is None else _weights(prior, self.lexicon)
         if weights.shape != self.lexicon.prior.shape or not 0 <= weights.min() < math.inf:
             raise YarbusError("A prior needs a weight of 0 or more for each word of the lexicon.")
         weights = weights[self._words.places]
@@ -125,7 +136,7 @@ class Decoder:
 
         `samples`, the word's gaze in order of time, adds what happened on the way to it.
         """
-        if fixation.usable:
+        if (fixation := given.fixation(fixation)).usable:
             looks, self._states = self._step(fixation, samples)
             self._provisional, self._posteriors = None, {}
             self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], *looks]
@@ -137,7 +148,7 @@ class Decoder:
 
         Asking again with the same `pending`, or with none, costs nothing.
         """
-        pending = pending if pending and pending.usable else None
+        pending = given.pending(pending)
         if pending not in self._posteriors:
             if pending:
                 self._posteriors = {key: its for key, its in self._posteriors.items() if not key}
@@ -147,7 +158,7 @@ class Decoder:
 
     def end_word(self, word: str | None = None) -> None:
         """Self-calibrate on the word just traced, and start the next."""
-        self.adaptation = self.learned(word)
+        self.adaptation = self.learned(None if word is None else given.of_type(word, str, "word"))
         self.start_word()
 
     def learned(self, word: str | None = None) -> Adaptation:
@@ -165,11 +176,13 @@ class Decoder:
 
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
         """By Viterbi: the letter sought, and the state, at each fixation if `word` was meant."""
-        return self._on_keyboard.attention(fixations, word)
+        return self._on_keyboard.attention(
+            given.fixations(fixations), given.of_type(word, str, "word")
+        )
 
     def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> _Step:
         states, previous = self._states, self._fixations[-1] if self._fixations else None
-        looks = self._on_keyboard.with_glimpses([fixation], samples, previous)
+        looks = self._on_keyboard.with_glimpses([fixation], given.sample_list(samples), previous)
         if not (self._provisional and self._provisional.looks == looks):
             for look in looks:
                 states, previous = self._advance(states, previous, look), look

@@ -13,6 +13,7 @@ LONGEST_STEP_MS = 35.0
 JITTER_SAMPLES = 3
 _MEAN_BEND = math.sqrt(3 * math.pi)
 """The mean second difference of noise whose SD is 1."""
+_LET_GO_MS, _STILL_BLOCKS_KEPT = 1000.0, 3
 _STEADY_BLOCKS = 240
 _STEADY_QUANTILE = 0.35
 """Low enough that saccades, and a pointer that mostly moves, leave it alone."""
@@ -76,13 +77,19 @@ class SteadyNoise:
         """The usual time from one block to the next."""
         self.longest_ms = LONGEST_STEP_MS
         """A step that takes longer is judged as if it took this long."""
-        self._count = 0
+        self._count = self._still_blocks = 0
         self._bends = _Window()
 
     def update(self, blocks: Sequence[Block]) -> None:
         if len(blocks) >= 3:
             self._time(blocks)
             bend = _bend_px(blocks[-3], blocks[-2], blocks[-1])
+            self._still_blocks = 0 if bend else self._still_blocks + 1
+            if self._still_blocks * self.step_ms > _LET_GO_MS:
+                # A pointer that is let go of says nothing of the hand that takes it up again.
+                self._bends = _Window()
+                for _ in range(_STILL_BLOCKS_KEPT):
+                    self._bends.add(0.0, _STEADY_BLOCKS, _STEADY_QUANTILE)
             typical = self._bends.add(bend, _STEADY_BLOCKS, _STEADY_QUANTILE)
             self.sd_px = self.sd_x = self.sd_y = typical / _STEADY_SCALE
             self.longest_ms = max(LONGEST_STEP_MS, self.step_ms)

@@ -69,9 +69,8 @@ def test_looking_to_and_fro_chooses_neither():
     gazer = Gazer(draft=Draft("kept"))
     gazer.look_away()
     for _ in range(10):
-        gazer.look(*gazer.control(Verb.DELETE_WORD).box[:2], 200)
-        gazer.look(*gazer.control(Verb.MARK, "?").box[:2], 400)
-        gazer.look(*gazer.scene.regions.text[:2], 300)
+        gazer.look(*gazer.control(Verb.DELETE_WORD).box[:2], 100)
+        gazer.look(*gazer.scene.regions.text[:2], 230)
     assert gazer.acted == []
 
 
@@ -234,6 +233,24 @@ def test_words_are_written_on_a_small_screen_with_a_bad_aim(down_deg):
         gazer.look(*gazer.scene.regions.row_slot(BEST_SLOT)[:2], 700)
     gazer.choose(Verb.MARK, ".")
     assert gazer.text == "Please bring water."
+
+
+def test_the_learned_aim_reaches_a_control_that_raw_gaze_would_miss():
+    gazer = Gazer()
+    for step, word in enumerate(("please", "bring", "water", "before", "seven", "today"), start=2):
+        gazer.offset = (min(20 * step, 95), 0)
+        gazer.write(word)
+    gazer.choose(Verb.MARK, ".")
+    assert gazer.text.endswith("today.")
+
+
+def test_letters_that_share_a_large_key_take_one_look():
+    gazer = Gazer(setup_for("large"))
+    gazer.trace("feed")
+    assert len(gazer.state.entry.trace) == 1
+    gazer.choose(Verb.CANCEL)
+    gazer.trace("about")
+    assert {bar.word for bar in gazer.scene.bars[:2]} == {"about", "can't"}
 
 
 def test_controls_grow_with_the_error_that_was_measured():

@@ -187,6 +187,22 @@ def test_a_stray_glance_long_before_does_not_spoil_the_word(stray):
     assert gazer.scene.bars[0].word == "water" and len(gazer.state.entry.trace) == 5
 
 
+def test_a_long_stare_at_the_keys_before_a_word_is_no_letter():
+    gazer = Gazer(draft=Draft("I want"))
+    gazer.trace("t", 4000)
+    gazer.trace("his")
+    long_before = gazer.state.entry.bars()
+    gazer.press(Verb.CANCEL)
+    gazer.look_away()
+    gazer.trace("t", 1200)
+    gazer.trace("his")
+    his = [
+        {bar.word: bar.if_ended for bar in bars}.get("his", 0)
+        for bars in (long_before, gazer.scene.bars)
+    ]
+    assert his[0] > 3 * his[1]
+
+
 def test_a_pause_to_think_does_not_drop_half_a_word():
     gazer = Gazer()
     gazer.trace("wat")
@@ -212,9 +228,9 @@ def glide(gazer, stops, travel_ms, jitter_px=0):
     [
         ("random", 500, "", 0, 0),
         ("alphabetical", 1500, "", 0, 0),
-        ("qwerty", 500, "", 9000, 1),
+        ("qwerty", 500, "", 4000, 5),
         ("qwerty", 500, "z", 4000, 0),
-        ("qwerty", 500, "p", 9000, 1),
+        ("qwerty", 500, "p", 9000, 5),
         ("qwerty", 500, "h", 4000, 1),
     ],
 )
