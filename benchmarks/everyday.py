@@ -51,7 +51,9 @@ def main(path: Path, languages: list[str]) -> None:
     for language in languages or texts:
         each = (write(text, language, seed) for seed, text in enumerate(texts[language]))
         n = sum(each, Counter[str]())
-        shares = " | ".join(f"{100 * n[key] / n['words']:.0f}" for key in ("traced", "first"))
+        shares = " | ".join(
+            f"{100 * n[key] / (n['words'] or 1):.0f}" for key in ("traced", "first")
+        )
         pace = 60_000 * n["words"] / n["ms"]
         exact = f"{n['exact']} of {n['sentences']}"
         print(f"| {language} | {exact} | {n['words']} | {shares} | {pace:.0f} |", flush=True)

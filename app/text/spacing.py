@@ -56,6 +56,14 @@ def begins_sentence(script: Script, left: str) -> bool:
     return bare[-1] in script.sentence_ends and not (shortened or ordinal)
 
 
+def marks_at_hand(script: Script, left: str) -> str:
+    """Where a question has to be opened, as with ¿, one control opens it and then closes it."""
+    opener, left = script.question_opener, left[-_NEAR:]
+    if not opener or left.rfind(opener) > max(map(left.rfind, "?\n")):
+        return script.marks
+    return script.marks.replace("?", opener)
+
+
 def sentence_start(script: Script, text: str, at: int) -> int:
     """Where the sentence begins in which `at` lies."""
     floor = max(0, at - _NEAR)

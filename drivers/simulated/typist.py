@@ -1,6 +1,7 @@
 """A simulated typist. They pay for what they read, and mend their own mistakes."""
 
 import os.path
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -56,10 +57,7 @@ class Typist:
                 return
             if scene.keyboard:
                 self._keyboard = scene.keyboard
-                self._marks += "".join(
-                    {c.action.value for c in scene.controls if c.action.verb == Verb.MARK}
-                    - set(self._marks)
-                )
+                self._marks = "".join(its.action.value for its in self._row(Verb.MARK))
             piece = pieces[done] if done < len(pieces) else ""
             if (
                 traces[done]
@@ -241,25 +239,31 @@ class Typist:
             return
         character = piece[len(scene.spelling)]
         letters = self._keyboard.keys if self._keyboard else ()
-        on_keys = any(_same(its, character) for its in letters) or character.isascii()
-        page = PageId.LETTERS if on_keys else PageId.ACCENTS
-        for _ in range(8):
+        if any(_same(its, character) for its in letters) or character in string.ascii_letters:
+            pages = [PageId.LETTERS, PageId.ACCENTS]
+        elif unicodedata.category(character)[0] in "LM":
+            pages = [PageId.ACCENTS, PageId.LETTERS, PageId.SYMBOLS]
+        else:
+            pages = [PageId.SYMBOLS]
+        seen = set[tuple[Control, ...]]()
+        while pages:
             keys = self._row(Verb.CHARACTER)
             key = next((its for its in keys if character in (its.label, its.action.value)), None)
             key = key or next((its for its in keys if _same(its.label, character)), None)
             sheet = self._chooser.find(Action(Verb.NEXT, "body"))
-            wanted = page if character.isalpha() else PageId.SYMBOLS
             if key:
-                yield from self._choose(
-                    key.action if key.label == character else Action(Verb.SHIFT)
-                )
+                is_ready = key.label == character or character.lower() == character.upper()
+                yield from self._choose(key.action if is_ready else Action(Verb.SHIFT))
                 return
-            if self._see().page != wanted:
-                yield from self._choose(Action(Verb.OPEN, wanted))
-            elif sheet:
+            if self._see().page != pages[0]:
+                yield from self._choose(Action(Verb.OPEN, pages[0]))
+                if self._see().page != pages[0]:
+                    return
+            elif sheet and tuple(keys) not in seen:
+                seen.add(tuple(keys))
                 yield from self._choose(sheet.action)
             else:
-                page = PageId.ACCENTS if page == PageId.LETTERS else PageId.LETTERS
+                del pages[0]
 
     def _go_back(self, scene: Scene) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)

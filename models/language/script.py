@@ -19,7 +19,7 @@ _REFUSED = _RULES.pop("refused")
 LANGUAGES = tuple(_RULES)
 
 _MORE_MARKS = "!'\":;-/()@&+=%£$€#*_<>[]~°\\.,?…–—"
-_BORROWED = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșț"
+_BORROWED = "àáâãäåăąæçćčďèéêëęěğìíîïıłñńňòóôõöőøœřśšşßťùúûüůűýźżžșțţ"
 """For other people's names."""
 _SETS = ("abbreviations", "clitics", "digraphs", "elided", "extra_words", "one_letter")
 
@@ -38,7 +38,7 @@ class Script:
     layout: str = "qwerty"
     """Its usual one."""
     marks: str = ".,?"
-    """Those that are always at hand."""
+    """The three that are at hand while tracing."""
     more_marks: str = ""
     opening: str = "([¿¡"
     """No space follows these."""
@@ -49,6 +49,7 @@ class Script:
     spaced: str = ""
     """Marks that stand apart from their word all the same, as French ? does."""
     sentence_ends: str = ".?!…؟۔"
+    question_opener: str = ""
     ordinals: bool = False
     """A stop after a small number makes it an ordinal, as in German: am 3. Mai."""
     abbreviations: frozenset[str] = frozenset()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from yarbus.app.text import edits
 from yarbus.app.text.document import Document
 from yarbus.app.text.editor import Editor
-from yarbus.app.text.spacing import pieces
+from yarbus.app.text.spacing import marks_at_hand, pieces
 from yarbus.models.language.script import script_for
 
 
@@ -32,6 +32,49 @@ def test_spaces_and_capitals_look_after_themselves(written, text):
     for piece in written.split():
         editor.insert(editor.shown(piece))
     assert editor.document.text == text
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "text"),
+    [
+        ("en", "at 3 p . m . today for £ 5", "At 3 p.m. today for £5"),
+        ("en", "say ' it's so ' or “ no ” now", "Say 'it's so' or “no” now"),
+        ("fr", "l' eau ? ! oui : « non » à 10 : 30", "L'eau ?! Oui : « non » à 10:30"),
+        ("it", "un po' di l' acqua", "Un po' di l'acqua"),
+        ("de", "„ ja “ , am 3 . mal bzw. 2 , 5", "„Ja“, am 3. mal bzw. 2,5"),
+        ("es", "¿ qué ? ¡ sí ! y , ¿ tú ?", "¿Qué? ¡Sí! Y, ¿tú?"),
+        ("tr", "iyi . ışık", "İyi. Işık"),
+        ("nl", "ijs . iPad", "IJs. iPad"),
+        ("el", "τι ; ναι", "Τι; Ναι"),
+        ("ru", "это я . да", "Это я. Да"),
+        ("ar", "نعم ، لا ؟", "نعم، لا؟"),
+    ],
+)
+def test_each_language_has_its_own_rules(language, written, text):
+    editor = editor_for(language=language)
+    for piece in written.split():
+        editor.insert(editor.shown(piece))
+    assert editor.document.text == text
+
+
+def test_one_control_opens_a_spanish_question_and_then_closes_it():
+    texts = ("", "Oye, ¿qué", "¿Qué? Sí")
+    assert [marks_at_hand(script_for("es"), its) for its in texts] == [".,¿", ".,?", ".,¿"]
+    assert marks_at_hand(script_for("en"), "") == ".,?"
+
+
+def test_a_number_that_was_joined_can_be_parted():
+    editor = editor_for(language="de")
+    for number, piece in enumerate("1,2", start=1):
+        editor.insert(piece, number)
+    editor.toggle_space()
+    assert editor.document.text == "1, 2"
+
+
+def test_backspace_takes_a_whole_grapheme():
+    editor = editor_for("Hi 👩‍⚕️")
+    editor.backspace()
+    assert (editor.document.text, editor.document.spelling) == ("Hi", "")
 
 
 STEPS = st.sampled_from(

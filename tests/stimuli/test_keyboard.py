@@ -31,6 +31,11 @@ def test_the_random_layout_is_the_papers_square_and_follows_its_seed():
     assert reading_order(make_keyboard("random", AREA, 1, 1)) == orders[1]
 
 
+def test_an_alphabet_that_is_read_from_the_right_begins_there():
+    keys = make_keyboard("alphabetical", AREA, alphabet="אבגדהו").keys
+    assert keys["א"].x > keys["ב"].x and keys["א"].y < keys["ו"].y
+
+
 def test_a_centimetre_is_a_degree_at_57_cm():
     screen = Screen(width_px=1000, width_cm=50, distance_cm=57.29)
     assert screen.px_per_deg == pytest.approx(20, abs=0.01)

@@ -1,6 +1,7 @@
 """Letters, digits and marks, by a rest on each."""
 
 import string
+import unicodedata
 
 from ....stimuli.keyboard import make_keyboard
 from ....stimuli.layouts import LAYOUTS
@@ -12,6 +13,19 @@ from .writing import WritingPage
 
 _COMPLETION_SLOTS = (3, 2, 4, 1, 5)
 _MOST_KEYS = (11, 6)
+_UNSEEN = {"\u00a0": "⍽", "\u202f": "␣", "\u200c": "¦"}
+"""No-break spaces, and the half space of Persian."""
+
+
+def _visible(character: str) -> str:
+    return (
+        "◌" + character if unicodedata.combining(character) else _UNSEEN.get(character, character)
+    )
+
+
+def _apart(letters: str) -> str:
+    """Arabic letters would join, and read as a word."""
+    return (" " if unicodedata.bidirectional(letters[0]) == "AL" else "").join(letters)
 
 
 class Spelling(WritingPage):
@@ -32,16 +46,16 @@ class Spelling(WritingPage):
     def choices(self, characters: str) -> list[Choice]:
         script, capitals = self.state.script, self.state.writer.editor.next_is_capital
         return [
-            Choice(script.upper(its) if capitals else its, Verb.CHARACTER, its, "letter")
+            Choice(_visible(script.upper(its) if capitals else its), Verb.CHARACTER, its, "letter")
             for its in characters
         ]
 
     def bar(self) -> list[Choice]:
         script, shifted = self.state.script, self.state.writer.editor.next_is_capital
         pages = {
-            PageId.LETTERS: script.alphabet[:3],
+            PageId.LETTERS: _apart(script.alphabet[:3]),
             PageId.SYMBOLS: "123",
-            PageId.ACCENTS: script.more_letters[:3],
+            PageId.ACCENTS: _apart(script.more_letters[:3]),
         }
         return [
             Choice(_("Done"), Verb.DONE, style="best", icon="check"),

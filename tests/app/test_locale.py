@@ -1,0 +1,65 @@
+"""The translations and phrases that ship."""
+
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.frontend import parse_mapping_cfg
+from babel.messages.pofile import read_po
+from gazer import Gazer
+
+from yarbus.app import locale
+from yarbus.app.formats.settings import Settings
+from yarbus.app.text.phrases import find_phrases, phrase_book
+from yarbus.stimuli.scene import PageId, Verb
+
+FOLDER = Path(locale.__file__).parent
+TRANSLATED = ["de", "es", "fr"]
+PLACEHOLDER = re.compile(r"\{.*?\}")
+
+
+@pytest.fixture(autouse=True)
+def back_to_english():
+    yield
+    locale.use_language("en")
+
+
+@pytest.fixture(scope="module")
+def messages():
+    with (FOLDER / "babel.cfg").open() as file:
+        methods, _ = parse_mapping_cfg(file)
+    found = extract_from_dir(FOLDER.parents[1], methods, keywords=DEFAULT_KEYWORDS | {"N_": None})
+    return {its[2] for its in found}
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_catalogue_is_complete_and_keeps_the_placeholders(language, messages):
+    with (FOLDER / f"{language}.po").open("rb") as file:
+        catalogue = read_po(file)
+    done = {its.id: its.string for its in catalogue if its.id and its.string and not its.fuzzy}
+    assert {"I need help. Please come.", "Turkish Q", "Rest on a letter."} <= messages
+    assert not messages - done.keys(), "See Translating, in docs/languages.md."
+    for message, translation in done.items():
+        assert sorted(PLACEHOLDER.findall(message)) == sorted(PLACEHOLDER.findall(translation))
+    assert "Model-translated" in catalogue.header_comment
+
+
+@pytest.mark.parametrize(
+    ("language", "word"), [("de", "ubel"), ("es", "nauseas"), ("fr", "nausee")]
+)
+def test_every_phrase_is_translated_and_found_without_its_accents(language, word):
+    english, own = (phrase_book(Settings(language=its)).values() for its in ("en", language))
+    assert list(map(len, own)) == list(map(len, english))
+    assert len(find_phrases(Settings(language=language), word)) == 1
+
+
+def test_a_bilingual_person_switches_by_gaze_and_keeps_their_text():
+    gazer = Gazer(layout="native", language="de", other_language="ru")
+    gazer.write("wasser", "waser")
+    gazer.go("Mehr", "Русский")
+    gazer.write("вода")
+    gazer.choose(Verb.OPEN, PageId.MORE)
+    gazer.go("Deutsch")
+    assert gazer.text == "Wasser вода"
+    assert gazer.control(Verb.CALL).label == "Rufen"
