@@ -30,6 +30,8 @@ _REPLY_SHARE = 0.5
 _ECHO_SHARE = 0.04
 _ECHO_FREQUENCY = 1e-3
 """A word that is rarer than this is likelier once somebody has used it."""
+_UNITS = dict.fromkeys(("ml", "mg", "kg", "cm", "km"), 0.01)
+"""Their shares after a number, which the n-grams know nothing of."""
 _ADVICE_WEIGHT = 0.7
 
 
@@ -160,6 +162,8 @@ class NgramPrior:
         return _Mixture(left / total, [(at, chances / total) for at, chances in parts])
 
     def _finished(self, mixture: _Mixture, sentence: Sequence[str]) -> _Mixture:
+        if sentence and sentence[-1].isdigit():
+            mixture = mixture.under([self._part(_UNITS)])
         for shares in self._history.after(sentence):
             mixture = mixture.under([self._part(shares)])
         left, parts = mixture

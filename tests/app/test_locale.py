@@ -7,7 +7,7 @@ import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
-from gazer import Gazer
+from gazer import Gazer, setup_for
 
 from yarbus.app import locale
 from yarbus.app.formats.settings import Settings
@@ -55,7 +55,7 @@ def test_every_phrase_is_translated_and_found_without_its_accents(language, word
 
 
 def test_a_bilingual_person_switches_by_gaze_and_keeps_their_text():
-    gazer = Gazer(layout="native", language="de", other_language="ru")
+    gazer = Gazer(setup_for("native", language="de", other_language="ru"))
     gazer.write("wasser", "waser")
     gazer.go("Mehr", "Русский")
     gazer.write("вода")
