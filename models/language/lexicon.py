@@ -122,6 +122,15 @@ class Lexicon:
         span = slice(*(bisect.bisect_left(spellings, plain + end) for end in ("", "\U0010ffff")))
         return [at for at in places[span] if plain == prefix or self.words[at].startswith(prefix)]
 
+    def one_letter_words(self, key: str, letters: Set[str]) -> list[str]:
+        """Those that one look at `key` stands for, commonest first."""
+        words = self._one_letter
+        return [
+            word
+            for word, path in zip(words, key_paths(words, letters), strict=False)
+            if path == key
+        ]
+
     def display(self, word: str) -> str:
         """As it is written inside a sentence."""
         return wordlist.spellings(self.language).get(word, word)
@@ -134,6 +143,10 @@ class Lexicon:
     @functools.cached_property
     def index(self) -> Mapping[str, int]:
         return {word: at for at, word in enumerate(self.words)}
+
+    @functools.cached_property
+    def _one_letter(self) -> list[str]:
+        return [word for word in self.words if len(word) == 1]
 
     @functools.cached_property
     def _alphabetical(self) -> tuple[list[str], list[int]]:

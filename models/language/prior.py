@@ -30,7 +30,7 @@ _REPLY_SHARE = 0.5
 _ECHO_SHARE = 0.04
 _ECHO_FREQUENCY = 1e-3
 """A word that is rarer than this is likelier once somebody has used it."""
-_UNITS = dict.fromkeys(("ml", "mg", "kg", "cm", "km"), 0.01)
+_UNITS: dict[str, float] = dict.fromkeys(("ml", "mg", "kg", "cm", "km"), 0.01)
 """Their shares after a number, which the n-grams know nothing of."""
 _ADVICE_WEIGHT = 0.7
 

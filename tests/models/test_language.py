@@ -89,6 +89,17 @@ def test_a_letter_takes_the_nearest_key():
     assert key_paths(["один", "ёж", "мой"], set(script_for("ru").alphabet)) == ["один", "еж", "мой"]
 
 
+def test_one_look_may_stand_for_several_words():
+    lexicon = Lexicon(["e", "è", "a", "ed"], [4, 3, 2, 1], "it")
+    assert lexicon.one_letter_words("e", set("ade")) == ["e", "è"]
+
+
+def test_a_unit_is_expected_after_a_number():
+    vocabulary, at = Vocabulary(ENGLISH, PersonalWords()), ENGLISH.index["ml"]
+    after = [vocabulary.prior_after(Context(its))[at] for its in ("Give 2.5", "Give me")]
+    assert after[0] > 100 * after[1]
+
+
 def test_sentences_end_as_their_language_has_it():
     assert sentences_of("At 3 p.m. today. Dr. X") == [["at", "3", "p", "m", "today"], ["dr", "x"]]
     assert sentences_of("Τι; Ναι", "el") == [["τι"], ["ναι"]]
