@@ -10,6 +10,7 @@ import numpy as np
 from ..stimuli.errors import YarbusError
 from ..stimuli.study import MAX_TASKS, Area
 from .emissions.areas import FREE_STATES, OTHER, SOUGHT
+from .gaze.fixations import ADAPTIVE, IvtSettings
 from .hmm.topology import Array
 
 AREAS, SCENE = "areas", "scene"
@@ -108,6 +109,10 @@ class SceneModel:
     guess: Guess = field(default_factory=Guess)
     px_per_deg: float | None = None
     trained_on: str = ""
+
+    @property
+    def usual_ivt(self) -> IvtSettings:
+        return ADAPTIVE
 
     def __repr__(self) -> str:
         return f"<SceneModel of {self.trained_on or 'areas alone'}>"

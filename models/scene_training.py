@@ -44,8 +44,8 @@ _POOLED_MOVES = 30.0
 _POOLED_LOOKS = 30.0
 _TRUST_FOLDS = 5
 _TRUST_COUNTS = (1, 2, 5, 10, 20, 40, WHOLE)
-_TRUST_FIXATIONS = 25_000
-"""Held-out trials are scored until they have this many, which is plenty for four numbers."""
+_TRUST_FIXATIONS, _TRUST_TRIALS = 25_000, 1000
+"""Held-out trials are scored until there are this many of either, which is plenty."""
 
 
 def train_scene(study: Study) -> SceneModel:
@@ -245,7 +245,7 @@ def _trust(study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_se
             for trial in trials if inference.is_seen == is_seen else ():
                 found.append((*inference.evidence(trial.fixations, _TRUST_COUNTS), trial.task))
                 scored += len(trial.fixations)
-        if scored > _TRUST_FIXATIONS:
+        if scored > _TRUST_FIXATIONS or len(found) > _TRUST_TRIALS:
             break
     if not found:
         return replace(UNTRAINED.unseen, places=0.1)

@@ -50,6 +50,10 @@ class Slide:
     pitch_px: float = 0.0
     on_keys: bool = False
     target: tuple[float, float, float] | None = None
+    picture: tuple[str, Box] | None = None
+    """Its file among the study's pictures, and its place."""
+    areas: tuple[tuple[Box, bool], ...] = ()
+    """What a viewer finds in the picture, and whether the task needs it. They are not drawn."""
 
 
 def draw(*keys: object) -> int:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...models.builtin import untrained_model
-from ...models.decoding.tasks import task_example
+from ...models.decoding.tasks import fit_tasks, task_example
 from ...models.gaze.fixations import IvtSettings
 from ...models.language.lexicon import Lexicon
-from ...models.model import MODEL_NAMES
-from ...models.training import fit_model
+from ...models.model import MODEL_NAMES, TRAITS
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import draw, targets_by_task
 from ...stimuli.trial import Trial
@@ -33,6 +32,8 @@ class Plan:
     ivt: IvtSettings | None = None
     drop_outliers: bool = False
     drop_rechecks: bool = False
+    per_letter: bool = False
+    """For the models that chain letters."""
 
 
 class Score(NamedTuple):
@@ -83,7 +84,7 @@ def evaluate_typing(
     def job(name: str, fold: int) -> list[Score]:
         traces = detect(plan.ivt or untrained_model(name).usual_ivt)
         rest, held_out = _split(traces, folds, fold)
-        model, _ = train(name, rest, sharpen=False)
+        model, _ = train(name, rest, plan.per_letter and TRAITS[name].by_letter, sharpen=False)
         # Self-calibration needs a person's trials in their order, which only whole people keep.
         adapt = None if not plan.folds else False
         return [
@@ -118,7 +119,7 @@ def evaluate_searches(searches: Sequence[Search], plan: Plan) -> Evaluation:
 
     def job(name: str, fold: int) -> list[Score]:
         rest, held_out = _split(prepared(name), folds, fold)
-        model, _ = fit_model(untrained_model(name), [example for *_, example in rest if example])
+        model, _ = fit_tasks(untrained_model(name), [example for *_, example in rest if example])
         return [
             Score(name, 6, fold, s.participant, s.trial, s.task, s.infer(model, looks))
             for s, looks, _ in held_out

@@ -1,12 +1,16 @@
 """Writes gaze and words in forms that other programs read."""
 
 import gzip
+import hashlib
 import itertools
 import json
+import logging
 import re
 import statistics
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from ... import __version__
 from ...stimuli.errors import YarbusError
@@ -16,9 +20,24 @@ from ...stimuli.trial import Trial
 from ..formats.recording import Recording
 from ..formats.recording.records import Note, Searched, Word
 from ..formats.storage import replacing
+from ..studies.pictures import viewed
 from .tables import SAMPLE_COLUMNS, cell, sample_row, write_table
 
 _RATE_SAMPLES = 2000
+_EXPERIMENT_COLUMNS = {
+    "trial_type": {
+        "Description": "What happened",
+        "Levels": {
+            "trial": "The time in which gaze counted for a trial",
+            "onset": "A display was asked for",
+            "painted": "It was drawn",
+            "key": "A key was pressed",
+        },
+    },
+    "value": {"Description": "The display, the key, or the picture"},
+    "trial": {"Description": "The trial's number. Practice counts up to 0"},
+}
+_log = logging.getLogger(__name__)
 
 
 def export_words(path: Path, recording: Recording) -> None:
@@ -76,6 +95,37 @@ def export_trials(folder: Path, trials: Iterable[Trial]) -> None:
     write_table(folder / "layouts.csv", ("layout", "key", "x", "y", "width", "height"), rows)
 
 
+def _subject(participant: str) -> str:
+    """BIDS allows letters and digits only. A digest keeps apart names that would then be alike."""
+    label = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", participant))
+    if not participant.isascii() or (participant and not label):
+        label += hashlib.sha256(participant.encode()).hexdigest()[:6]
+    if label != participant:
+        _log.warning("BIDS allows only letters and digits, so %s is sub-%s.", participant, label)
+    return label or "01"
+
+
+def _events(recording: Recording, is_experiment: bool) -> list[tuple[Any, ...]]:
+    """Start, end and word; then an experiment's kind of event, its value and the trial."""
+    events: list[tuple[Any, ...]] = [
+        (item.start_ms, item.end_ms, kept, "trial", "", item.details.get("trial", ""))
+        for item, _, kept in _words(recording)
+    ]
+    if not is_experiment:
+        return events
+    trial = ""
+    for item in recording.records():
+        if its := viewed(item):
+            events.append(
+                (its.start_ms, its.end_ms, its.task, "trial", its.picture.file, its.trial)
+            )
+        elif isinstance(item, Note) and item.name in ("onset", "painted", "key"):
+            trial = item.details.get("trial", trial)
+            value = item.details.get("phase") or item.details.get("key", "")
+            events.append((item.t_ms, item.t_ms, "", item.name, value, trial))
+    return sorted(events, key=lambda event: event[0])
+
+
 def export_bids(
     root: Path, samples: Iterable[Sample], screen: Screen, recording: Recording | None, eye: str
 ) -> None:
@@ -86,8 +136,9 @@ def export_bids(
     if not steps_ms:
         raise YarbusError("There are too few samples to export.")
     header, zero_ms = recording and recording.header, first[0].t_ms
-    subject = re.sub("[^A-Za-z0-9]", "", header.participant if header else "") or "01"
+    subject = _subject(header.participant if header else "")
     task = re.sub("[^A-Za-z0-9]", "", header.task if header else "") or "gaze"
+    is_experiment = bool(header and header.task != "typing")
     stem = root / f"sub-{subject}" / "beh" / f"sub-{subject}_task-{task}"
 
     def line(*values: object) -> bytes:
@@ -121,11 +172,11 @@ def export_bids(
     }
     write_json(Path(f"{physio}.json"), sidecar)
     with replacing(Path(f"{stem}_events.tsv")) as file:
-        file.write(line("onset", "duration", "word"))
-        for item, _, kept in _words(recording) if recording else ():
-            file.write(
-                line((item.start_ms - zero_ms) / 1000, (item.end_ms - item.start_ms) / 1000, kept)
-            )
+        columns = ["word", *(["trial_type", "value", "trial"] if is_experiment else [])]
+        file.write(line("onset", "duration", *columns))
+        for start_ms, end_ms, *cells in _events(recording, is_experiment) if recording else ():
+            times = ((start_ms - zero_ms) / 1000, (end_ms - start_ms) / 1000)
+            file.write(line(*times, *cells[: len(columns)]))
     width_m = screen.width_cm / 100
     presentation = {
         "ScreenDistance": screen.distance_cm / 100,
@@ -134,6 +185,7 @@ def export_bids(
         "ScreenSize": [round(width_m, 4), round(width_m * screen.height_px / screen.width_px, 4)],
     }
     about = {"TaskName": task, "word": {"Description": "The word typed, or the kind counted"}}
+    about |= _EXPERIMENT_COLUMNS if is_experiment else {}
     write_json(Path(f"{stem}_events.json"), about | {"StimulusPresentation": presentation})
     description = {"Name": "Gaze", "BIDSVersion": "1.11.0", "DatasetType": "raw"}
     made_by = {"GeneratedBy": [{"Name": "Yarbus", "Version": __version__}]}

@@ -1,24 +1,30 @@
 """What the player shows. Gaze is cut into stretches, and each is decoded only when it is seen."""
 
 import bisect
+import functools
 import itertools
 import math
 from array import array
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...models.builtin import builtin_model
 from ...models.decoding.keyboard_model import Attention
+from ...models.decoding.scenes import SceneInference
 from ...models.decoding.tasks import TaskInference
 from ...models.decoding.words import Decoder
+from ...models.emissions.areas import NEAR, OTHER, SOUGHT, TOWARD
 from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.hmm.topology import Array
 from ...models.language.lexicon import Lexicon
+from ...models.language.personal import PersonalWords, Vocabulary
+from ...models.language.prior import Context
 from ...models.model import Model
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
@@ -27,8 +33,20 @@ from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard, make_keyboard
 from ...stimuli.regions import Regions
 from ...stimuli.screen import Box
+from ...stimuli.study import Area, Study
 from ..formats.recording import Recording, is_recording
-from ..formats.recording.records import Calibrated, Searched, Shown, Started, Word, text_after
+from ..formats.recording.records import (
+    Calibrated,
+    Changed,
+    Note,
+    Searched,
+    Shown,
+    Started,
+    Word,
+    text_after,
+)
+from ..studies.folders import is_study, load_study
+from ..studies.pictures import Viewed, viewed
 from .decoding import ASSUMED_PX_PER_DEG
 from .gaze import Missing, in_pixels
 from .loading import iter_trials
@@ -37,6 +55,7 @@ _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
 """A longer gap, or a clock that jumps, takes this long to play."""
 _FOLLOWED_WORDS = 5
+_SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
 
 
 class Choices(NamedTuple):
@@ -46,6 +65,15 @@ class Choices(NamedTuple):
     lexicon: Lexicon | None = None
     ivt: IvtSettings | None = None
     calibration: Calibration | None = None
+
+
+class Scene(NamedTuple):
+    """A researcher's picture, as it lay under the gaze."""
+
+    path: Path | None
+    box: Box | None
+    """None: at its own size, from the origin."""
+    areas: Sequence[Area]
 
 
 @dataclass
@@ -64,6 +92,11 @@ class Stretch:
     adaptation: Adaptation | None = None
     text: str = ""
     then: Choices = field(default_factory=Choices)
+    prior: Callable[[], tuple[Lexicon, Array]] | None = None
+    """The person's own words, and their chances after the text before this one."""
+    scene: Scene | None = None
+    fixations: list[Fixation] = field(default_factory=list[Fixation])
+    """A study's own, which are not detected again."""
 
 
 class Analysis(NamedTuple):
@@ -88,10 +121,13 @@ class Playback:
         seed: int = 0,
     ) -> None:
         self.stretches: list[Stretch] = []
+        self._vocabularies: dict[tuple[str, int], Vocabulary] = {}
         self._columns = array("d")  # our time, the file's, x, y, raw x, raw y
         self._clock_ms = self._last_ms = math.nan
         if is_recording(path):
             self._read_recording(Recording(path))
+        elif is_study(path):
+            self._read_study(load_study(path, px_per_deg))
         elif path.is_dir():
             self._read_trials(path, px_per_deg)
         else:
@@ -125,13 +161,16 @@ class Playback:
         model = choices.model or stretch.then.model or builtin_model("default")
         ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or model.usual_ivt
         fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
+        fixations = stretch.fixations or fixations
         if stretch.area and stretch.word:
             fixations = [its for its in fixations if stretch.area.contains(its.x, its.y)]
         xy = np.array([sample[1:3] for sample in samples])
         steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
         attention, history = [Attention("", "")] * len(fixations), {}
-        if fixations and stretch.items:
+        if fixations and stretch.scene and stretch.scene.areas:
+            attention, history = _infer_scene(stretch.scene, stretch.px_per_deg, fixations)
+        elif fixations and stretch.items:
             attention, history = _infer(stretch, fixations, model)
         elif fixations and stretch.keyboard and stretch.title:
             attention, history = _decode(stretch, stretch.keyboard, fixations, model, choices)
@@ -162,6 +201,7 @@ class Playback:
     def _read_recording(self, recording: Recording) -> None:
         px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
         calibration, keyboard, area, then = None, None, None, Choices()
+        own, language = PersonalWords(), ""
         for item in recording:
             text = text_after(text, item)
             match item:
@@ -172,17 +212,16 @@ class Playback:
                 case Calibrated():
                     calibration = item.calibration
                 case Started():
-                    lexicon = Lexicon.for_language(item.setup.settings.language)
-                    then = Choices(item.setup.model, lexicon, item.setup.ivt)
+                    own, language = item.setup.words, item.setup.settings.language
+                    then = Choices(item.setup.model, None, item.setup.ivt)
+                case Changed() if item.settings.get("language"):
+                    language = str(item.settings["language"])
+                case Note() if its := viewed(item):
+                    self._add_viewed(its, its.path(recording), px_per_deg)
                 case Shown():
                     keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
                 case Word() | Searched():
-                    floor = self.stretches[-1].stop if self.stretches else 0
-                    times = np.array(self._columns[6 * floor + 1 :: 6])
-                    inside = floor + np.flatnonzero(
-                        (times >= item.start_ms) & (times <= item.end_ms)
-                    )
-                    if not len(inside):
+                    if not len(inside := self._between(item.start_ms, item.end_ms)):
                         continue
                     start, words = int(inside[0]), words + 1
                     self._fill(start, px_per_deg, keyboard=keyboard, text=text[-200:])
@@ -196,6 +235,10 @@ class Playback:
                     )
                     if isinstance(item, Word):
                         stretch.word, stretch.adaptation = item.word, item.adaptation
+                        if language:
+                            stretch.prior = functools.partial(
+                                self._prior, language, own, text[-1000:]
+                            )
                     else:
                         stretch.word, stretch.items = item.task, item.items
                     if "trial" in item.details:
@@ -203,6 +246,43 @@ class Playback:
                         stretch.title = "Practice" if practice else f"Trial {item.details['trial']}"
                     self.stretches.append(stretch)
         self._fill(self._count, px_per_deg, keyboard=keyboard, text=text[-200:])
+
+    def _between(self, start_ms: float, end_ms: float) -> Any:
+        """The samples of that time, on the file's clock, that are in no stretch yet."""
+        floor = self.stretches[-1].stop if self.stretches else 0
+        times = np.array(self._columns[6 * floor + 1 :: 6])
+        return floor + np.flatnonzero((times >= start_ms) & (times <= end_ms))
+
+    def _prior(self, language: str, own: PersonalWords, text: str) -> tuple[Lexicon, Array]:
+        if (key := (language, id(own))) not in self._vocabularies:
+            self._vocabularies = {key: Vocabulary(Lexicon.for_language(language), own)}
+        return self._vocabularies[key].lexicon, self._vocabularies[key].prior_after(Context(text))
+
+    def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float) -> None:
+        if len(inside := self._between(its.start_ms, its.end_ms)):
+            self._fill(int(inside[0]), px_per_deg)
+            stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=its.task)
+            stretch.title, stretch.original = f"Trial {its.trial}", its.top
+            stretch.scene = Scene(path, its.box, its.areas_on_screen())
+            self.stretches.append(stretch)
+
+    def _read_study(self, study: Study) -> None:
+        """It has fixations alone, so each stands as two samples."""
+        for trial in (trial for trial in study.trials if trial.fixations):
+            scale, title = (
+                study.px_per_deg or ASSUMED_PX_PER_DEG,
+                f"{trial.participant}, trial {trial.trial}",
+            )
+            stretch = Stretch(self._count, self._count, scale, title=title, word=trial.task)
+            for its in trial.fixations:
+                times = []
+                for sample in (Sample(t_ms, its.x, its.y) for t_ms in its[:2]):
+                    self._add(sample, sample)
+                    times.append(self._clock_ms)
+                stretch.fixations.append(Fixation(times[0], times[1], its.x, its.y))
+            stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
+            stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas)
+            self.stretches.append(stretch)
 
     def _read_trials(self, folder: Path, px_per_deg: float | None) -> None:
         for trial in iter_trials(folder):
@@ -236,9 +316,14 @@ Decoded = tuple[list[Attention], dict[str, list[float]]]
 def _decode(
     stretch: Stretch, keyboard: Keyboard, fixations: list[Fixation], model: Model, choices: Choices
 ) -> Decoded:
-    lexicon = choices.lexicon or stretch.then.lexicon or Lexicon.for_language()
+    lexicon, prior = choices.lexicon, None
+    if stretch.prior and not lexicon:
+        lexicon, prior = stretch.prior()
+    lexicon = lexicon or Lexicon.for_language()
     known = None if choices.calibration else stretch.adaptation
     decoder = Decoder(lexicon, keyboard, stretch.px_per_deg, model, adaptation=known)
+    if prior is not None:
+        decoder.set_prior(prior)
     chances, posterior = [], decoder.posterior()
     for fixation in fixations:
         decoder.update(fixation)
@@ -261,3 +346,12 @@ def _infer(stretch: Stretch, fixations: list[Fixation], model: Model) -> Decoded
     tasks = sorted(chances[-1], key=lambda task: -chances[-1][task])
     attention = [Attention("", state) for state in inference.attention(fixations, tasks[0])]
     return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}
+
+
+def _infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation]) -> Decoded:
+    inference = SceneInference(scene.areas, px_per_deg=px_per_deg)
+    course = inference.course(fixations, range(1, len(fixations) + 1))
+    order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
+    states = inference.attention(fixations, inference.tasks[order[0]])
+    attention = [Attention("", _SCENE_STATES.get(its.name, "after")) for its in states]
+    return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}

@@ -15,17 +15,17 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00")
+COLOURS = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00")
 _MODELS = (*MODEL_NAMES, "search")
 
 
-def _figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> "Figure":
     from matplotlib.figure import Figure
 
     return Figure((width, height), layout="constrained")
 
 
-def _save(figure: "Figure", path: Path) -> None:
+def save_figure(figure: "Figure", path: Path) -> None:
     import matplotlib
 
     kind = path.suffix[1:].lower()
@@ -46,13 +46,13 @@ def bar_plot(
 ) -> None:
     """`means` gives a value and its error by (group, model)."""
     groups, models = (list(dict.fromkeys(key[at] for key in means)) for at in (0, 1))
-    figure, width = _figure(7.5, 4.2), 0.8 / len(models)
+    figure, width = new_figure(7.5, 4.2), 0.8 / len(models)
     axes = figure.subplots()
     for at, model in enumerate(models):
         own = {groups.index(group): mean for (group, its), mean in means.items() if its == model}
         places = [place - 0.4 + (at + 0.5) * width for place in own]
         values, errors = ([mean[part] for mean in own.values()] for part in (0, 1))
-        colour = _COLOURS[_MODELS.index(model)]
+        colour = COLOURS[_MODELS.index(model)]
         bars = axes.bar(places, values, 0.9 * width, yerr=errors, label=model, color=colour)
         axes.bar_label(bars, fmt="%.0f", fontsize=7, padding=2)
     axes.set_xticks(range(len(groups)), groups, parse_math=False)
@@ -62,7 +62,7 @@ def bar_plot(
     if len(models) > 1:
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     figure.supxlabel(textwrap.fill(caption, 130), fontsize=6, color="0.4", parse_math=False)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def scan_path_plot(path: Path, traces: Sequence[Trace]) -> None:
@@ -71,7 +71,7 @@ def scan_path_plot(path: Path, traces: Sequence[Trace]) -> None:
 
     columns = math.ceil(math.sqrt(len(traces)))
     rows = math.ceil(len(traces) / columns)
-    figure = _figure(5.5 * columns, 4 * rows)
+    figure = new_figure(5.5 * columns, 4 * rows)
     for at, (trial, fixations, _) in enumerate(traces, start=1):
         axes: Any = figure.add_subplot(rows, columns, at, aspect="equal")
         for letter, key in trial.keyboard.keys.items():
@@ -80,13 +80,13 @@ def scan_path_plot(path: Path, traces: Sequence[Trace]) -> None:
                 *key[:2], letter.upper(), ha="center", va="center", c="0.55", parse_math=False
             )
         seen = [sample for sample in trial.samples if sample.usable]
-        axes.plot([s.x for s in seen], [s.y for s in seen], c=_COLOURS[2], lw=0.6)
+        axes.plot([s.x for s in seen], [s.y for s in seen], c=COLOURS[2], lw=0.6)
         xs, ys = [f.x for f in fixations], [f.y for f in fixations]
         sizes = [min(f.duration_ms, 1500) for f in fixations]
-        axes.scatter(xs, ys, sizes, _COLOURS[5], alpha=0.45, zorder=3)
+        axes.scatter(xs, ys, sizes, COLOURS[5], alpha=0.45, zorder=3)
         for number, fixation in enumerate(fixations[:99], start=1):
             axes.text(*fixation[2:], number, ha="center", va="center", size=7, zorder=4)
         axes.set_title(f"{trial.participant} {trial.trial}: {trial.word}", parse_math=False)
         axes.invert_yaxis()
         axes.axis("off")
-    _save(figure, path)
+    save_figure(figure, path)

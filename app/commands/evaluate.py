@@ -1,5 +1,6 @@
 """`yarbus evaluate`"""
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import click
 from ...drivers.simulated.eye import CONDITIONS
 from ...models.gaze.fixations import PAPER, IvtSettings
 from ...models.model import MODEL_NAMES
+from ...models.scene_model import AREAS, SCENE
 from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
 from ..analysis.cleaning import clean_trials
@@ -15,7 +17,11 @@ from ..analysis.decoding import load_lexicon, traces_of
 from ..analysis.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
 from ..analysis.loading import load_trials, recorded_searches, recordings_in
 from ..analysis.report import Report, accuracy
+from ..analysis.study_evaluation import UNITS, cross_validate
+from ..analysis.study_report import write_report
+from ..formats.folders import new_folder
 from ..studies.design import nested_lexicons
+from ..studies.folders import is_study, load_study
 from ..studies.sitting import simulate_paper
 from ..tracking.sources import SourceChoice
 from ._options import PATH, ivt_option, lexicon_option, px_per_deg_option, seed_option
@@ -29,13 +35,16 @@ from ._progress import with_progress
     "--model",
     "models",
     multiple=True,
-    type=click.Choice([*MODEL_NAMES, "search"], case_sensitive=False),
+    type=click.Choice([*MODEL_NAMES, "search", SCENE, AREAS], case_sensitive=False),
     help="May be repeated [all].",
 )
-@click.option("--folds", type=click.IntRange(2, 100), default=10, show_default=True)
+@click.option("--folds", type=click.IntRange(2, 100), help="[10; for a study, 5]")
 @click.option("--leave-one-person-out", "by_person", is_flag=True, help="A fold for each person.")
 @click.option("--drop-outliers", is_flag=True, help="Trials with very many or few fixations.")
 @click.option("--drop-rechecks", is_flag=True, help="Looks back at the letters after a word.")
+@click.option("--per-letter", is_flag=True, help="Give each letter its own transitions.")
+@click.option("--hold-out", type=click.Choice(list(UNITS)), help="In a study [people].")
+@click.option("--first", type=click.IntRange(1), metavar="N", help="In a study: so many fixations.")
 @lexicon_option
 @px_per_deg_option
 @ivt_option
@@ -52,24 +61,47 @@ def command(
     trials: Path | None,
     out: Path,
     models: tuple[str, ...],
-    folds: int,
+    folds: int | None,
     by_person: bool,
     drop_outliers: bool,
     drop_rechecks: bool,
+    per_letter: bool,
+    hold_out: str | None,
+    first: int | None,
     lexicon: Path | None,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
     seed: int,
     condition: str | None,
 ) -> None:
-    """Cross-validate the models on a folder of recordings or of trials.
+    """Cross-validate the models on a folder of recordings or of trials, or on a study.
 
     Writes the paper's tables and plots. Without --lexicon, the words are nested as in the paper.
+    For a study, writes one report with baselines.
     """
     if (trials is None) == (condition is None):
         raise YarbusError("Name a folder of recordings or trials, or use --simulate-paper.")
     if out.exists() and any(out.iterdir()):
         raise YarbusError(f"{out} is not empty, and is left alone. Choose another --out.")
+    if trials and is_study(trials):
+        if {*models} - {SCENE, AREAS} or per_letter or lexicon or drop_outliers or drop_rechecks:
+            raise YarbusError(
+                f"A study takes the models {SCENE} and {AREAS}, and no typing options."
+            )
+        if by_person and hold_out == "pictures":
+            raise YarbusError("Hold out either people or pictures.")
+        study = load_study(trials, px_per_deg, ivt=ivt)
+        count = len(study.trials) if by_person else folds or 5
+        shown = functools.partial(with_progress, label="Evaluating")
+        models = tuple(dict.fromkeys(models))
+        result = cross_validate(study, hold_out or "people", count, first, seed, models, shown)
+        with new_folder(out) as folder:
+            write_report(folder, result, trials.resolve().name)
+        click.echo(result)
+        click.echo(f"The report is {out / 'report.html'}.", err=True)
+        return
+    if hold_out or first or {*models} & {SCENE, AREAS}:
+        raise YarbusError(f"--hold-out, --first, {SCENE} and {AREAS} are for a study of pictures.")
     if trials is None:
         trials, models = out / "recordings", models or MODEL_NAMES[:-1]
         for job in with_progress(
@@ -77,7 +109,14 @@ def command(
         ):
             job()
     plan = Plan(
-        models, 0 if by_person else folds, seed, px_per_deg, ivt, drop_outliers, drop_rechecks
+        models,
+        0 if by_person else folds or 10,
+        seed,
+        px_per_deg,
+        ivt,
+        drop_outliers,
+        drop_rechecks,
+        per_letter,
     )
     recordings = recordings_in(trials)
     searches = [
@@ -137,5 +176,5 @@ def _describe(plan: Plan, origin: str, lexicon: Path | None) -> str:
         "lexicon": lexicon.name if lexicon else "nested",
         "outliers dropped": plan.drop_outliers,
         "re-checks dropped": plan.drop_rechecks,
-    }
+    } | ({"transitions": "per letter"} if plan.per_letter else {})
     return "; ".join(f"{name}: {value}" for name, value in settings.items())

@@ -1,17 +1,21 @@
 """`yarbus experiment`"""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from ...drivers.files.word_list import read_word_list
 from ...drivers.simulated.eye import CONDITIONS
+from ...models.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
-from ..formats.model_files import load_model
+from ..formats.model_files import load_model, load_scene_model
 from ..formats.profile import Profile
 from ..gui.display import require_display
-from ..studies.design import LIVE_MODELS, REPETITIONS, WORDS, Design
+from ..studies.design import LIVE_MODELS, PICTURES, REPETITIONS, WORDS, Design
+from ..studies.plans import read_plan
+from ..studies.publishing import json_lines, lsl_markers
 from ..studies.run import Rig
 from ..studies.sitting import simulate_sitting
 from ..tracking.sources import SIMULATED, SourceChoice
@@ -19,12 +23,12 @@ from ._options import PATH, Number, choose_source, headless_option, seed_option,
 
 
 @click.command()
-@click.argument("experiment", type=click.Choice(list(REPETITIONS), case_sensitive=False))
+@click.argument("experiment", metavar="easy|typing|DESIGN.toml")
 @source_options
 @click.option("--participant", metavar="ID", default="pilot", help="The same ID resumes [pilot].")
 @click.option("--out", type=PATH, default="study", show_default=True, help="The study's folder.")
 @click.option("--words", metavar="FILE|A,B,…", help="The words to type [26 of three letters].")
-@click.option("--repetitions", type=int, help="Of every word, or of all 30 counts [1, or 6].")
+@click.option("--repetitions", type=int, help="Of every word, or of every trial [1; easy 6].")
 @seed_option
 @click.option("--model", "model_name", metavar="NAME|FILE", help="For the live posterior.")
 @click.option("--show-posterior/--hide-posterior", default=None, help="[on a second screen only]")
@@ -37,6 +41,10 @@ from ._options import PATH, Number, choose_source, headless_option, seed_option,
     default="reference",
     help="Of the simulated participant.",
 )
+@click.option(
+    "--json-lines", "lines", type=PATH, help="Append the live posterior here; - prints it."
+)
+@click.option("--lsl-out", metavar="NAME", help="Publish it as an LSL stream of this name.")
 @headless_option
 def command(
     experiment: str,
@@ -52,34 +60,59 @@ def command(
     width_cm: float | None,
     distance_cm: float | None,
     condition: str,
+    lines: Path | None,
+    lsl_out: str | None,
     headless: bool,
 ) -> None:
-    """Run one of the paper's two experiments with a participant."""
-    repetitions = REPETITIONS[experiment] if repetitions is None else repetitions
+    """Run one of the paper's two experiments, or a design file of your own, with a participant."""
+    if headless and source.name and not source.is_simulated:
+        raise YarbusError("Only the simulated participant can take part without a window.")
+    if (name := experiment.lower()) in REPETITIONS:
+        model, plan = _paper_model(name, model_name), None
+    elif Path(experiment).is_file():
+        name, model, plan = PICTURES, load_scene_model(model_name), read_plan(Path(experiment), out)
+        if model.tasks and (unknown := plan.prompts.keys() - set(model.tasks)):
+            raise YarbusError(f"The model was not trained on the task {min(unknown)}.")
+    else:
+        raise YarbusError(f"{experiment} is not easy, typing or a design file.")
+    repetitions = REPETITIONS.get(name, 1) if repetitions is None else repetitions
     design = Design(
-        experiment, participant.strip(), seed, repetitions, _words(words), tracker_delay_ms
+        name, participant.strip(), seed, repetitions, _words(words), tracker_delay_ms, plan
     )
-    model = load_model(model_name or LIVE_MODELS[experiment])
+    with ExitStack() as stack:
+        watchers = [stack.enter_context(json_lines(lines))] if lines else []
+        watchers += [lsl_markers(lsl_out)] if lsl_out else []
+        if headless:
+            rig = Rig(SIMULATED, PAPER_SCREEN, model)
+            sitting = simulate_sitting(out, design, rig, CONDITIONS[condition], watchers)
+        else:
+            require_display("A simulated participant can run with --headless.")
+            from ..gui.experiment import run_experiment
+
+            profile = Profile()  # for the tracker and the screen only; nothing of a person's
+            choice, sizes = choose_source(source, profile), (width_cm, distance_cm)
+            sitting = run_experiment(
+                out,
+                design,
+                model,
+                choice,
+                profile,
+                sizes,
+                CONDITIONS[condition],
+                show_posterior,
+                watchers,
+            )
+    done = f"{sitting.run.finished} of {sitting.run.total} trials"
+    click.echo(f"{done} are recorded, in {sitting.recorder.path}", err=str(lines) == "-")
+
+
+def _paper_model(experiment: str, name: str | None) -> Model:
+    model = load_model(name or LIVE_MODELS[experiment])
     if experiment == "easy" and model.traits.by_keyboard:
         model = load_model("search")
     if model.by_letter if experiment == "easy" else not model.traits.types:
         raise YarbusError(f"The model {model.name} does not suit the {experiment} experiment.")
-    if headless:
-        if source.name and not source.is_simulated:
-            raise YarbusError("Only the simulated participant can take part without a window.")
-        rig = Rig(SIMULATED, PAPER_SCREEN, model)
-        sitting = simulate_sitting(out, design, rig, CONDITIONS[condition])
-    else:
-        require_display("A simulated participant can run with --headless.")
-        from ..gui.experiment import run_experiment
-
-        profile = Profile()  # for the tracker and the screen only; nothing of a person's is used
-        choice, sizes = choose_source(source, profile), (width_cm, distance_cm)
-        sitting = run_experiment(
-            out, design, model, choice, profile, sizes, CONDITIONS[condition], show_posterior
-        )
-    done = sitting.run.finished
-    click.echo(f"{done} of {sitting.run.total} trials are recorded, in {sitting.recorder.path}")
+    return model
 
 
 def _words(given: str | None) -> tuple[str, ...]:

@@ -7,18 +7,27 @@ from pathlib import Path
 
 import click
 
+from ...models.decoding.scenes import corrected, inferences
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
+from ...models.scene_model import SceneModel
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import Keyboard
+from ...stimuli.study import Study
 from ...stimuli.trial import Trial
 from ..analysis.decoding import traces_of
 from ..analysis.export import export_bids, export_events, export_trials, export_words
-from ..analysis.gaze import Missing, in_pixels
+from ..analysis.gaze import Gaze, Missing, in_pixels
 from ..analysis.loading import iter_trials
-from ..analysis.plots import scan_path_plot
+from ..analysis.plots import save_figure, scan_path_plot
+from ..analysis.study_evaluation import Example, example
+from ..analysis.study_export import export_inferences, export_study
+from ..analysis.study_plots import attention_plot
 from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
+from ..formats.folders import new_folder, refuse_existing
+from ..formats.model_files import load_scene_model
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import Started
+from ..studies.folders import is_study, load_study
 from ._options import PATH, Number, file_options, ivt_option, px_per_deg_option
 
 MOST_PANELS = 12
@@ -31,7 +40,7 @@ _log = logging.getLogger(__name__)
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["csv", "bids", "trials", "picture"], case_sensitive=False),
+    type=click.Choice(["csv", "bids", "trials", "study", "picture"], case_sensitive=False),
     default="csv",
     show_default=True,
 )
@@ -49,6 +58,7 @@ _log = logging.getLogger(__name__)
     "--width-cm", type=Number(3, 2000), help="Of the screen, for BIDS from a tracker's file."
 )
 @click.option("--distance-cm", type=Number(5, 2000), help="From the eyes, likewise.")
+@click.option("--model", metavar="FILE", help="For a study: a trained scene model [areas].")
 @px_per_deg_option
 @ivt_option
 @file_options
@@ -60,39 +70,88 @@ def command(
     eye: str,
     width_cm: float | None,
     distance_cm: float | None,
+    model: str | None,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
     missing: Missing,
 ) -> None:
-    """Write a recording, or other gaze, as CSV, BIDS, a trial folder or a scan-path picture."""
-    if out.is_file() or (out.is_dir() and any(out.iterdir())):
-        raise YarbusError(f"{out} exists, and is left alone. Choose another --out.")
+    """Write a recording, a study or other gaze as CSV, BIDS, a folder or a scan-path picture."""
+    refuse_existing(out)
     recording = Recording(file) if is_recording(file) else None
     started = next(
         (i for i in itertools.islice(recording or (), 3) if isinstance(i, Started)), None
     )
     ivt = ivt or (started.setup.ivt if started else ADAPTIVE)
-    if kind == "trials":
-        trials = iter_trials(file)
-        if (first := next(trials, None)) is None:
-            raise YarbusError(f"{file} holds no typed words.")
-        export_trials(out, itertools.chain([first], trials))
+    if kind == "study" or (is_study(file) and (file.is_dir() or kind in ("trials", "picture"))):
+        _study(file, out, kind, wanted, load_scene_model(model), ivt, px_per_deg)
     elif kind == "picture":
         _picture(file, out, wanted, missing, ivt, px_per_deg)
-    elif kind == "bids":
-        gaze = in_pixels(file, missing)
-        if (
-            gaze.is_raw
-            or gaze.screen is None
-            or not (gaze.px_per_deg or (width_cm and distance_cm))
-        ):
-            raise YarbusError("BIDS needs pixels, and --screen, --width-cm and --distance-cm.")
-        sizes = {"width_cm": width_cm, "distance_cm": distance_cm}
-        screen = replace(gaze.screen, **{name: size for name, size in sizes.items() if size})
-        export_bids(out, gaze.samples, screen, recording, eye)
     else:
-        _tables(file, out, recording, missing, ivt, px_per_deg)
+        with new_folder(out) as folder:
+            if kind == "trials":
+                _trials(file, folder, px_per_deg)
+            elif kind == "bids":
+                _bids(in_pixels(file, missing), folder, recording, eye, width_cm, distance_cm)
+            else:
+                _tables(file, folder, recording, missing, ivt, px_per_deg)
     click.echo(f"Wrote {out}")
+
+
+def _study(
+    file: Path,
+    out: Path,
+    kind: str,
+    wanted: tuple[str, ...],
+    model: SceneModel,
+    ivt: IvtSettings,
+    px_per_deg: float | None,
+) -> None:
+    if kind == "bids":
+        raise YarbusError("BIDS holds one run of samples. Export a recording, and not a study.")
+    study = load_study(file, px_per_deg, ivt=ivt)
+    if kind == "picture":
+        save_figure(attention_plot(study, _examples(study, wanted, model)), out)
+        return
+    with new_folder(out) as folder:
+        export_study(folder, study)
+        if kind == "csv" and (study.areas or model.tasks):
+            export_inferences(folder, study, model)
+
+
+def _examples(study: Study, wanted: tuple[str, ...], model: SceneModel) -> list[Example]:
+    trials = [t for t in study.trials if t.fixations and (not wanted or t.trial in wanted)]
+    if not trials:
+        raise YarbusError("The study holds no such trials.")
+    if len(trials) > MOST_PANELS:
+        _log.warning("Only the first %d trials are drawn. Choose others with --trial.", MOST_PANELS)
+    if not (study.areas or model.tasks):
+        return [Example(trial, {}, []) for trial in trials[:MOST_PANELS]]
+    on, drawn = inferences(study, model), {(t.participant, t.trial) for t in trials[:MOST_PANELS]}
+    people = {participant for participant, _ in drawn}
+    theirs = corrected([trial for trial in study.trials if trial.participant in people], on)
+    return [example(t, on(t.stimulus)) for t in theirs if (t.participant, t.trial) in drawn]
+
+
+def _trials(file: Path, folder: Path, px_per_deg: float | None) -> None:
+    trials = (replace(its, px_per_deg=px_per_deg or its.px_per_deg) for its in iter_trials(file))
+    if (first := next(trials, None)) is None:
+        raise YarbusError(f"{file} holds no typed words.")
+    export_trials(folder, itertools.chain([first], trials))
+
+
+def _bids(
+    gaze: Gaze,
+    folder: Path,
+    recording: Recording | None,
+    eye: str,
+    width_cm: float | None,
+    distance_cm: float | None,
+) -> None:
+    if gaze.is_raw or gaze.screen is None or not (gaze.px_per_deg or (width_cm and distance_cm)):
+        raise YarbusError("BIDS needs pixels, and --screen, --width-cm and --distance-cm.")
+    sizes = {"width_cm": width_cm, "distance_cm": distance_cm}
+    screen = replace(gaze.screen, **{name: size for name, size in sizes.items() if size})
+    export_bids(folder, gaze.samples, screen, recording, eye)
 
 
 def _tables(
@@ -107,7 +166,12 @@ def _tables(
     write_table(out / "samples.csv", SAMPLE_COLUMNS, map(sample_row, gaze.samples))
     if px_per_deg := px_per_deg or gaze.px_per_deg:
         # Read again rather than kept, so that a long recording needs no more memory.
-        fixations = detect_fixations(in_pixels(file, missing).samples, px_per_deg, ivt)
+        logging.disable(logging.WARNING)  # what it says of the file has been said
+        try:
+            again = in_pixels(file, missing).samples
+        finally:
+            logging.disable(logging.NOTSET)
+        fixations = detect_fixations(again, px_per_deg, ivt)
         write_table(out / "fixations.csv", FIXATION_COLUMNS, fixations)
     else:
         _log.warning("Fixations are left out. Give --px-per-deg for them.")

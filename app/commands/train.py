@@ -7,12 +7,11 @@ import click
 
 from ... import __version__
 from ...models.builtin import builtin_model, untrained_model
-from ...models.decoding.tasks import task_example
+from ...models.decoding.tasks import fit_tasks, task_example
 from ...models.gaze.fixations import IvtSettings
 from ...models.model import MODEL_NAMES, Model
 from ...models.scene_model import SCENE, SceneModel
 from ...models.scene_training import train_scene
-from ...models.training import fit_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
 from ..analysis.cleaning import clean_searches
@@ -92,5 +91,5 @@ def _train_on_searches(
     ]
     if not examples:
         raise YarbusError(f"There are no finished trials that {start.name} can be trained on.")
-    model, history = fit_model(start, examples)
+    model, history = fit_tasks(start, examples)
     return replace(model, trained_on=f"{len(examples)} counting trials"), history

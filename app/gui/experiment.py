@@ -1,15 +1,16 @@
 """The participant's screen in an experiment, and the experimenter's view of the posterior."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QScreen
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPixmap, QScreen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ...drivers.simulated.eye import Condition
 from ...models.model import Model
+from ...models.scene_model import SceneModel
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import MARK_DEG, Phase, Slide
@@ -18,6 +19,7 @@ from ...stimuli.screen import Box, Screen
 from ..formats.profile import Profile
 from ..formats.tracker import SCREEN
 from ..studies.design import Design
+from ..studies.publishing import Publish
 from ..studies.run import ERASE, GO, RECALIBRATE, Rig
 from ..studies.sitting import Sitting
 from ..tracking.feeds import Feed, LiveFeed, PacedFeed
@@ -27,7 +29,6 @@ from .canvas import Canvas, Tile, target_tiles
 from .chart import Chart
 from .screens import Pointer, cover, describe, find_monitor
 
-_BACKGROUNDS = {"easy": "#000000", "typing": "#707070"}
 _INKS = {"red": "#ff0000", "green": "#00ff00", "blue": "#0000ff"}
 _KEYS = {
     Qt.Key.Key_Space: GO,
@@ -84,7 +85,7 @@ class ExperimentWindow(Canvas):
             self.panel.setParent(self)
         self.panel.resize(width, height)
         self.panel.setVisible(bool(others) if show_posterior is None else show_posterior)
-        self._unpainted = False
+        self._unpainted, self._loaded = False, QPixmap()
         self._phase: Phase | None = None
         self._posterior_ms = 0.0
         self.painted.connect(self._note_onset)
@@ -106,7 +107,8 @@ class ExperimentWindow(Canvas):
             slide = replace(slide, hint=trouble)
         if slide.phase is not self._phase:
             self._phase, self._unpainted = slide.phase, True
-        screen, background = self.sitting.rig.screen, _BACKGROUNDS[session.design.experiment]
+            self._show_picture(slide)
+        screen, background = self.sitting.rig.screen, session.paradigm.background
         self.show_tiles(list(slide_tiles(slide, screen)), screen.box, background)
         if self.panel.isVisible() and abs(self.feed.now_ms() - self._posterior_ms) > 50:
             self._posterior_ms = self.feed.now_ms()
@@ -134,6 +136,15 @@ class ExperimentWindow(Canvas):
         self.sitting.recorder.close()
         self.panel.close()
 
+    def _show_picture(self, slide: Slide) -> None:
+        """It is loaded while the mark is up, so that loading does not delay its onset."""
+        trial = self.sitting.run.trial
+        if slide.phase is Phase.MARK and (coming := trial.slide(Phase.STIMULUS).picture):
+            self._loaded = QPixmap(self.sitting.recorder.path.parent / "pictures" / coming[0])
+        if self.picture or slide.picture:
+            self.picture = slide.picture and (self._loaded, slide.picture[1])
+            self.update()
+
     def _note_onset(self) -> None:
         if self._unpainted and not isinstance(self.feed, PacedFeed):
             self._unpainted = False
@@ -143,12 +154,13 @@ class ExperimentWindow(Canvas):
 def run_experiment(
     folder: Path,
     design: Design,
-    model: Model,
+    model: Model | SceneModel,
     choice: SourceChoice,
     profile: Profile,
     sizes_cm: tuple[float | None, float | None],
     condition: Condition,
     show_posterior: bool | None,
+    watchers: Sequence[Publish] = (),
 ) -> Sitting:
     application()
     measured = profile.load(SCREEN)
@@ -163,7 +175,7 @@ def run_experiment(
     )
     pointer = Pointer(monitor)
     source = None if choice.is_simulated else choice.open(pointer.position)
-    sitting = Sitting(folder, design, Rig(choice.name, screen, model))
+    sitting = Sitting(folder, design, Rig(choice.name, screen, model), watchers)
     feed = LiveFeed(source) if source else PacedFeed(sitting.simulate(condition))
     run(ExperimentWindow(sitting, feed, monitor, show_posterior))
     if sitting.recorder.problem:

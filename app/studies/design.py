@@ -12,6 +12,7 @@ from ...models.language.lexicon import Lexicon
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN, TASKS, draw, paper_keyboard
 from ...stimuli.trial import Trial
+from .plans import Plan
 
 # The paper does not list its words. These are ours: three different letters each, and no Z.
 WORDS = (
@@ -21,8 +22,9 @@ WORDS = (
 LEXICON_SIZES = (26, 52, 104, 312)
 REPETITIONS = {"easy": 6, "typing": 1}
 LIVE_MODELS = {"easy": "sshmm", "typing": "tshmm"}
+PICTURES = "pictures"
+"""The experiment of a design file."""
 STIMULI = 5
-PRACTICE_TRIALS = 3
 
 _PRACTICE_WORDS = ("cat", "now", "sit")
 _KEYS = set(string.ascii_lowercase) - {"z"}
@@ -46,10 +48,13 @@ class Design:
     words: tuple[str, ...] = WORDS
     tracker_delay_ms: float = 0.0
     """How long after the eye moves its sample arrives."""
+    plan: Plan | None = None
 
     def __post_init__(self) -> None:
-        if self.experiment not in ("easy", "typing") or not 1 <= self.repetitions <= 100:
-            raise YarbusError("An experiment is easy or typing, with 1 to 100 repetitions.")
+        if not (self.plan or self.experiment in REPETITIONS) or not 1 <= self.repetitions <= 100:
+            raise YarbusError(
+                "An experiment is easy, typing or a design, with 1 to 100 repetitions."
+            )
         if not (0 < len(self.words) <= 1000 and 0 <= self.tracker_delay_ms <= 1000):
             raise YarbusError("An experiment takes 1 to 1000 words, and a delay up to 1000 ms.")
         for word in self.words:
@@ -58,17 +63,22 @@ class Design:
 
     def steps(self) -> list[Step]:
         """Practice, then each repetition in an order of its own."""
-        if self.experiment == "easy":
+        if self.plan:
+            practice, block = [], list(self.plan.trials)
+        elif self.experiment == "easy":
             practice = [(task, STIMULI) for task in list(TASKS)[1::2]]
             block = list(itertools.product(TASKS, range(STIMULI)))
         else:
             practice, block = [(w, 0) for w in _PRACTICE_WORDS], [(w, 0) for w in self.words]
+        in_order = self.plan and not self.plan.shuffle
         trials = [
             trial
             for repetition in range(self.repetitions)
-            for trial in sorted(block, key=lambda its: self.draw(repetition, its))
+            for trial in sorted(
+                block, key=lambda its: 0 if in_order else self.draw(repetition, its)
+            )
         ]
-        numbered = enumerate(practice + trials, start=1 - PRACTICE_TRIALS)
+        numbered = enumerate(practice + trials, start=1 - len(practice))
         return [Step(number, *trial) for number, trial in numbered]
 
     def draw(self, *keys: object) -> int:

@@ -3,13 +3,21 @@
 import csv
 import io
 import logging
+import statistics
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ...drivers.files.study_folder import COLUMNS, is_study_folder, read_study_folder, study_of
+from ...drivers.files.study_folder import (
+    COLUMNS,
+    Detect,
+    is_study_folder,
+    read_study_folder,
+    study_of,
+)
 from ...drivers.files.table import Table, find_heading
+from ...drivers.files.trial_folder import find_table
 from ...models.decoding.scenes import corrected, inferences
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
 from ...models.scene_model import SceneModel
@@ -18,12 +26,40 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.screen import check_scale
 from ...stimuli.study import USUAL_PX_PER_DEG, Study, Viewing
+from ..formats.recording import Recording, is_recording
+from .design import PICTURES
+from .pictures import recorded_viewings
 
 _log = logging.getLogger(__name__)
 
 
 def is_study(path: Path) -> bool:
-    return is_study_folder(path)
+    return is_study_folder(path) or bool(_recordings(path))
+
+
+def _recordings(path: Path) -> list[Recording]:
+    """Those of design files, unless `path` has tables."""
+    if path.is_dir() and find_table(path, "trials"):
+        return []
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path] * path.is_file()
+    recordings = (Recording(file) for file in files if is_recording(file))
+    return [its for its in recordings if its.header.task == f"experiment-{PICTURES}"]
+
+
+def _recorded_study(recordings: list[Recording], px_per_deg: float | None, detect: Detect) -> Study:
+    trials, areas, pictures, scales = [], {}, {}, []
+    for recording in recordings:
+        for its, samples in recorded_viewings(recording):
+            scales.append(px_per_deg or recording.header.screen.px_per_deg / its.zoom)
+            person, name = recording.header.participant, Path(its.picture.file).stem
+            trials.append(
+                Viewing(person, str(its.trial), name, detect(samples, scales[-1]), its.task)
+            )
+            areas |= {name: its.picture.areas} if its.picture.areas else {}
+            pictures |= {name: path} if (path := its.path(recording)).is_file() else {}
+    if not trials:
+        raise YarbusError(f"{recordings[0].path} holds no finished trials.")
+    return Study(trials, areas, pictures, statistics.median(scales))
 
 
 def load_study(
@@ -50,6 +86,8 @@ def load_study(
     if isinstance(source, str | PathLike):
         if len(given) > 1:
             raise YarbusError("Give a study's folder or its data frames, not both.")
+        if recordings := _recordings(Path(source)):
+            return _recorded_study(recordings, px_per_deg, detect)
         return read_study_folder(Path(source), px_per_deg, detect)
     if "trials" not in given or not given.keys() & {"fixations", "samples"}:
         raise YarbusError("A study needs a folder, or a frame of trials with fixations or samples.")

@@ -2,6 +2,8 @@
 
 import functools
 import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
 
 from ...models.decoding.tasks import TaskInference
 from ...models.decoding.words import Decoder
@@ -20,16 +22,50 @@ from ...stimuli.experiment import (
 from ...stimuli.gaze import Fixation
 from ...stimuli.screen import Screen
 from ..formats.recording.records import Record, Searched, Shown, Word
-from .design import Design, Step
+from .design import PICTURES, Design, Step
+from .pictures import PictureTrial
 
 Point = tuple[float, float]
+
+
+class RunningTrial(Protocol):
+    step: Step
+    start_ms: float
+    end_ms: float
+    correct: bool
+    limit_ms: float
+    """The stimulus ends by itself after this long. At 0 it waits for a key."""
+
+    @property
+    def PHASES(self) -> tuple[Phase, ...]: ...
+
+    def slide(self, phase: Phase) -> Slide: ...
+
+    def update(self, fixation: Fixation) -> None: ...
+
+    def posterior(self, pending: Fixation | None = None) -> list[tuple[str, float]]: ...
+
+    def respond(self, key: str, gaze: Point | None, /) -> bool: ...
+
+    def records(self) -> list[Record]: ...
+
+
+class Paradigm(NamedTuple):
+    """All that sets one kind of experiment apart."""
+
+    trial: Callable[[Design, Step, Screen, Any], RunningTrial]
+    instructions: Callable[[Design], str]
+    background: str
+    calibration_points: int
+    calibration_deg: tuple[float, float] | None = None
+    """What they span, across and down. None is the whole screen."""
 
 
 class _Trial:
     def __init__(self, step: Step) -> None:
         self.step = step
         self.start_ms = self.end_ms = 0.0
-        self.correct = False
+        self.correct, self.limit_ms = False, 0.0
 
     def _details(self) -> dict[str, str]:
         return {
@@ -145,3 +181,15 @@ class TypingTrial(_Trial):
             Shown(self.start_ms, self._keyboard, self._px_per_deg),
             Word(self.start_ms, self.end_ms, self.step.sought, top, details=details),
         ]
+
+
+def _own_instructions(design: Design) -> str:
+    given = design.plan.instructions if design.plan else ""
+    return f"{given}\nFirst, follow a dot with your eyes. Keep your head still."
+
+
+PARADIGMS = {
+    "easy": Paradigm(EasyTrial, lambda _: EasyTrial.INSTRUCTIONS, "#000000", 20, (10, 8)),
+    "typing": Paradigm(TypingTrial, lambda _: TypingTrial.INSTRUCTIONS, "#707070", 16, (10, 10)),
+    PICTURES: Paradigm(PictureTrial, _own_instructions, "#505050", 16),
+}

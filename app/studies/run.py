@@ -1,21 +1,23 @@
 """One participant's experiment as a state machine. Time comes from the samples and key presses."""
 
+import json
 import math
 import statistics
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import FixationDetector
 from ...models.model import Model
+from ...models.scene_model import SceneModel
 from ...stimuli.experiment import Phase, Slide
-from ...stimuli.gaze import Sample, Tick
+from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.screen import Box, Screen
 from ..formats.recording.records import Calibrated, Note, Record
 from ..tracking.calibrating import CalibrationRun
 from .design import Design
-from .paradigms import EasyTrial, TypingTrial
+from .paradigms import PARADIGMS
 
 GO, RECALIBRATE, ERASE = "go", "r", "erase"
 MOST_DRIFT_DEG = 1.0
@@ -23,8 +25,6 @@ MOST_DRIFT_DEG = 1.0
 _DRIFT_WINDOW_MS = 300.0
 _STEADY_MS = 500.0
 _STEADY_GIVE_UP_MS = 3000.0
-_CALIBRATION = {"easy": (20, 10.0, 8.0), "typing": (16, 10.0, 10.0)}
-"""The paper's points, and the degrees that they span across and down."""
 _KEY_DEG = 1.34
 _INSET = (0.86, 0.84)
 
@@ -32,7 +32,7 @@ _INSET = (0.86, 0.84)
 class Rig(NamedTuple):
     source: str
     screen: Screen
-    model: Model
+    model: Model | SceneModel
 
 
 class ExperimentRun:
@@ -61,11 +61,12 @@ class ExperimentRun:
         self._t_ms = self._since_ms = 0.0
         self._calibrating: CalibrationRun | None = None
         self._hint = ""
-        self._trial_type = EasyTrial if design.experiment == "easy" else TypingTrial
-        self.trial = self._trial_type(
-            design, self._steps[0] if self._steps else steps[-1], *rig[1:]
-        )
-        self._message = self._trial_type.INSTRUCTIONS
+        self.paradigm = PARADIGMS[design.experiment]
+        self.trial = self.paradigm.trial(design, (self._steps or steps)[0], *rig[1:])
+        self.watchers: list[Callable[[str], None]] = []
+        """Each is told the posterior, in JSON, after every fixation and at a trial's end."""
+        self._looks = 0
+        self._message = self.paradigm.instructions(design)
         self._after_message = self._begin_trial if calibration else self._calibrate
         listener(Calibrated(calibration))
         if not self._steps:
@@ -101,8 +102,10 @@ class ExperimentRun:
         if self.gaze:
             self._recent.append(self.gaze)
         if self.phase is Phase.STIMULUS:
-            for fixation in self._detector.update(self.gaze or Tick(self._t_ms)):
-                self.trial.update(fixation)
+            self._look(self._detector.update(self.gaze or Tick(self._t_ms)))
+            if 0 < self.trial.limit_ms <= self._t_ms - self._since_ms:
+                self._look(self._detector.flush())
+                self._advance(self._t_ms)
         elif self.phase is Phase.STEADY:
             waited_ms = self._t_ms - self._since_ms
             settled = waited_ms >= _STEADY_MS and self._drift_deg() <= MOST_DRIFT_DEG
@@ -126,8 +129,7 @@ class ExperimentRun:
         elif phase is Phase.MARK:
             self._check_drift(t_ms)
         elif phase in (Phase.PROMPT, Phase.STIMULUS):
-            for fixation in self._detector.flush():
-                self.trial.update(fixation)
+            self._look(self._detector.flush())
             self._advance(t_ms)
 
     def painted(self, t_ms: float) -> None:
@@ -140,18 +142,36 @@ class ExperimentRun:
         return self.trial.posterior(self._detector.current)
 
     def _begin_trial(self) -> None:
-        self.trial = self._trial_type(self.design, self._steps[0], *self._rig[1:])
+        self.trial = self.paradigm.trial(self.design, self._steps[0], *self._rig[1:])
         self._enter(self.trial.PHASES[0], self._t_ms)
 
     def _advance(self, t_ms: float) -> None:
-        self._enter(self.trial.PHASES[self.trial.PHASES.index(self.phase) + 1], t_ms)
+        if self.phase is Phase.STIMULUS:
+            self.trial.end_ms = t_ms + self.design.tracker_delay_ms
+            self._publish(t_ms, final=True)
+        if later := self.trial.PHASES[self.trial.PHASES.index(self.phase) + 1 :]:
+            self._enter(later[0], t_ms)
+        else:
+            self._finish_trial(t_ms)
+
+    def _look(self, fixations: Iterable[Fixation]) -> None:
+        for fixation in fixations:
+            self.trial.update(fixation)
+            self._looks += 1
+            self._publish(fixation.end_ms, final=False)
+
+    def _publish(self, t_ms: float, final: bool) -> None:
+        for watcher in self.watchers:
+            tasks = sorted(self.trial.posterior(), key=lambda its: -its[1])
+            ids = {"participant": self.design.participant, "trial": str(self.trial.step.number)}
+            now = {"t_ms": t_ms, "fixations": self._looks, "final": final, "tasks": tasks}
+            watcher(json.dumps(ids | now))
 
     def _enter(self, phase: Phase, t_ms: float) -> None:
         # A sample shows where the eyes were a little earlier, so the trial's samples lie later.
         if phase is Phase.STIMULUS:
             self.trial.start_ms = t_ms + self.design.tracker_delay_ms
-        elif phase is Phase.QUESTION:
-            self.trial.end_ms = t_ms + self.design.tracker_delay_ms
+            self._looks = 0
         self.phase, self._since_ms, self._hint = phase, t_ms, ""
         self._note("onset", t_ms, phase=phase.value, trial=self.trial.step.number)
 
@@ -194,9 +214,10 @@ class ExperimentRun:
 
     def _calibrate(self) -> None:
         source, screen, _ = self._rig
-        points, *spans_deg = _CALIBRATION[self.design.experiment]
-        width, height = (d * screen.px_per_deg / k for d, k in zip(spans_deg, _INSET, strict=True))
-        area = Box(screen.box.x, screen.box.y, width, height)
+        points, area = self.paradigm.calibration_points, screen.box
+        if spans := self.paradigm.calibration_deg:
+            width, height = (d * screen.px_per_deg / k for d, k in zip(spans, _INSET, strict=True))
+            area = Box(screen.box.x, screen.box.y, width, height)
         self._calibrating = CalibrationRun(
             screen, source, area, points, _KEY_DEG * screen.px_per_deg
         )

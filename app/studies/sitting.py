@@ -2,7 +2,7 @@
 
 import functools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,7 @@ from ...drivers.simulated.participant import Participant
 from ...drivers.simulated.tracker import in_raw_units
 from ...models.builtin import builtin_model
 from ...models.gaze.calibration import Calibration
+from ...models.scene_model import SceneModel
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
 from ...stimuli.gaze import Sample
@@ -20,13 +21,17 @@ from ..formats.recording.records import Header, Note, Searched, Word
 from ..formats.storage import file_name
 from ..tracking.sources import SIMULATED, SourceChoice
 from .design import LIVE_MODELS, REPETITIONS, Design
+from .pictures import viewed
+from .publishing import Publish
 from .run import ExperimentRun, Rig
 
 
 class Sitting:
     """One visit. It carries on after the last trial that this participant finished."""
 
-    def __init__(self, folder: Path, design: Design, rig: Rig) -> None:
+    def __init__(
+        self, folder: Path, design: Design, rig: Rig, watchers: Sequence[Publish] = ()
+    ) -> None:
         stem, number, self.done = f"{file_name(design.participant)}_{design.experiment}", 1, 0
         while (path := folder / f"{stem}_{number:02}.jsonl").exists():
             self.done = max(self.done, _finished_trials(path, design))
@@ -40,10 +45,13 @@ class Sitting:
         if self.recorder.problem:
             raise YarbusError(self.recorder.problem)
         self.recorder.write(Note(0, "design", msgspec.to_builtins(design)))
-        self.recorder.write(Note(0, "model", msgspec.to_builtins(rig.model)))
+        model = rig.model  # a scene model's numbers run to megabytes
+        about = {"trained_on": model.trained_on} if isinstance(model, SceneModel) else model
+        self.recorder.write(Note(0, "model", msgspec.to_builtins(about)))
         is_pointer = SourceChoice(rig.source).is_pointer
         pointer = Calibration(rig.source, rig.screen) if is_pointer else None
         self.run = ExperimentRun(design, rig, self.recorder.write, self.done, pointer)
+        self.run.watchers += watchers
         self.rig = rig
 
     def simulate(self, condition: Condition) -> Iterator[Sample]:
@@ -60,18 +68,23 @@ def _finished_trials(path: Path, design: Design) -> int:
     for item in Recording(path) if path.stat().st_size else ():
         if isinstance(item, Word | Searched) and item.details.get("trial", "").isdecimal():
             done = int(item.details["trial"])
+        elif its := viewed(item):
+            done = its.trial
         elif isinstance(item, Note) and item.name == "design":
             now = msgspec.json.decode(msgspec.json.encode(design))
             if changed := [name for name in now if item.details.get(name) != now[name]]:
                 raise YarbusError(
-                    f"{path} was begun with another {changed[0]}: {item.details.get(changed[0])}. "
+                    f"{path} was begun with another {changed[0]}: "
+                    f"{item.details.get(changed[0])!s:.200}. "
                     "Resume with the same settings, or choose another participant ID."
                 )
     return done
 
 
-def simulate_sitting(folder: Path, design: Design, rig: Rig, condition: Condition) -> Sitting:
-    sitting = Sitting(folder, design, rig)
+def simulate_sitting(
+    folder: Path, design: Design, rig: Rig, condition: Condition, watchers: Sequence[Publish] = ()
+) -> Sitting:
+    sitting = Sitting(folder, design, rig, watchers)
     try:
         for sample in sitting.simulate(condition):
             sitting.run.feed(sample)

@@ -11,7 +11,8 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import MAX_MS, Fixation, Sample
 from ...stimuli.screen import MAX_PX
 from ...stimuli.study import MAX_AREAS, MAX_FIXATIONS, Area, Study, Viewing, stimulus_key
-from .table import Table
+from .table import Table, find_heading
+from .text import read_text
 from .trial_folder import as_typed, find_table, gaze_by_trial, identity
 
 COLUMNS = {
@@ -27,8 +28,16 @@ _log = logging.getLogger(__name__)
 
 
 def is_study_folder(path: Path) -> bool:
-    """A trial folder has layouts, where a study has stimuli."""
-    return path.is_dir() and bool(find_table(path, "trials")) and not find_table(path, "layouts")
+    """Rather than a trial folder, which has layouts."""
+    if (
+        not path.is_dir()
+        or find_table(path, "layouts")
+        or not (trials := find_table(path, "trials"))
+    ):
+        return False
+    if find_table(path, "fixations"):
+        return True
+    return bool(find_heading(read_text(trials), trials, lambda names: "stimulus" in names))
 
 
 def read_study_folder(folder: Path, px_per_deg: float | None, detect: Detect) -> Study:

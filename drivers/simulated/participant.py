@@ -41,6 +41,10 @@ class Participant:
                 for _ in range(40):
                     if self._see().phase is Phase.STEADY:
                         yield from eye.hold(0)
+            elif slide.picture:
+                yield from self._view(slide, slide.picture[1])
+                if not self._see().picture:  # its time ran out
+                    continue
             elif slide.phase is Phase.STIMULUS:
                 self._seen = slide.items
                 yield from eye.hold(eye.duration_ms(on_target=False))
@@ -78,6 +82,18 @@ class Participant:
             beside = math.dist(item[:2], (eye.x, eye.y)) < 1.5 * slide.pitch_px
             if not (beside and rng.random() < _COUNTED_FROM_AFAR):
                 yield from eye.look(item.x, item.y, eye.duration_ms(on_target=True))
+
+    def _view(self, slide: Slide, picture: Box) -> Iterator[Sample]:
+        """Looks about, and more and more at what the task needs. It shows the plumbing only."""
+        eye, rng = self._eye, self._eye.rng
+        needed = [box for box, is_needed in slide.areas if is_needed]
+        for count in range(rng.randint(12, 24)):
+            on_target = bool(needed) and rng.random() < min(0.7, count / 6)
+            box = rng.choice(needed if on_target else [picture, *(its for its, _ in slide.areas)])
+            x, y = (box[axis] + box[axis + 2] * rng.uniform(-0.4, 0.4) for axis in (0, 1))
+            yield from eye.look(x, y, eye.duration_ms(on_target))
+            if not self._see().picture:
+                return
 
     def _answer(self, slide: Slide) -> Iterator[Sample]:
         if not slide.items:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from ..hmm.forward import Forward, State
 from ..hmm.topology import Array
 from ..hmm.tree import Tree
 from ..model import ANY, Model
-from ..training import Example
+from ..training import Example, fit_model
 from .posterior import Posterior
 
 MAX_OBJECTS = 2000
@@ -46,6 +47,11 @@ class TaskInference:
         pitch_px = sound and spacing_px(item[:2] for item in items)
         if not (pitch_px and tasks):
             raise YarbusError(f"It takes a task, and 2 to {MAX_OBJECTS} objects at finite places.")
+        if self.model.traits.by_saliency and len({item.appearance for item in items}) < 2:
+            raise YarbusError(
+                f"{self.model.name} goes by how objects look, and these all look alike. "
+                "Give each Item a shape and colour, or use the model search."
+            )
         wanted = np.zeros((len(tasks), len(items)))
         for row, (task, sought) in zip(wanted, tasks.items(), strict=True):
             if not (len(sought) and all(0 <= at < len(items) for at in sought)):
@@ -113,3 +119,15 @@ def task_example(
 ) -> Example:
     """One search with a known goal, to train on."""
     return TaskInference(objects, {"": sought}, model)._example(fixations, "")
+
+
+def fit_tasks(start: Model, examples: Sequence[Example]) -> tuple[Model, list[float]]:
+    """As `fit_model`, but `search` stays the kind that ships, which takes each look on its own.
+
+    Baum-Welch learns long runs on target, which are true of easy searches and mislead in hard ones.
+    """
+    model, history = fit_model(start, examples)
+    if model.traits.looks_at_rest:
+        topology = builtin_model(model.name).parameters[ANY].topology
+        model = replace(model, parameters={ANY: replace(model.parameters[ANY], topology=topology)})
+    return model, history

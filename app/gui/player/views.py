@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 
 from ....models.hmm.topology import Array
 from ....stimuli.screen import Box
-from ...analysis.playback import Analysis, Stretch
+from ...analysis.playback import Analysis, Scene, Stretch
 from ..plotting import plot, screen_plot, text_item
 from ..screens import rect
 from ..theme import current_theme
@@ -46,7 +48,9 @@ class ScanPath:
             widget.addItem(text_item(letter.upper(), key.x, key.y, theme.muted))
         for item in stretch.items:
             widget.addItem(text_item(_SIGNS.get(item.shape, "A"), item.x, item.y, item.colour))
-        area = _area(stretch, analysis)
+        area = (stretch.scene and self._show_scene(stretch.scene, stretch.word)) or _area(
+            stretch, analysis
+        )
         if heat_xy is not None:
             widget.addItem(_heat_map(heat_xy, area, stretch.px_per_deg))
         self._trace = widget.plot(pen=theme.edge, connect="finite")
@@ -56,6 +60,23 @@ class ScanPath:
         widget.addItem(self._eye)
         widget.setRange(rect(area), padding=0)
         self._shown = -1
+
+    def _show_scene(self, scene: Scene, task: str) -> Box | None:
+        """Returns the picture's place, if it is there."""
+        box, pixmap = scene.box, QPixmap(scene.path) if scene.path else QPixmap()
+        if not pixmap.isNull():
+            box = box or Box.from_edges(0, 0, pixmap.width(), pixmap.height())
+            picture = QGraphicsPixmapItem(pixmap)
+            picture.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+            picture.setPos(box.left, box.top)
+            picture.setScale(box.width / pixmap.width())
+            picture.setOpacity(0.7)
+            self.widget.addItem(picture)
+        for area in scene.areas:
+            frame = QGraphicsRectItem(rect(area.box))
+            frame.setPen(pg.mkPen(STATE_INKS["target"] if area.serves(task) else _UNKNOWN_INK))
+            self.widget.addItem(frame)
+        return box
 
     def seek(self, t_ms: float) -> None:
         if (its := self._analysis) is None:
