@@ -22,7 +22,7 @@ Tables = list[list[list[float]]]
 """One for each task."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Places:
     """An HMM for each task, over places in one picture."""
 

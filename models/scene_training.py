@@ -36,7 +36,9 @@ _RELEVANCE = 40.0
 """A task's own place is halfway from the shared one once it has had this many looks."""
 _FORGETS = 0.2
 """The chance that the next place owes nothing to the last."""
-_SHARED_PLACES = 8
+_PLACE_SD_DEG = 0.55
+_SHARED_PLACES, _SHARED_SD_DEG = 48, 0.3
+"""For pictures not seen. All trials together are enough for finer places."""
 _MOST_KINDS = 30
 _ITERATIONS = 6
 _POOLED_MOVES = 30.0
@@ -105,9 +107,11 @@ def _aligned(study: Study, rough: SceneModel) -> Study:
 
 def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneModel:
     scale = study.px_per_deg or USUAL_PX_PER_DEG
-    thin = 1 + sum(len(trial.fixations) for trial in study.trials) // 200_000
+    looks = sum(len(trial.fixations) for trial in study.trials)
+    count, some = min(2 + looks // 200, _SHARED_PLACES), study.trials[:: 1 + looks // 25_000]
+    shared = _fit_places(some, tasks, scale, count, _SHARED_SD_DEG)
     places, seen = (
-        {ANY_PICTURE: _fit_places(study.trials[::thin], tasks, scale, _SHARED_PLACES)},
+        {ANY_PICTURE: shared},
         {},
     )
     for stimulus, trials in by_stimulus(study.trials).items() if with_pictures else ():
@@ -115,7 +119,7 @@ def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneMod
         seen[key := stimulus_key(stimulus)] = [counts[task] for task in tasks]
         if len(counts) > 1:  # with one task there is nothing to tell apart
             most = max(2, sum(len(trial.fixations) for trial in trials) // _LOOKS_PER_PLACE)
-            places[key] = _fit_places(trials, tasks, scale, min(most, _MOST_PLACES))
+            places[key] = _fit_places(trials, tasks, scale, min(most, _MOST_PLACES), _PLACE_SD_DEG)
     kinds, guess = _fit_kinds(study, tasks, scale), fit_guess(study.trials, study.areas, tasks)
     return SceneModel(kinds, Trust(), Trust(), tasks, places, seen, guess, scale)
 
@@ -131,10 +135,12 @@ def _before(shares: Array, looks: Observations) -> Array:
     return np.hstack([np.roll(shares, 1, 0) * moved, 1 - moved])
 
 
-def _fit_places(trials: Sequence[Viewing], tasks: list[str], scale: float, count: int) -> Places:
+def _fit_places(
+    trials: Sequence[Viewing], tasks: list[str], scale: float, count: int, least_sd: float
+) -> Places:
     """Places that all tasks share. Each task then moves them, and has its own way among them."""
     looks = _looks(trials, scale)
-    places, shares = find_places(looks.xy, min(count, len(looks.xy)))
+    places, shares = find_places(looks.xy, min(count, len(looks.xy)), least_sd)
     lengths = np.array([len(trial.fixations) for trial in trials])
     task_of = np.repeat([tasks.index(trial.task) for trial in trials], lengths)
     before = _before(shares, looks)
@@ -146,7 +152,7 @@ def _fit_places(trials: Sequence[Viewing], tasks: list[str], scale: float, count
         liking = (shares[own].sum(0) + 4) / (shares[own].sum() * usual + 4)
         made = before[own].T @ shares[own] + 3 * _POOLED_MOVES * _shares(pooled * liking)
         moves.append((1 - _FORGETS) * _shares(made) + _FORGETS * _shares(liking * usual[None]))
-        spots.append(adapted(looks.xy[own], shares[own], places, _RELEVANCE))
+        spots.append(adapted(looks.xy[own], shares[own], places, _RELEVANCE, least_sd))
     return Places(_stored(np.array(spots)), _stored(100 * np.array(moves)), _stored(usual))
 
 

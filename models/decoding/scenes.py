@@ -92,6 +92,7 @@ def lasting(log_duration: Array, durations: Array) -> Array:
     return (1 + (np.subtract.outer(log_duration, mean) / sd) ** 2 / 7) ** -4 / sd
 
 
+@functools.lru_cache(maxsize=4)
 def _places_bank(places: Places, scale: float) -> _Bank:
     spots = np.array(places.spots)
     centres = (spots[..., :2].mean(0) * scale).tolist()
@@ -134,7 +135,7 @@ class SceneInference:
         self._kinds = kinds = model.kinds
         self._areas = AreaEmissions(areas, self.tasks, kinds.states, scale, kinds.gaze_field)
         self._places = model.places.get(stimulus if self.is_seen else ANY_PICTURE)
-        self._has_areas = bool(areas)
+        self._has_areas, self._has_needs = bool(areas), any(area.task for area in areas)
         self.start()
 
     def start(self) -> None:
@@ -184,7 +185,7 @@ class SceneInference:
         if self.is_seen and self._places:
             spots, shares = np.mean(self._places.spots, 0), np.array(self._places.shares)
             offset.learn(xy, lambda shifted: place_density(shifted, spots) @ shares)
-        else:
+        elif self._has_needs:  # objects that are merely there say little of where gaze goes
             offset.learn(xy, self._areas.whatever_the_task)
 
     @functools.cached_property

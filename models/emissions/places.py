@@ -5,7 +5,6 @@ import numpy as np
 from ..hmm.topology import Array
 from .family import heavy_tailed
 
-_LEAST_SD_DEG = 0.55
 _ITERATIONS = 10
 
 
@@ -16,19 +15,19 @@ def place_density(xy: Array, places: Array) -> Array:
     return heavy_tailed(dx, dy, sd_x, sd_y) + 1e-300
 
 
-def find_places(xy: Array, count: int) -> tuple[Array, Array]:
+def find_places(xy: Array, count: int, least_sd: float) -> tuple[Array, Array]:
     """Places that all tasks share, by EM, and each look's share in each."""
     centres = xy[np.random.default_rng(0).choice(len(xy), count, replace=False)]
-    sds = np.tile(np.maximum(xy.std(0) / count**0.5, _LEAST_SD_DEG), (count, 1))
+    sds = np.tile(np.maximum(xy.std(0) / count**0.5, least_sd), (count, 1))
     places, shares = np.hstack([centres, sds]), np.ones((len(xy), count))
     for _ in range(_ITERATIONS):
         shares = place_density(xy, places) * (shares.sum(0) + 1e-3)
         shares /= shares.sum(1, keepdims=True)
-        places = adapted(xy, shares, places, 0.5)
+        places = adapted(xy, shares, places, 0.5, least_sd)
     return places, shares
 
 
-def adapted(xy: Array, shares: Array, places: Array, relevance: float) -> Array:
+def adapted(xy: Array, shares: Array, places: Array, relevance: float, least_sd: float) -> Array:
     """The places drawn towards these looks: halfway, once a place has had `relevance` of them."""
     offsets = xy[:, None] - places[:, :2]
     # Student's t counts a far look for less.
@@ -36,4 +35,4 @@ def adapted(xy: Array, shares: Array, places: Array, relevance: float) -> Array:
     moved = np.einsum("np,npa->pa", weights, offsets) / (weights.sum(0)[:, None] + relevance)
     squares = np.einsum("np,npa->pa", weights, (offsets - moved) ** 2)
     variances = (squares + relevance * places[:, 2:] ** 2) / (shares.sum(0)[:, None] + relevance)
-    return np.hstack([places[:, :2] + moved, np.maximum(np.sqrt(variances), _LEAST_SD_DEG)])
+    return np.hstack([places[:, :2] + moved, np.maximum(np.sqrt(variances), least_sd)])

@@ -1,6 +1,9 @@
 import csv
+import importlib.util
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -185,3 +188,15 @@ def test_an_interrupted_folder_leaves_nothing(tmp_path):
         (folder / "half.csv").touch()
         raise KeyboardInterrupt
     assert not list(tmp_path.iterdir())
+
+
+def test_the_posterior_goes_out_over_lsl():
+    up = 'ip link set lo up && exec "$@"'
+    isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", up, "-"]
+    if not (importlib.util.find_spec("pylsl") and shutil.which("unshare")):
+        pytest.skip("needs pylsl and unshare")
+    if subprocess.run([*isolated, "true"], capture_output=True).returncode:
+        pytest.skip("this system allows no private network namespace")
+    script = Path(__file__).parents[1] / "support" / "lsl_posterior.py"
+    result = subprocess.run([*isolated, sys.executable, script], capture_output=True, text=True)
+    assert result.stdout == '{"tasks": []}\n', result.stderr

@@ -39,3 +39,8 @@ def test_top_down_weights_make_the_targets_salient():
 def test_bad_hypotheses_are_refused(tasks):
     with pytest.raises(YarbusError):
         TaskInference([(0, 0), (9, 9)], tasks)
+
+
+def test_top_down_refuses_bare_points():
+    with pytest.raises(YarbusError, match="look alike"):
+        TaskInference([(0, 0), (90, 0)], {"a": [0], "b": [1]}, load_model("top-down"))
