@@ -14,6 +14,8 @@ from yarbus.app.typing.session import Session
 
 with Path(__file__).with_name("languages.tsv").open(encoding="utf-8", newline="") as file:
     CASES = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+QUICK = [its for its in dict(CASES).items() if its[0] in ("fr", "es", "tr", "vi", "el", "he", "en")]
+"""benchmarks/everyday.py takes the whole file."""
 
 
 def type_out(text, language):
@@ -26,7 +28,7 @@ def type_out(text, language):
     return session.state.writer.draft.text, traced
 
 
-@pytest.mark.parametrize(("language", "text"), CASES)
+@pytest.mark.parametrize(("language", "text"), QUICK)
 def test_the_text_is_exact_and_mostly_traced(language, text):
     written, traced = type_out(text, language)
     assert written == text
