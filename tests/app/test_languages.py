@@ -32,7 +32,7 @@ def type_out(text, language):
 def test_the_text_is_exact_and_mostly_traced(language, text):
     written, traced = type_out(text, language)
     assert written == text
-    assert len(traced) >= 0.75 * sum(its.strip('.,').isalpha() for its in text.split())
+    assert len(traced) >= 0.75 * sum(its.strip(".,").isalpha() for its in text.split())
 
 
 def test_an_elision_that_is_not_listed_is_traced_in_two():
