@@ -1,17 +1,20 @@
 """Words a minute and errors of the simulated typist, who reads and mends by gaze. Simulated.
 
-    python benchmarks/closed_loop.py [SENTENCES] [LAYOUT...]
+    python benchmarks/closed_loop.py [SENTENCES] [OTHER LAYOUT...]
 
 Each sentence starts from a new session, so nothing is learned from the ones before.
 """
 
+import random
 import sys
 from pathlib import Path
 
-from yarbus import load_model
+from yarbus import Lexicon, load_model
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.runner import Runner
+from yarbus.drivers.simulated.eye import FORAGING, Eye
+from yarbus.drivers.simulated.tracing import trace_word
 from yarbus.models.language import prior
 from yarbus.stimuli.scene import PageId
 
@@ -27,7 +30,7 @@ WAYS = {
 
 
 def as_written(text: str) -> str:
-    return " ".join("I" if word == "i" else word for word in text.split())
+    return " ".join(map(Lexicon.for_language().display, text.split()))
 
 
 def edit_distance(a: str, b: str) -> int:
@@ -57,6 +60,16 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
     return characters / 5 / minutes, 100 * errors / characters
 
 
+def tracing_alone(sentences: list[str]) -> float:
+    """The rate of a look at each letter and nothing else, as if recognition were perfect."""
+    setup = plain_setup(load_model(), Settings("qwerty"))
+    keyboard = Runner(setup).session.scene().keyboard
+    eye = Eye(FORAGING, setup.view.screen.px_per_deg, random.Random(0), keyboard.box[:2])
+    for word in " ".join(sentences).replace("'", "").split():
+        list(trace_word(eye, keyboard, word))
+    return sum(map(len, sentences)) / 5 / (eye.t_ms / 60_000)
+
+
 def report(layout: str, way: str, sentences: list[str], note: str = "") -> None:
     rate, wrong = measure(layout, way, sentences)
     print(f"{layout:13} {way + note:42} {rate:5.1f}  {wrong:.2f}", flush=True)
@@ -65,10 +78,11 @@ def report(layout: str, way: str, sentences: list[str], note: str = "") -> None:
 if __name__ == "__main__":
     chosen = SENTENCES[: int(sys.argv[1])] if sys.argv[1:] else SENTENCES
     print(len(chosen), "sentences; words a minute and % of characters wrong")
-    for layout in sys.argv[2:] or ("qwerty", "random"):
-        for way in WAYS:
-            if not (layout == "random" and "sentences" in way):
-                report(layout, way, chosen)
+    print(f"qwerty, tracing alone: {tracing_alone(chosen):.1f}")
+    for way in WAYS:
+        report("qwerty", way, chosen)
+    for layout in sys.argv[2:]:
+        report(layout, "completions", chosen)
     prior.shipped_ngrams = lambda language: None
     for way in ("every letter", "completions"):
         report("qwerty", way, chosen, ", word frequencies only")

@@ -37,7 +37,7 @@ class Layouts(Question):
     hint = N_("Rest your eyes on one. Settings can change it later.")
 
     def answers(self) -> list[Choice]:
-        usual = LAYOUTS[self.state.script.layout].title
+        usual = _(LAYOUTS[self.state.script.layout].title)
         return [
             Choice(usual, "layout", NATIVE, "best", _("the fastest")),
             Choice(_("Alphabetical"), "layout", "alphabetical"),
