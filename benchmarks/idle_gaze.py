@@ -1,6 +1,6 @@
 """What real picture viewing (Lund 2013), stretched over the window, does by accident.
 
-python benchmarks/idle_gaze.py DATA
+python benchmarks/idle_gaze.py DATA [img|video]
 python benchmarks/idle_gaze.py random HOURS
 """
 
@@ -26,9 +26,9 @@ STEP_MS = 1000 / 60
 MIRRORS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
-def viewings(folder: Path) -> Iterator[np.ndarray]:
+def viewings(folder: Path, kind: str) -> Iterator[np.ndarray]:
     """Each recording at 60 Hz on a 1920 x 1080 screen, then its three mirror images."""
-    tables = [np.genfromtxt(path, delimiter=",")[1:] for path in sorted(folder.glob("*_img_*"))]
+    tables = [np.genfromtxt(path, delimiter=",")[1:] for path in sorted(folder.glob(f"*_{kind}_*"))]
     for mirror in MIRRORS:
         for table in tables:
             rows = table[np.searchsorted(table[:, 0], np.arange(0, table[-1, 0], STEP_MS))]
@@ -54,8 +54,8 @@ def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Cou
     return done, sum(map(len, sittings)) * STEP_MS / 60_000
 
 
-def real(data: Path) -> None:
-    each = list(viewings(data / "lund2013"))
+def real(data: Path, kind: str = "img") -> None:
+    each = list(viewings(data / "lund2013", kind))
     for layout, entry in (
         ("qwerty", "words"),
         ("qwerty", "sentences"),
@@ -92,4 +92,6 @@ def random_looks(hours: int = 8) -> None:
 
 
 if __name__ == "__main__":
-    real(Path(sys.argv[1])) if sys.argv[1] != "random" else random_looks(int(sys.argv[2]))
+    real(Path(sys.argv[1]), *sys.argv[2:]) if sys.argv[1] != "random" else random_looks(
+        int(sys.argv[2])
+    )

@@ -151,6 +151,8 @@ class Scene:
     """Only the controls show, over other programs."""
     zoom: tuple[Box, Box] | None = None
     """A part of the screen, and where it is shown enlarged."""
+    spot: tuple[float, float] | None = None
+    """Where in that a click would go."""
     calling: bool = False
     is_urgent: bool = False
     """The window must come into view."""

@@ -39,7 +39,7 @@ def rest(x, y, ms=1400):
     QTest.qWait(400)
 
 
-press("open pointing", "open aiming:click")
+press("open pointing", "open aiming")
 rest(900, -900, 200)
 rest(200, 200)
 part, shown = window.picture.scene.zoom
@@ -51,7 +51,7 @@ rest(
         for at, of in zip(shown[:2], part[:2], strict=True)
     )
 )
-QTest.qWait(400)
+press("click click")
 pointer = subprocess.check_output(["xdotool", "getmouselocation"], text=True)
 press("open letters", *(f"character {its}" for its in "zoë"), "space", "character x", "done")
 press("open sending", "send", "back", "delete_word", "open letters", "character <", "done")

@@ -29,6 +29,8 @@ def scene_tiles(scene: Scene, settings: Settings, theme: Theme, problem: str) ->
     if scene.zoom and scene.dwelling and scene.dwelling.style == "area":
         size_px = regions.px_per_deg * (2 - 1.7 * scene.progress)
         tiles += (dot(*scene.rest_point, size_px + 3 * at, edge=theme.bad) for at in range(2))
+    if scene.spot:
+        tiles += [dot(*scene.spot, 22, theme.panel), dot(*scene.spot, 14, theme.bad)]
     return [*tiles, _hint(scene, theme)]
 
 

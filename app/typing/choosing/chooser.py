@@ -1,5 +1,6 @@
 """From gaze, blinks and a switch to the control that was chosen."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
@@ -8,14 +9,17 @@ from ....stimuli.scene import Action, Control, Scene, Verb
 from ....stimuli.screen import Box
 from ...formats.recording.records import Offered
 from .rests import Point, Rests
-from .targets import looked_at
+from .targets import conviction, looked_at
 
 if TYPE_CHECKING:
     from ..pages import Page
     from ..state import TypingState
 
 _POINTER_SD_DEG = 0.15
-_STEADY_DEG, _STEADY_SDS = 2.0, 2.5
+_STEADY_SDS = 1.7
+"""Of the gaze's error: about a degree for a good tracker."""
+_SMOOTHING_MS, _JUMP_DEG = 80.0, 2.5
+"""Noise is averaged over this long, but not across a jump."""
 _LONG_BLINK_MS = (600.0, 2000.0)
 _UNSEEN_MS = 2000.0
 """After this long, the eyes may be anywhere."""
@@ -29,6 +33,7 @@ class Chooser:
         self._state = state
         self._rests = Rests()
         self._raw: Point | None = None
+        self._smooth: Point = (-1e6, -1e6)
         self._before_loss: Control | None = None
         self._recorded: dict[str, object] = {}
 
@@ -51,9 +56,10 @@ class Chooser:
             rests.lose(float("inf") if is_hidden else monitor.lost_ms)
             return None
         rests.lose(monitor.gap_ms)
-        point, is_first = self._corrected(gaze[1:3]), self._raw is None
+        raw = self._smoothed(gaze)
+        point, is_first = self._corrected(raw), self._raw is None
         control = self._at(page, point)
-        rests.steady_px = max(_STEADY_DEG * state.px_per_deg, _STEADY_SDS * self._sd_px)
+        rests.steady_px = _STEADY_SDS * state.error_deg * state.px_per_deg
         if is_first:  # wherever the eyes happen to be, they have not chosen it
             rests.point = point
             rests.renew(control)
@@ -61,11 +67,13 @@ class Chooser:
         blinked = settings.blink_selects and not is_first and low_ms <= monitor.gap_ms <= high_ms
         if blinked and (self._before_loss or page.decodes):
             return self._before_loss or _ENDS_THE_WORD
-        chosen = rests.look(control, point, monitor.tracked_step_ms)
+        error_px = max(self._sd_px, state.error_deg * state.px_per_deg)
+        weight = conviction(*point, error_px, control) if control else 1.0
+        chosen = rests.look(control, point, monitor.tracked_step_ms, weight)
         self._before_loss = rests.control or rests.held
         state.is_choosing = rests.control is not None
         x, y = rests.point or point
-        self._raw = (gaze.x + x - point[0], gaze.y + y - point[1])
+        self._raw = (raw[0] + x - point[0], raw[1] + y - point[1])
         if chosen and (self._rests_select or chosen.vital):
             state.rest_point = (x, y)
             return chosen
@@ -110,6 +118,14 @@ class Chooser:
             return _POINTER_SD_DEG * state.px_per_deg
         # A large correction is an uncertain one, the more so far from the keys.
         return max(state.error_deg * state.px_per_deg, state.entry.trace.aim.offset_px / 2)
+
+    def _smoothed(self, gaze: Sample) -> Point:
+        state, (x, y) = self._state, self._smooth
+        share = 1 - math.exp(-state.monitor.gap_ms / _SMOOTHING_MS)
+        if math.dist((x, y), gaze[1:3]) > _JUMP_DEG * state.px_per_deg:
+            share = 1.0
+        self._smooth = (x + share * (gaze.x - x), y + share * (gaze.y - y))
+        return self._smooth
 
     def _corrected(self, point: Point) -> Point:
         state = self._state

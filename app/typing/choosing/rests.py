@@ -58,7 +58,9 @@ class Rests:
     def held(self) -> Control | None:
         return self._hold and self._hold.control
 
-    def look(self, control: Control | None, point: Point, step_ms: float) -> Control | None:
+    def look(
+        self, control: Control | None, point: Point, step_ms: float, weight: float
+    ) -> Control | None:
         """Take `step_ms` of gaze at `control`. Returns it if its rest is complete."""
         self._drained_ms = 0.0
         if self._is_held(control, point, step_ms):
@@ -78,8 +80,9 @@ class Rests:
             return None
         if rest is None:
             # The eyes came at some time since the sample before.
-            self._rests.append(rest := _Rest(control, point, step_ms / 2))
+            self._rests.append(rest := _Rest(control, point, weight * step_ms / 2))
         else:
+            step_ms *= weight
             rest.control, rest.held_ms, rest.away_ms = control, rest.held_ms + step_ms, 0.0
             share, (x, y) = step_ms / (rest.held_ms or 1), rest.point
             rest.point = (x + share * (point[0] - x), y + share * (point[1] - y))
@@ -120,7 +123,7 @@ class Rests:
         if hold is None:
             return False
         # A look at another part of a new control is a look at it on purpose.
-        stays = hold.has_acted or math.dist(hold.point, point) <= self.steady_px
+        stays = hold.has_acted or math.dist(hold.point, point) <= 2 * self.steady_px
         if control and control.box == hold.control.box and stays:
             hold.control, hold.away_ms = control, 0.0
             return True

@@ -10,6 +10,7 @@ _NOTHING = math.exp(-2)
 """Over two SDs from everything, a look is at nothing."""
 _CORE_SDS = 0.5
 """People aim inside a box, not at its edge."""
+_LABEL_SHARE, _DOUBT_SDS, _LEAST_CONVICTION = 0.2, (1.3, 2.8), 0.4
 _RESTED_ON, _READ = 2.5, 0.5
 """The prior odds of the control being rested on, and of what is only there to be read."""
 
@@ -34,6 +35,18 @@ def looked_at(
         if chance > most:
             best, most = control, chance
     return best
+
+
+def conviction(x: float, y: float, sd_px: float, control: Control) -> float:
+    """How fast a steady rest here counts, up to 1. People look at a label; idle gaze anywhere."""
+    box = control.box
+    if not control.steady or control.style == "area" or control.reach:
+        return 1.0
+    dx = max(abs(x - box.x) - _LABEL_SHARE * box.width / 2, 0)
+    dy = max(abs(y - box.y) - _LABEL_SHARE * box.height / 2, 0)
+    near, far = _DOUBT_SDS
+    doubt = min(max((math.hypot(dx, dy) / sd_px - near) / (far - near), 0), 1)
+    return 1 - doubt * (1 - _LEAST_CONVICTION)
 
 
 def _fit(x: float, y: float, sd_px: float, box: Box) -> float:

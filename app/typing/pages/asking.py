@@ -20,7 +20,8 @@ class Asking(Page, by_address=False):
     def __init__(self, origin: Page, control: Control) -> None:
         super().__init__(origin.state)
         self._origin, self._control = origin, control
-        self._yes, self._about = origin.question(control.action)
+        self._yes, about = origin.question(control.action)
+        self._about = about or control.label
 
     def body(self) -> list[Control]:
         area = self.state.regions.page

@@ -26,7 +26,9 @@ class More(Page):
         return self.grid([*choices, *filter(None, listed)], most=(4, 3))
 
     def question(self, action: Action) -> tuple[str, str]:
-        return _("Yes, clear"), self.state.writer.document.text
+        if action.verb == Verb.CLEAR:
+            return _("Yes, clear"), self.state.writer.document.text
+        return super().question(action)
 
     def do_clear(self, _value: str) -> Go:
         self.state.writer.editor.clear()

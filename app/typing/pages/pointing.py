@@ -1,4 +1,4 @@
-"""Clicking and scrolling in other programs. A click takes a rest, then a finer one, enlarged."""
+"""Clicking and scrolling in other programs. A place takes a rest, then a finer one, enlarged."""
 
 from dataclasses import replace
 from typing import cast
@@ -24,7 +24,7 @@ class Pointing(Page):
     """Its value is where the last click was, which is where it scrolls."""
 
     id = "pointing"
-    hint = N_("To click, choose how, then rest on the place.")
+    hint = N_("To click, rest on Click, then on the place.")
     shows_text = pauses_by_itself = has_replies = False
 
     @classmethod
@@ -33,15 +33,13 @@ class Pointing(Page):
         return listed if state.settings.send_keys else None
 
     def bar(self) -> list[Choice]:
-        clicks = [
-            opens(_(text), f"{Aiming.id}:{how}", icon) for how, (text, icon) in _CLICKS.items()
-        ]
+        keys = opens(_("Keys"), "sending", "keyboard-outline")._replace(guarded=True)
         return [
             back(),
-            *clicks,
+            opens(_("Click"), Aiming.id, "cursor-default-click-outline"),
             Choice(_("Scroll up"), "scroll", "up", icon="chevron-double-up", steady=True),
             Choice(_("Scroll down"), "scroll", "down", icon="chevron-double-down", steady=True),
-            opens(_("Keys"), "sending", "keyboard-outline"),
+            keys,
         ]
 
     def scene(self, controls: tuple[Control, ...]) -> Scene:
@@ -77,15 +75,16 @@ class Aiming(Pointing):
         return []
 
     def do_here(self, _value: str) -> Go:
-        return Zoomed(self.state, self.value)
+        return Zoomed(self.state)
 
 
 class Zoomed(Aiming, by_address=False):
     id = "zoomed"
-    hint = N_("Now rest on the very spot.")
+    hint = N_("Rest on the very spot, then on the kind of click.")
 
-    def __init__(self, state: TypingState, how: str) -> None:
-        super().__init__(state, how)
+    def __init__(self, state: TypingState) -> None:
+        super().__init__(state)
+        self._spot: tuple[float, float] | None = None
         screen, shown = state.setup.view.screen.box, self.area
         height = min(2 * _ZOOMED_SDS * state.error_deg * state.px_per_deg, shown.height / 2)
         width = height * shown.width / shown.height
@@ -103,14 +102,32 @@ class Zoomed(Aiming, by_address=False):
         page = regions.page
         return Box.from_edges(page.left, regions.text.top, page.right, page.bottom)
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
-        return replace(super().scene(controls), is_overlay=False, zoom=(self._part, self.area))
+    def bar(self) -> list[Choice]:
+        """Any rest picks a spot, so only one of these can show that a click is meant."""
+        clicks = [
+            Choice(_(text), "click", how, icon=icon, steady=True)
+            for how, (text, icon) in _CLICKS.items()
+        ]
+        return [back(), *(clicks if self._spot else ())]
 
-    def do_here(self, _value: str) -> Go:
-        state, part, shown = self.state, self._part, self.area
-        x = part.x + (state.rest_point[0] - shown.x) * part.width / shown.width
-        y = part.y + (state.rest_point[1] - shown.y) * part.height / shown.height
-        if self.value in _CLICKS:
-            state.writer.forget_sent()
-            state.emit(Point(cast(PointerAction, self.value), x, y))
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        zoom = (self._part, self.area)
+        return replace(super().scene(controls), is_overlay=False, zoom=zoom, spot=self._spot)
+
+    def do_here(self, _value: str) -> None:
+        self._spot = self.state.rest_point
+
+    def do_click(self, how: str) -> Go:
+        if not (self._spot and how in _CLICKS):
+            return None
+        part, shown = self._part, self.area
+        x = part.x + (self._spot[0] - shown.x) * part.width / shown.width
+        y = part.y + (self._spot[1] - shown.y) * part.height / shown.height
+        self.state.writer.forget_sent()
+        self.state.emit(Point(cast(PointerAction, how), x, y))
         return f"{Pointing.id}:{x},{y}"
+
+    @property
+    def age_ms(self) -> float:
+        """From when it opened, or a reader's rests would keep it for ever."""
+        return (self.state.monitor.elapsed_ms - self._opened_ms) / 2

@@ -34,12 +34,12 @@ _KEYS = {
 class Sending(Page):
     id = "sending"
     hint = N_("These go to the other program.")
-    life_ms = 20_000
+    life_ms = 12_000
 
     @classmethod
     def menu(cls, state: TypingState) -> Choice | None:
         listed = opens(_("Send"), cls.id, "send-outline", _("to another program"))
-        return listed if state.settings.send_keys else None
+        return listed._replace(guarded=True) if state.settings.send_keys else None
 
     def body(self) -> list[Control]:
         text = Choice(_("Send the text"), "send", "", "on", icon="send-outline", guarded=True)

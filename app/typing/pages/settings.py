@@ -22,8 +22,8 @@ class Groups(Page):
         groups = dict.fromkeys(its.group for its in DECLARED.values())
         choices = [opens(_(group), f"{Group.id}:{group}") for group in groups]
         tests = [
-            Choice(_("Try the voice"), "try_voice", icon="account-voice", steady=True),
-            Choice(_("Try the alarm"), "try_alarm", icon="bell-outline", steady=True),
+            Choice(_("Try the voice"), "try_voice", icon="account-voice", guarded=True),
+            Choice(_("Try the alarm"), "try_alarm", icon="bell-outline", guarded=True),
         ]
         return self.grid([*choices, *tests], most=(4, 2))
 

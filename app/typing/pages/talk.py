@@ -1,5 +1,6 @@
 """Keeping up in a conversation: short replies, saying it again, and what has been said."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ....stimuli.scene import Action, Control, PageId, Scene, Verb
@@ -25,30 +26,38 @@ _SHORT_REPLIES = (
 )
 
 
-class Talk(Page):
+class Saying(Page):
+    """A page of whole things to say. Any rest on it would be on one, so each is guarded."""
+
+    def sayings(self, lines: Sequence[str], most: tuple[int, int] = (4, 4)) -> list[Control]:
+        choices = [Choice(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
+        return self.grid(choices, most=most)
+
+    def question(self, action: Action) -> tuple[str, str]:
+        return _("Yes, say it"), action.value
+
+    def do_say(self, text: str) -> Go:
+        self.state.say(text)
+        return HOME
+
+
+class Talk(Saying):
     id = PageId.TALK
     life_ms = 20_000
 
     def body(self) -> list[Control]:
-        replies = [
-            Choice(_(text), Verb.REPLY, text, slowness=1.25, steady=True) for text in _SHORT_REPLIES
-        ]
-        return self.grid(replies, most=(4, 3))
+        return self.sayings([_(text) for text in _SHORT_REPLIES], most=(4, 3))
 
     def bar(self) -> list[Choice]:
         return [
             back(),
             Choice(_("Stop"), "hush", icon="volume-off"),
-            Choice(_("Repeat"), "repeat", icon="repeat", steady=True),
+            Choice(_("Repeat"), "repeat", icon="repeat", slowness=1.35, steady=True),
             opens(_("Phrases"), PageId.PHRASES, "message-text-outline"),
             Choice(_("Aside"), "aside", icon="comment-plus-outline"),
             opens(_("History"), History.id, "history"),
             opens(_("Show"), Show.id, "format-size"),
         ]
-
-    def do_reply(self, text: str) -> Go:
-        super().do_reply(text)
-        return HOME
 
     def do_hush(self, _value: str) -> Go:
         self.state.emit(Speak(""))
@@ -64,28 +73,13 @@ class Talk(Page):
         return HOME
 
 
-class Saying(Page):
-    """A page of whole things to say."""
-
-    def sayings(self, lines: list[str]) -> list[Control]:
-        choices = [Choice(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
-        return self.grid(choices, most=(4, 4))
-
-    def question(self, action: Action) -> tuple[str, str]:
-        return _("Yes, say it"), action.value
-
-    def do_say(self, text: str) -> Go:
-        self.state.say(text)
-        return HOME
-
-
 class History(Saying):
     id = "history"
     hint = N_("What you have said, the newest first. Rest on one to say it again.")
     parent = PageId.TALK
 
     def body(self) -> list[Control]:
-        return self.sayings(list(self.state.said.lines))
+        return self.sayings(self.state.said.lines)
 
 
 class Show(Page):

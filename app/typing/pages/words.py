@@ -17,6 +17,8 @@ _READING = 1.4
 """Otherwise there is time to read, and wandering gaze does not write by brushing past."""
 _NEXT_WORD, _IN_FLOW_MS = 1.4, 2000
 """A next word takes this much more than ending one, for this long after the last."""
+_UNASKED, _FRESH_MS = 1.4, 8000
+"""An offer takes this much longer again, once nothing has been done for this long."""
 _SELECTED = N_("Choose a word to put in its place, or trace or spell one.")
 _INSIDE = N_("Writing inside the text. To go on at its end, rest on To end.")
 
@@ -64,6 +66,7 @@ class Words(WritingPage):
         trace = state.entry.trace
         straight = trace.pending or state.monitor.t_ms - trace.left_ms < end_ms + _STRAIGHT_MS
         in_flow = state.monitor.elapsed_ms - state.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
+        is_fresh = state.monitor.elapsed_ms - state.acted_ms < _FRESH_MS and state.acted_ms
 
         def rest_ms(choice: Choice) -> float:
             if choice.style in ("best", "likely") and straight:
@@ -71,7 +74,9 @@ class Words(WritingPage):
             # A sentence is read before it is accepted, so the eyes do not come straight.
             accepts = choice.style == "best" and not choice.value
             quick = accepts or (choice.verb == Verb.PREDICTED and in_flow and state.acted_ms)
-            return min(_NEXT_WORD * end_ms, slow_ms) if quick else slow_ms
+            if quick:
+                return min(_NEXT_WORD * end_ms, slow_ms)
+            return slow_ms * (1 if choice.verb == Verb.PICK or is_fresh else _UNASKED)
 
         return [
             choice._replace(steady=True).at(state.regions.row_slot(slot), rest_ms(choice))

@@ -109,10 +109,18 @@ def test_a_frozen_or_raving_tracker_does_nothing_and_typing_resumes():
 def test_a_question_that_comes_up_under_the_eyes_waits_for_them_to_move():
     gazer = Gazer(page=PageId.LAYOUTS)
     answer = gazer.labelled("Alphabetical").box
-    gazer.look(answer.left + 40, answer.y, 6000)
+    gazer.look(answer.left + 20, answer.y, 6000)
     assert (gazer.acted, gazer.scene.held.label) == ([], "Alphabetical")
-    gazer.look(answer.right - 40, answer.y, 2700)
+    gazer.look(answer.x, answer.y, 2700)
     assert gazer.state.settings.layout == "alphabetical"
+
+
+def test_a_stare_at_the_corner_of_a_reply_is_not_taken_for_one_at_its_label():
+    gazer = Gazer()
+    gazer.look_away()
+    yes = gazer.labelled("Yes").box
+    gazer.look(yes.left + 5, yes.bottom - 5, 2000)
+    assert gazer.acted == [] and gazer.scene.dwelling.label == "Yes"
 
 
 def test_reading_an_answer_does_not_give_it():

@@ -154,7 +154,7 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
             shared = action.verb in (Verb.CALL, Verb.REPLY, Verb.OPEN)
             kind = ("" if shared else gazer.page, action.verb, leads_to)
             kind += (len(route),) * (action == (Verb.NEXT, "bar") and len(route) < 5)
-            if kind not in tried and gazer.page != PageId.ASKING:
+            if kind not in tried:
                 tried.add(kind)
                 routes.append((start, [*route, action]))
         leave_by_gaze(gazer)

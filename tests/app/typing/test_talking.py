@@ -122,7 +122,7 @@ def test_only_what_was_delivered_counts_as_sent_and_nothing_is_erased_past_a_key
     gazer.press(Verb.DELETE_WORD)
     gazer.spell("tea")
     send()
-    gazer.go("More", "Send", "Enter", "Back")
+    gazer.go("More", "Send", "Yes", "Enter", "Back")
     gazer.spell("ok")
     send()
     gazer.press(Verb.DELETE_WORD)
@@ -144,7 +144,8 @@ def test_a_click_through_the_zoom_is_finer_than_the_aim():
     part, shown = gazer.scene.zoom
     gazer.look_away()
     gazer.look(*(shown[:2] + (wanted - part[:2]) * shown.width / part.width), 1400)
-    gazer.go("Scroll down")
+    assert gazer.made(Point) == []
+    gazer.go("Click", "Scroll down")
     click, scroll = gazer.made(Point)
     assert math.dist((click.x, click.y), wanted) < 13
     assert (click.action, scroll) == ("click", Point("down", click.x, click.y))
