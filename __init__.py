@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .api import *  # noqa: F403
 
 __all__ = [
+    "Area",
     "Box",
     "Decoder",
     "Fixation",
@@ -24,15 +25,20 @@ __all__ = [
     "Model",
     "Posterior",
     "Sample",
+    "SceneInference",
     "SentenceDecoder",
     "TaskInference",
     "Trial",
     "YarbusError",
     "detect_fixations",
+    "evaluate_study",
+    "infer_tasks",
     "load_model",
+    "load_study",
     "load_trials",
     "make_keyboard",
     "simulate_trial",
+    "train_study",
 ]
 
 

@@ -101,7 +101,7 @@ class Regions:
     def chart(self) -> Box | None:
         """None if it is not wanted, or there is no room for it."""
         room = self._at_side(self.row.bottom + self.target_px, self.call_reach.top)
-        fits = room.height >= 0.3 * self.viewport.height and not self.is_large
+        fits = room.height >= 0.17 * self.viewport.height and not self.is_large
         return room.grown(-4) if self.wants_chart and fits else None
 
     @property

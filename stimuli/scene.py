@@ -113,6 +113,10 @@ class Scene:
     regions: Regions
     controls: tuple[Control, ...]
     hint: str
+    notice: str = ""
+    """News, which is then the hint too. It shows even during a call."""
+    said: str = ""
+    """What has just been said, for whoever did not hear it."""
     title: str = ""
     """A question, or the name of a state, in the middle of the page."""
     large_text: str = ""

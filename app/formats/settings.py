@@ -54,7 +54,8 @@ def _setting(default: Any, *declared: Any, **more: Any) -> Any:
 
 
 def _layouts() -> dict[str, str]:
-    return {NATIVE: N_("The language's usual one")} | {n: its.title for n, its in LAYOUTS.items()}
+    listed = sorted(LAYOUTS.items(), key=lambda named: bool(named[1].rows))  # any language's first
+    return {NATIVE: N_("The language's usual one")} | {name: its.title for name, its in listed}
 
 
 def _languages() -> dict[str, str]:

@@ -12,6 +12,7 @@ from .theme import Theme, current_theme
 
 ROWS = 8
 _LONGEST_LABEL = 16
+_LEAST_ROW_PX = 26
 
 
 class Chart(pg.GraphicsView):
@@ -57,7 +58,13 @@ class Chart(pg.GraphicsView):
     def resizeEvent(self, ev: QResizeEvent | None) -> None:
         super().resizeEvent(ev)
         if "_shares" in vars(self):  # pyqtgraph calls this while it is being built
-            size_px = min(self.height() / (ROWS + 1.75) * 0.42, self.width() / 14)
+            # Where it is short, the last rows are left out, and the legend.
+            rows = min(
+                ROWS, max(3, int(self.height() / max(_LEAST_ROW_PX, self.width() / 10) - 1.75))
+            )
+            foot = 0.75 if rows == ROWS else -0.05
+            self._view.setRange(yRange=(-1.0, rows + foot), padding=0)
+            size_px = min(self.height() / (rows + 1 + foot) * 0.42, self.width() / 14)
             for items, scale in (
                 (self._names + self._shares, 1),
                 ([self._title], 0.9),

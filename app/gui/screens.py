@@ -1,13 +1,14 @@
 """The one conversion between Qt's desktop and our screen pixels."""
 
-import math
-
 from PySide6.QtCore import QObject, QPoint, QRectF
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from ...stimuli.screen import Box, Screen
 from .application import application, every_frame
+
+_AWAY = (-10_000.0, -10_000.0)
+"""Seen, but on nothing: a look at a dialog is a look away from a control."""
 
 
 def find_monitor(screen: Screen | None) -> QScreen:
@@ -87,4 +88,4 @@ class Pointer(QObject):
         point = QCursor.pos(self.monitor) - self.monitor.geometry().topLeft()
         other = self.busy_in
         busy = other and other.isVisible() and other.frameGeometry().contains(QCursor.pos())
-        self._position = (math.nan, math.nan) if busy else (float(point.x()), float(point.y()))
+        self._position = _AWAY if busy else (float(point.x()), float(point.y()))

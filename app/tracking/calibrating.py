@@ -22,6 +22,7 @@ _CHECKS = ((0.22, 0.27), (0.78, 0.27), (0.5, 0.62), (0.78, 0.73), (0.22, 0.73))
 _GLIDE_MS, _SETTLE_MS, _COLLECT_MS, _GIVE_UP_MS = 350.0, 800.0, 1000.0, 3300.0
 _LEAST_SAMPLES = 5
 _GOOD_KEYS, _FAIR_KEYS = 0.25, 0.5
+_USUAL_RECENTRING_DEG = 3.0
 _MOST_RECENTRING = 0.3
 """Of the screen's width. Further than that, they were not looking at the dot."""
 
@@ -136,8 +137,12 @@ class CalibrationRun:
         (x, y), gaze = self._visits[0].target, _gaze(base, self._visits[0])
         if gaze is None or math.dist(gaze, (x, y)) > _MOST_RECENTRING * self._screen.width_px:
             return Result("failed", "No steady look at the dot was seen, so nothing has changed.")
-        moved = f"Re-centred by {math.dist(gaze, (x, y)) / self._screen.px_per_deg:.1f}°."
-        return Result("good", moved, base.shifted(x - gaze[0], y - gaze[1]))
+        moved_deg = math.dist(gaze, (x, y)) / self._screen.px_per_deg
+        moved, shifted = f"Re-centred by {moved_deg:.1f}°.", base.shifted(x - gaze[0], y - gaze[1])
+        if moved_deg > _USUAL_RECENTRING_DEG:
+            doubt = "That is far: keep it only if they were looking at the dot."
+            return Result("fair", f"{moved} {doubt}", shifted)
+        return Result("good", moved, shifted)
 
     def _fit(self) -> Result:
         seen = [(at, raw) for at, v in enumerate(self._visits) if not v.is_check and (raw := v.raw)]

@@ -27,7 +27,9 @@ def connection(profile: Profile, source: str, units: str, view: View, model: Mod
     saved, screen = profile.load(CALIBRATION, source), view.screen
     direct = Calibration.for_units(units, source, screen)
     if saved and saved.is_stale_for(screen):
-        profile.report("The screen has changed since the calibration. Please recalibrate.", False)
+        if not (direct and saved == Calibration.for_units(units, source, saved.screen)):
+            changed = "The screen has changed since the calibration. Please recalibrate."
+            profile.report(changed, False)
         saved = direct or saved.stretched_to(screen)
     is_pointer = SourceChoice(source).is_pointer
     ivt = POINTER if is_pointer else model.usual_ivt

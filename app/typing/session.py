@@ -127,7 +127,7 @@ class Session:
         waited_ms = state.monitor.elapsed_ms - state.acted_ms
         # Someone who needs long rests also gets longer to answer.
         if page.age_ms > page.life_ms + 2 * state.settings.control_dwell_ms:
-            self._go(page.parent)
+            self._go(page.expire())
             self._save()
         elif state.setup.calibration is None and not page.calibrates:
             if has_signal and min(waited_ms, page.age_ms) > _UNCALIBRATED_WAIT_MS:

@@ -66,7 +66,7 @@ class TypingState:
         self.unanswered = ""
         """The page of a new typist's next question."""
         self.acted_ms = 0.0
-        self._notice = ("", 0.0)
+        self._notice, self._said_ms = ("", 0.0), float("-inf")
         self._offers: dict[int, Choice] | None = None
         self._shown: Shown | None = None
         self._counted_ms = 0.0
@@ -99,6 +99,10 @@ class TypingState:
         return notice if self.monitor.elapsed_ms < until_ms else ""
 
     @property
+    def just_said(self) -> str:
+        return self.said.lines[0] if self.monitor.elapsed_ms - self._said_ms < _NOTICE_MS else ""
+
+    @property
     def saccadic_gaze(self) -> Sample | None:
         """The latest sample, unless it is a pointer's, whose path tells nothing."""
         return None if self.setup.is_pointer else self.gaze
@@ -115,7 +119,7 @@ class TypingState:
         self.said = Said((text, *earlier)[:_MOST_SAID])
         self.foresight.partner = ""
         self.emit(Speak(text))
-        self.tell(f"“{text[-200:]}”")
+        self._said_ms = self.monitor.elapsed_ms
 
     def change(self, keep: bool = True, **changes: Any) -> None:
         """Apply settings, or raise `YarbusError`. Unless `keep`, they are only on trial."""

@@ -29,6 +29,7 @@ class Outputs(QObject):
         """`post` answers the session, from any thread."""
         super().__init__()
         self._post, self._silence = post, threading.Event()
+        self.sound_problem = ""
         self.speech = Speech(self._tell, engine)
         self._sender = ThreadPoolExecutor(1, "desktop")
         self._job: Future[None] | None = None
@@ -52,6 +53,10 @@ class Outputs(QObject):
                     self._point(effect, monitor or QApplication.primaryScreen())
         except YarbusError as error:
             self._tell(str(error))
+
+    def check_sound(self) -> None:
+        """So that a call that would be silent is known of before it is needed."""
+        self._play(b"")
 
     def keep_calling(self, calling: bool) -> None:
         if calling and not self._calling.isActive():
@@ -81,15 +86,20 @@ class Outputs(QObject):
 
     def _sound_alarm(self) -> None:
         """At full volume, whatever the voice's."""
-
-        def ring(silence: threading.Event) -> None:
-            try:
-                sound.play([sound.alarm()], sound.ALARM_RATE_HZ, 1.0, silence)
-            except YarbusError as error:
-                self._tell(str(error))
-
         QApplication.beep()
         self._silence = threading.Event()
+        self._play(sound.alarm())
+
+    def _play(self, samples: bytes) -> None:
+        def ring(silence: threading.Event) -> None:
+            try:
+                sound.play([samples], sound.ALARM_RATE_HZ, 1.0, silence)
+                self.sound_problem = ""
+            except YarbusError as error:
+                self.sound_problem = str(error)
+                if samples:
+                    self._tell(str(error))
+
         threading.Thread(target=ring, args=[self._silence], name="alarm", daemon=True).start()
 
     def _send(self, send: Send) -> None:

@@ -14,6 +14,7 @@ from ....drivers.live import source_types
 from ....models.model import Model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
+from ....stimuli.scene import PageId
 from ...formats.profile import Profile
 from ...formats.recording.records import Changed, Connected, Heard, Hidden, Moved, Told
 from ...formats.setup import View
@@ -31,6 +32,7 @@ from ..theme import apply_theme
 from .window import TypingWindow
 
 _MAX_HEARD = 300
+_WHOLE_SCREEN_PAGES = (PageId.RESCUE, PageId.CALIBRATING)
 _WATCH_MS = 200
 
 
@@ -77,6 +79,7 @@ class LiveWindow(TypingWindow):
         live.feed = feed
         QTimer.singleShot(1000, self, self._stay_awake)
         QTimer.singleShot(1000, self, self.outputs.speech.list_voices)
+        QTimer.singleShot(1000, self, self.outputs.check_sound)
         profile.remember()
 
     def change(self, **settings: Any) -> None:
@@ -89,6 +92,10 @@ class LiveWindow(TypingWindow):
 
     def follow(self, before: Picture) -> None:
         super().follow(before)
+        scene = self.picture.scene
+        needs_screen = scene.page != before.scene.page and scene.page in _WHOLE_SCREEN_PAGES
+        if self.helper and needs_screen:  # which is also how gaze is rid of one that was left open
+            self.helper.close()
         old, new = before.settings, self.picture.settings
         if old.language != new.language:
             self.outputs.speech.list_voices()
@@ -215,7 +222,7 @@ class LiveWindow(TypingWindow):
         # Keys go to whichever program has the focus, so when sending we must never take it.
         for flag in (Qt.WindowType.WindowDoesNotAcceptFocus, Qt.WindowType.WindowStaysOnTopHint):
             self.setWindowFlag(flag, settings.send_keys)
-        self.partner.setEnabled(not settings.send_keys)
+        self.partner.setVisible(not settings.send_keys)
         if monitor_of(self) is not self._pointer.monitor:
             send_to(self, self._pointer.monitor)
         if settings.full_screen:

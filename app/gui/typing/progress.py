@@ -33,7 +33,6 @@ class ProgressPage(QWidget):
         grid.addWidget(self.summary, 0, 0, 1, 2)
         for at, (title, widget) in enumerate(self.plots.items()):
             widget.setTitle(_(title), color=current_theme().text)
-            widget.setAxisItems({"bottom": pg.DateAxisItem(textPen=current_theme().muted)})
             grid.addWidget(widget, 1 + at // 2, at % 2)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -54,7 +53,10 @@ class ProgressPage(QWidget):
                 symbol="o",
                 symbolBrush=ink,
             )
-            widget.setXRange(min([*points, today - 6 * _DAY_S]), today + _DAY_S / 2)
+            first = min([*points, today - 6 * _DAY_S])
+            ticks = [first + share * (today - first) for share in (0, 0.5, 1)]
+            widget.getAxis("bottom").setTicks([[(at, str(date.fromtimestamp(at))) for at in ticks]])
+            widget.setXRange(first, today, padding=0.17)
             widget.setYRange(0, 1.15 * max([*points.values(), 1]))
 
 

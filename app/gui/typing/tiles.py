@@ -20,7 +20,8 @@ _IN_VIEW = 400
 def scene_tiles(scene: Scene, settings: Settings, theme: Theme, problem: str) -> list[Tile]:
     regions = scene.regions
     if scene.target:
-        return target_tiles(scene.target, regions.px_per_deg, theme.accent, theme.on_accent)
+        dots = target_tiles(scene.target, regions.px_per_deg, theme.accent, theme.on_accent)
+        return [_hint(scene, theme), *dots] if scene.calling else dots
     unit = regions.viewport.height / 100 * settings.text_size
     tiles = [*_text(scene, settings, theme, unit, problem), *_middle(scene, theme, unit)]
     if scene.keyboard:
@@ -51,7 +52,7 @@ def _hint(scene: Scene, theme: Theme) -> Tile:
     box = hint_box(scene)
     size_px = 0.6 * box.height
     if scene.calling:
-        text = _("Calling for attention: please come")
+        text = f"{_('Calling for attention: please come')}   {scene.notice}".strip()
         return Tile(box, theme.bad, "", text, theme.on_accent, size_px, bold=True)
     return Tile(box, text=scene.hint, ink=theme.muted, size_px=size_px)
 
@@ -63,7 +64,11 @@ def _text(
     if not scene.shows_text:
         return
     box = scene.regions.text
-    if note := problem or scene.text_label:
+    if scene.said:
+        box, beside = box.part(0, 0, 0.7, 1), _inset(box.part(0.7, 0, 1, 1))
+        said = f"“{scene.said[-120:]}”"
+        yield Tile(beside, theme.good, "", said, theme.on_accent, 7 * unit, bold=True)
+    elif note := problem or scene.text_label:
         box, beside = box.part(0, 0, 0.7, 1), box.part(0.7, 0, 1, 1)
         ink = theme.bad if problem else theme.muted
         yield Tile(_inset(beside), theme.panel, ink, note[:400], ink, 2.5 * unit)

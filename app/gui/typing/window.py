@@ -103,6 +103,7 @@ class TypingWindow(QWidget):
             self._cover_only(scene)
         elif before.scene.is_overlay:
             self.clearMask()
+            self.canvas.update()  # what was masked has not been painted meanwhile
 
     def press(self, action: Action) -> None:
         self.live.post(Pressed(self.live.feed.now_ms(), action))
@@ -151,6 +152,7 @@ class TypingWindow(QWidget):
             region += to_widget.mapRect(rect(box)).toAlignedRect().translated(self.canvas.pos())
         if region != self.mask():
             self.setMask(region)
+            self.canvas.update()
 
     def _draw(self) -> None:
         scene, settings, theme = self.picture.scene, self.picture.settings, current_theme()
@@ -183,6 +185,8 @@ class TypingWindow(QWidget):
         if (share := self.live.runner.adviser.download) is not None:
             bar = "█" * round(10 * share) + "░" * (10 - round(10 * share))
             text += "    " + _("Downloading the language model") + f" {bar} {share:.0%}"
+        if self.outputs.sound_problem:
+            text, ink = f"{text}    {self.outputs.sound_problem}", theme.bad
         tint(self.status, f"●  {text}", ink)
         if self.live.runner.archive.is_recording:
             tint(self.recording, "●  " + _("Recording"), theme.bad)

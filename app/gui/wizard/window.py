@@ -242,6 +242,8 @@ class Wizard(QWidget):
             {"good": theme.good, "fair": theme.warning}.get(result.verdict, theme.bad),
         )
         self.figures.clear()
+        if not result.points:
+            self._advice.clear()
         if fit and result.points:
             order = "affine" if len(fit.to_x) == 3 else "second order"
             self.figures.setText(

@@ -26,6 +26,10 @@ class Entry(Protocol):
     def cancel(self) -> None:
         """Drop all that is traced and not written."""
 
+    def bring_back(self) -> bool:
+        """Undo `cancel`, if that was the last thing done and dropped whole words."""
+        ...
+
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
         """After each sample: the fixations that it ended, and the one in progress."""
 

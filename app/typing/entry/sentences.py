@@ -36,6 +36,8 @@ class SentenceEntry:
     def __init__(self, state: TypingState) -> None:
         self._state = state
         self._decoder: SentenceDecoder | None = None
+        self._cancelled: tuple[SentenceDecoder | None, float] = (None, 0.0)
+        """And when: it can be brought back until something else is done."""
         self._asked: tuple[str, ...] = ()
         self._row: tuple[Reading | None, dict[int, Choice]] = (None, {})
         self.start()
@@ -58,6 +60,8 @@ class SentenceEntry:
             self.finish()  # the keys have moved
             state.settle()
         self._document = document
+        if self._cancelled[1] != state.acted_ms:
+            self._cancelled = (None, 0.0)
         self.trace = trace = state.new_trace(keys_area)
         keys = trace.keyboard.box
         height = min(area.bottom - keys.bottom, trace.keyboard.pitch_px)
@@ -68,7 +72,13 @@ class SentenceEntry:
             self._decoder = None
 
     def cancel(self) -> None:
-        self._decoder = None
+        self._cancelled, self._decoder = (self._decoder, self._state.acted_ms), None
+
+    def bring_back(self) -> bool:
+        decoder, self._cancelled = self._cancelled[0], (None, 0.0)
+        if had_words := bool(decoder and len(decoder.best().words) > 1):
+            self._decoder = decoder
+        return had_words
 
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
         trace, state = self.trace, self._state

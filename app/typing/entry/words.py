@@ -115,6 +115,9 @@ class WordEntry:
     def review(self) -> list[list[Choice]]:
         return []
 
+    def bring_back(self) -> bool:
+        return False
+
     def take_back(self) -> bool:
         return False
 

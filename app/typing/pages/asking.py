@@ -4,9 +4,12 @@ import math
 from dataclasses import replace
 
 from ....stimuli.scene import Action, Control, PageId, Scene
-from ...locale import N_
+from ...locale import N_, _
 from ..controls import Choice
-from .page import Go, Page
+from .page import HOME, Go, Page
+
+_READING_MS = 50
+"""For each character of what is shown."""
 
 
 class Asking(Page, by_address=False):
@@ -22,6 +25,8 @@ class Asking(Page, by_address=False):
         self._origin, self._control = origin, control
         self._yes, about = origin.question(control.action)
         self._about = about or control.label
+        self.life_ms += _READING_MS * min(len(self._about), 600)
+        self.state.tell("")
 
     def body(self) -> list[Control]:
         area = self.state.regions.page
@@ -40,6 +45,10 @@ class Asking(Page, by_address=False):
         if action == self._control.action:
             return self._origin.act(action) or self._origin
         return super().act(action)
+
+    def expire(self) -> Go:
+        self.state.tell(_("That was not confirmed, so nothing was done."))
+        return HOME
 
     def do_back(self, _value: str) -> Go:
         return self._origin

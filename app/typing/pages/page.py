@@ -105,10 +105,12 @@ class Page:
             state.regions,
             (*self.row(), *controls),
             state.notice or _(self.hint),
+            state.notice,
+            state.just_said,
             _(self.title),
             text=document.text,
             shows_text=self.shows_text,
-            text_label=writer.aside.title if writer.aside else heard or writer.name,
+            text_label=writer.aside.title if writer.aside else f"{writer.name}\n{heard}".strip(),
             selection=document.selection,
             spoken=0 if writer.aside else writer.spoken,
             spelling=document.spelling,
@@ -145,6 +147,10 @@ class Page:
 
     def refresh(self) -> None:
         """After that, and after anything that may change what is on it."""
+
+    def expire(self) -> "Go":
+        """Its time is up."""
+        return self.parent
 
     def close(self) -> None:
         """Another takes its place."""

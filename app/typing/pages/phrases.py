@@ -56,6 +56,8 @@ class Category(Saying):
 
     def refresh(self) -> None:
         self.hint = N_("Rest on the phrase to remove.") if self._removing else Found.hint
+        if not phrase_book(self.state.settings).get(self.value):
+            self.hint = N_("Write the phrase first, then come back here.")
 
     def body(self) -> list[Control]:
         controls = self.sayings(phrase_book(self.state.settings).get(self.value, []))

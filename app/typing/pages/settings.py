@@ -1,8 +1,9 @@
 """Settings by gaze. A new value holds only if the person can then reach Keep."""
 
 import json
+from dataclasses import replace
 
-from ....stimuli.scene import Control, Verb
+from ....stimuli.scene import Control, Scene, Verb
 from ...formats.settings import DECLARED
 from ...locale import N_, _
 from ..controls import Choice, opens
@@ -62,7 +63,8 @@ class Values(Page):
             [
                 Choice(title, "set", json.dumps(value), "on" if value == now else "plain")
                 for value, title in self._setting.options().items()
-            ]
+            ],
+            most=(4, 3),
         )
 
     def do_set(self, value: str) -> Go:
@@ -72,10 +74,17 @@ class Values(Page):
 
 class Keeping(Page, by_address=False):
     id = "keeping"
-    title = N_("Keep this setting?")
     hint = N_("Rest on Keep. Otherwise it goes back by itself.")
     has_replies = False
     life_ms = 12_000
+
+    def scene(self, controls: tuple[Control, ...]) -> Scene:
+        state, setting = self.state, DECLARED[self.value]
+        value = getattr(state.settings, self.value)
+        left_ms = self.life_ms + 2 * state.settings.control_dwell_ms - self.age_ms
+        title = f"{_(setting.title)}: {setting.options().get(value, value)}"
+        scene = super().scene(controls)
+        return replace(scene, title=title, hint=f"{scene.hint} ({left_ms / 1000:.0f} s)")
 
     def open(self) -> None:
         if DECLARED[self.value].is_heard:

@@ -150,11 +150,12 @@ class Words(WritingPage):
         return None if self.state.entry.take_back() else super().do_delete_word("")
 
     def do_undo(self, _value: str) -> Go:
-        return None if self.state.entry.take_back() else super().do_undo("")
+        entry = self.state.entry
+        return None if entry.bring_back() or entry.take_back() else super().do_undo("")
 
     def do_predicted(self, text: str) -> None:
-        self.state.entry.cancel()
         writer = self.state.writer
+        self.state.entry.cancel()
         words = [text[start:stop] for start, stop in pieces(text)]
         with writer.document.changing():
             for word in words:

@@ -6,6 +6,7 @@ from yarbus import Box, load_trials
 from yarbus.app.formats.recording.records import (
     Moved,
 )
+from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.effects import Speak
 from yarbus.stimuli.scene import PageId, Verb
 
@@ -52,6 +53,12 @@ def test_a_word_is_changed_dropped_and_kept_through_a_pause():
     gazer.trace("hello")
     gazer.go("Cancel")
     assert tail(gazer) == ""
+
+
+def test_undo_brings_back_a_cancelled_sentence_and_leaves_the_one_before():
+    gazer = tracing("bring", "more", "water", draft=Draft("Hello."))
+    gazer.go("Cancel", "Undo")
+    assert (gazer.text, tail(gazer)) == ("Hello.", "Bring more water")
 
 
 def test_a_moved_window_does_not_lose_the_sentence():

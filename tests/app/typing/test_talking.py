@@ -21,7 +21,8 @@ def said(gazer):
 def test_speak_shows_and_says_what_is_new_then_repeats_and_stops():
     gazer = Gazer(draft=Draft("Hello."))
     gazer.go("Speak")
-    gazer.look_away(8000)
+    gazer.look_away(9000)
+    assert "nothing was done" in gazer.scene.hint
     assert (gazer.page, said(gazer)) == (PageId.WORDS, [])
     gazer.go("Speak", "Yes, speak")
     gazer.write("water")
@@ -40,7 +41,7 @@ def test_a_quick_reply_leaves_the_word_under_way_alone():
     gazer.trace("wat")
     gazer.go("Yes")
     gazer.write("water", "er")
-    assert (said(gazer), gazer.text) == (["Yes"], "Water")
+    assert (said(gazer), gazer.scene.said, gazer.text) == (["Yes"], "Yes", "Water")
 
 
 def test_an_aside_is_said_and_the_draft_and_its_undo_are_left_alone():
