@@ -91,7 +91,7 @@ def test_the_other_person_counts():
 
 
 def test_advice_moves_the_prior_and_survives_json():
-    advice = msgspec.json.decode(msgspec.json.encode(Advice("tea gone", (1, 30))), type=Advice)
+    advice = msgspec.json.decode(msgspec.json.encode(Advice("tea gone", (0, 30))), type=Advice)
     plain, advised = (NgramPrior(SMALL).prior_after(Context("i", "", a)) for a in (None, advice))
     assert (SMALL.words[plain.argmax()], SMALL.words[advised.argmax()]) == ("want", "tea")
     for words, costs in [("a b", (1,)), ("a a", (1, 1)), ("a", (-1,)), ("a", (10**9,))]:

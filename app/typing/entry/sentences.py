@@ -232,11 +232,12 @@ class SentenceEntry:
     def _offer(self, reading: Reading) -> dict[int, Choice]:
         shown, display = self._shown(reading.words), self._state.writer.vocabulary.display
         label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
-        rivals = [
-            (chance, at, word)
+        rivals = sorted(
+            (chance, word, at)
             for at, its in enumerate(reading.words)
             for word, chance in its.alternatives
-        ]
+        )
+        best = sorted({word: (chance, at, word) for chance, word, at in rivals}.values())[::-1]
         row = {
             slot: Choice(
                 display(word),
@@ -245,7 +246,7 @@ class SentenceEntry:
                 "word",
                 _("for “{word}”").format(word=shown[at]),
             )
-            for slot, (_chance, at, word) in zip(_FIX_SLOTS, sorted(rivals)[::-1], strict=False)
+            for slot, (_chance, at, word) in zip(_FIX_SLOTS, best, strict=False)
         }
         row[BEST_SLOT] = Choice(label, Verb.PICK, "", "best", _("rest here to accept"))
         row[0] = opens(_("Change a word"), REVIEW)

@@ -6,7 +6,7 @@ from ....models.decoding.posterior import Posterior
 from ....models.decoding.words import Decoder
 from ....stimuli.gaze import Fixation
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.scene import Bar
+from ....stimuli.scene import Bar, Verb
 from ...formats.recording.records import Advised, Leading, Word
 from ...locale import N_
 from ..controls import Choice
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _RECORDED_WORDS = 10
 _LEADERS = 4
+_OUTER_SLOTS = (0, 6)
 _TEACHING_WORDS = 5
 _PRACTICE_RANK = 50
 _AIMLESS_FIXATIONS = 40
@@ -66,7 +67,8 @@ class WordEntry:
         row = self._row[1]
         if len(self.trace) == 1 and (offers := self._state.offers()):
             # One look may be a stop on the way up, so what they set out for stays where it is.
-            return offers | {BEST_SLOT: candidates.after_one_look(row, posterior)}
+            best = candidates.after_one_look(row, posterior)
+            return offers | self._one_letter_words(best.value) | {BEST_SLOT: best}
         return row
 
     def guess(self) -> Guess:
@@ -137,6 +139,16 @@ class WordEntry:
     def advise(self, advised: Advised) -> None:
         if self._decoder:
             self._decoder.set_prior(self._state.prior())
+
+    def _one_letter_words(self, best: str) -> dict[int, Choice]:
+        """Those on the key of the only look, such as è beside e. They have no other way in."""
+        state, trace = self._state, self.trace
+        look = trace.pending or trace.fixations[0]
+        key = trace.keyboard.nearest(*trace.aim.correct(*look[2:]))
+        words = state.writer.vocabulary.lexicon.one_letter_words(key, trace.keyboard.keys.keys())
+        shown, others = state.writer.editor.shown, (its for its in words if its != best)
+        choices = (Choice(shown(word), Verb.PICK, word, "word") for word in others)
+        return dict(zip(_OUTER_SLOTS, choices, strict=False))
 
     def _use_decoder(self) -> Decoder:
         if self._decoder is None:

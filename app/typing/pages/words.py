@@ -6,7 +6,7 @@ from ....stimuli.gaze import Fixation, Sample, Tick
 from ....stimuli.scene import Action, Control, PageId, Scene, Verb
 from ....stimuli.screen import Box
 from ...locale import N_, _
-from ...text.spacing import pieces
+from ...text.spacing import marks_at_hand, pieces
 from ..controls import Choice, opens
 from .page import HOME, Go
 from .writing import WritingPage
@@ -55,7 +55,10 @@ class Words(WritingPage):
                 Choice(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
             ]
             return [cancel, *self.deleting(), spell, *middle, to_end]
-        marks = [Choice(mark, Verb.MARK, mark, "letter") for mark in self.state.script.marks]
+        marks = [
+            Choice(mark, Verb.MARK, mark, "letter")
+            for mark in marks_at_hand(self.state.script, document.before)
+        ]
         talk = opens(_("Talk"), PageId.TALK, "forum-outline") if document.is_at_end else to_end
         more = opens(_("More"), PageId.MORE, "dots-horizontal")
         return [cancel, *self.deleting(), spell, *marks, talk, more]

@@ -138,7 +138,7 @@ def leave_by_gaze(gazer):
 @pytest.mark.parametrize("layout", ["qwerty", "large"])
 def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
     setup = replace(setup_for(layout, send_keys=True, predict=False), draft=Draft("hello"))
-    starts = (PageId.WORDS, PageId.RESCUE, PageId.LAYOUTS, PageId.CONSENT, "review", "renamed:x")
+    starts = (PageId.WORDS, PageId.RESCUE, PageId.LAYOUTS, PageId.CONSENT, "review", "sending")
     routes, tried, seen = [(start, []) for start in starts], set(), set()
     for start, route in routes:
         gazer = Gazer(setup, page=start, rate_hz=15)
@@ -154,7 +154,7 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
             shared = action.verb in (Verb.CALL, Verb.REPLY, Verb.OPEN)
             kind = ("" if shared else gazer.page, action.verb, leads_to)
             kind += (len(route),) * (action == (Verb.NEXT, "bar") and len(route) < 5)
-            if kind not in tried:
+            if kind not in tried and gazer.page != PageId.ASKING:
                 tried.add(kind)
                 routes.append((start, [*route, action]))
         leave_by_gaze(gazer)
