@@ -5,35 +5,24 @@ import functools
 import itertools
 import math
 from array import array
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...models.builtin import builtin_model
 from ...models.decoding.keyboard_model import Attention
-from ...models.decoding.scenes import SceneInference
-from ...models.decoding.tasks import TaskInference
-from ...models.decoding.words import Decoder
-from ...models.emissions.areas import NEAR, OTHER, SOUGHT, TOWARD
-from ...models.gaze.adaptation import Adaptation
-from ...models.gaze.calibration import Calibration
-from ...models.gaze.fixations import IvtSettings, detect_fixations
+from ...models.gaze.fixations import detect_fixations
 from ...models.hmm.topology import Array
 from ...models.language.lexicon import Lexicon
 from ...models.language.personal import PersonalWords, Vocabulary
 from ...models.language.prior import Context
-from ...models.model import Model
-from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
-from ...stimuli.experiment import targets_by_task
 from ...stimuli.gaze import Fixation, Sample
-from ...stimuli.keyboard import Keyboard, make_keyboard
+from ...stimuli.keyboard import make_keyboard
 from ...stimuli.regions import Regions
 from ...stimuli.screen import Box
-from ...stimuli.study import Area, Study
+from ...stimuli.study import Study
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import (
     Calibrated,
@@ -50,63 +39,11 @@ from ..studies.pictures import Viewed, viewed
 from .decoding import ASSUMED_PX_PER_DEG
 from .gaze import Missing, in_pixels
 from .loading import iter_trials
+from .stretches import Analysis, Choices, Scene, Stretch, decode_word, infer_count, infer_scene
 
 _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
 """A longer gap, or a clock that jumps, takes this long to play."""
-_FOLLOWED_WORDS = 5
-_SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
-
-
-class Choices(NamedTuple):
-    """What to decode with. None keeps what was used at the time."""
-
-    model: Model | None = None
-    lexicon: Lexicon | None = None
-    ivt: IvtSettings | None = None
-    calibration: Calibration | None = None
-
-
-class Scene(NamedTuple):
-    """A researcher's picture, as it lay under the gaze."""
-
-    path: Path | None
-    box: Box | None
-    """None: at its own size, from the origin."""
-    areas: Sequence[Area]
-
-
-@dataclass
-class Stretch:
-    """The samples from `start` to `stop`: one word or trial, or the gaze between two."""
-
-    start: int
-    stop: int
-    px_per_deg: float
-    keyboard: Keyboard | None = None
-    area: Box | None = None
-    items: tuple[Item, ...] = ()
-    title: str = ""
-    word: str = ""
-    original: tuple[tuple[str, float], ...] = ()
-    adaptation: Adaptation | None = None
-    text: str = ""
-    then: Choices = field(default_factory=Choices)
-    prior: Callable[[], tuple[Lexicon, Array]] | None = None
-    """The person's own words, and their chances after the text before this one."""
-    scene: Scene | None = None
-    fixations: list[Fixation] = field(default_factory=list[Fixation])
-    """A study's own, which are not detected again."""
-
-
-class Analysis(NamedTuple):
-    t_ms: Array
-    xy: Array
-    speed_deg_s: Array
-    fixations: list[Fixation]
-    attention: list[Attention]
-    history: dict[str, list[float]]
-    """The leading words' probabilities after each fixation."""
 
 
 class Playback:
@@ -169,11 +106,11 @@ class Playback:
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
         attention, history = [Attention("", "")] * len(fixations), {}
         if fixations and stretch.scene and stretch.scene.areas:
-            attention, history = _infer_scene(stretch.scene, stretch.px_per_deg, fixations)
+            attention, history = infer_scene(stretch.scene, stretch.px_per_deg, fixations)
         elif fixations and stretch.items:
-            attention, history = _infer(stretch, fixations, model)
+            attention, history = infer_count(stretch, fixations, model)
         elif fixations and stretch.keyboard and stretch.title:
-            attention, history = _decode(stretch, stretch.keyboard, fixations, model, choices)
+            attention, history = decode_word(stretch, stretch.keyboard, fixations, model, choices)
         return Analysis(rows[:, 0], xy, speed, fixations, attention, history)
 
     @property
@@ -308,50 +245,3 @@ class Playback:
         keyboard = layout and make_keyboard(layout, area, seed)
         scale = px_per_deg or gaze.px_per_deg or ASSUMED_PX_PER_DEG
         self._fill(self._count, scale, keyboard=keyboard, title="Gaze" if keyboard else "")
-
-
-Decoded = tuple[list[Attention], dict[str, list[float]]]
-
-
-def _decode(
-    stretch: Stretch, keyboard: Keyboard, fixations: list[Fixation], model: Model, choices: Choices
-) -> Decoded:
-    lexicon, prior = choices.lexicon, None
-    if stretch.prior and not lexicon:
-        lexicon, prior = stretch.prior()
-    lexicon = lexicon or Lexicon.for_language()
-    known = None if choices.calibration else stretch.adaptation
-    decoder = Decoder(lexicon, keyboard, stretch.px_per_deg, model, adaptation=known)
-    if prior is not None:
-        decoder.set_prior(prior)
-    chances, posterior = [], decoder.posterior()
-    for fixation in fixations:
-        decoder.update(fixation)
-        posterior = decoder.posterior()
-        chances.append(dict(posterior.top(40)))
-    words = list(chances[-1])[:_FOLLOWED_WORDS]
-    word = stretch.word if posterior.typing_probability(stretch.word) else words[0]
-    return decoder.attention(fixations, word), {
-        w: [its.get(w, 0) for its in chances] for w in words
-    }
-
-
-def _infer(stretch: Stretch, fixations: list[Fixation], model: Model) -> Decoded:
-    model = builtin_model("search") if model.by_letter else model
-    inference = TaskInference(stretch.items, targets_by_task(stretch.items), model)
-    chances = [inference.posterior()]
-    for fixation in fixations[1:]:  # the first is still on the mark
-        inference.update(fixation)
-        chances.append(inference.posterior())
-    tasks = sorted(chances[-1], key=lambda task: -chances[-1][task])
-    attention = [Attention("", state) for state in inference.attention(fixations, tasks[0])]
-    return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}
-
-
-def _infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation]) -> Decoded:
-    inference = SceneInference(scene.areas, px_per_deg=px_per_deg)
-    course = inference.course(fixations, range(1, len(fixations) + 1))
-    order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
-    states = inference.attention(fixations, inference.tasks[order[0]])
-    attention = [Attention("", _SCENE_STATES.get(its.name, "after")) for its in states]
-    return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}
