@@ -150,5 +150,5 @@ _MOVES = [0.2, 0.25, 0.08, 0.1, 0.45, 0.15]
 _PASSING, _STUDYING = [math.log(210), 0.55], [math.log(255), 0.55]
 UNTRAINED = SceneModel(
     Kinds(list(PLAIN_STATES), [[_MOVES] * 7], [[*[_PASSING] * 4, _STUDYING, _PASSING]]),
-    Trust(kinds=0.72, decay=0.35),
+    Trust(kinds=0.43, decay=0.19),
 )

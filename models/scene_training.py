@@ -262,12 +262,13 @@ def _trust(study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_se
 def fit_trust(evidence: Array, counts: Array, truth: Sequence[int]) -> Trust:
     """From (trials, counts, 3, tasks). A light penalty keeps a small study's powers modest."""
     from scipy.optimize import minimize
-    from scipy.special import log_softmax
+    from scipy.special import softmax
 
     def cost(powers: Array) -> float:
-        log_chances = log_softmax(Trust(*powers).weigh(evidence, counts), axis=-1)
-        right = log_chances[np.arange(len(truth)), :, truth]
-        return -float(right.mean(1).sum()) + 0.5 * float(powers[:3] @ powers[:3])
+        # Brier's score. By log loss, a few lapses would make it doubt every other trial.
+        misses = softmax(Trust(*powers).weigh(evidence, counts), axis=-1)
+        misses[np.arange(len(truth)), :, truth] -= 1
+        return float((misses**2).sum(-1).mean(1).sum()) + 0.15 * float(powers[:3] @ powers[:3])
 
     bounds = [(0, 2), (0, 3), (0.01, 3), (0, 1)]
     return Trust(*minimize(cost, np.full(4, 0.3), bounds=bounds).x.round(4).tolist())
