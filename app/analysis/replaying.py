@@ -7,7 +7,7 @@ from ...models.decoding.words import Decoder
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.language.lexicon import Lexicon
-from ...models.language.personal import Vocabulary
+from ...models.language.personal import WORD, Vocabulary
 from ...models.language.prior import Context
 from ...models.language.script import script_for
 from ...models.model import Model
@@ -27,6 +27,8 @@ from ..text import edits
 from ..typing.effects import Effect
 from ..typing.session import Session
 from .loading import with_samples
+
+_CONTEXT = 400
 
 
 class Redecoding(NamedTuple):
@@ -55,24 +57,32 @@ def redecoded_text(recording: Recording, how: Redecoding, listener: Callable[[Wo
             case Started():
                 spans = spans if text == item.setup.draft.text else []
                 started, text, language = item, item.setup.draft.text, item.setup.settings.language
-                vocabulary = None
+                vocabulary = Vocabulary(Lexicon.for_language(language), item.setup.words)
             case Changed() if item.settings.get("language"):
-                language, vocabulary = str(item.settings["language"]), None
+                language = str(item.settings["language"])
             case Shown():
                 shown = item
             case Edited():
                 edit = edits.Edit(item.start, item.stop, item.text, item.word)
+                if vocabulary and item.word and WORD.fullmatch(written := item.text.strip()):
+                    word = script_for(language).lower(written)
+                    if word not in vocabulary.lexicon.index:
+                        vocabulary.add(written)
+                    vocabulary.learn(word, text[: item.start][-_CONTEXT:])
                 text, spans = edits.apply(text, spans, edit)
-            case Word() if started and shown:
-                setup = started.setup
-                vocabulary = vocabulary or Vocabulary(Lexicon.for_language(language), setup.words)
+            case Word() if started and shown and vocabulary:
+                setup, details = started.setup, item.details
+                language = details.get("language", language)
+                if language != vocabulary.lexicon.language:
+                    vocabulary = Vocabulary(Lexicon.for_language(language), vocabulary.personal)
                 model = how.model or setup.model
                 ivt = how.ivt or (model.usual_ivt if how.model else setup.ivt)
                 known = None if how.calibration else item.adaptation
                 decoder = Decoder(
                     vocabulary.lexicon, shown.keyboard, shown.px_per_deg, model, adaptation=known
                 )
-                decoder.set_prior(vocabulary.prior_after(Context(text)))
+                context = Context(details.get("context", text), details.get("partner", ""))
+                decoder.set_prior(vocabulary.prior_after(context))
                 for fixation in filter(
                     shown.counts, detect_fixations(samples, shown.px_per_deg, ivt)
                 ):

@@ -57,6 +57,9 @@ class Store:
             return self._rescue(document, path)
         return None
 
+    def is_untouchable(self, document: Stored[T]) -> bool:
+        return self._path(document, "") in self._untouchable
+
     def save(self, document: Stored[T], value: T, of: str = "") -> bool:
         path, failure = self._path(document, of), f"The {document.kind} cannot be saved: "
         if self.read_only or path in self._untouchable:

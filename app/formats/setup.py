@@ -45,3 +45,5 @@ class Setup:
     is_pointer: bool = False
     shelf: Shelf = field(default_factory=Shelf)
     said: Said = field(default_factory=Said)
+    has_shelf: bool = True
+    """False if documents cannot be put away, since their file is not ours to write."""

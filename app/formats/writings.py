@@ -22,6 +22,8 @@ class Draft:
 class Shelf:
     texts: dict[str, str] = field(default_factory=dict[str, str])
     """Every document by its name, the last used first. The open one is newer in the draft."""
+    unsaid: int = 0
+    """How many characters at the end of the conversation were still to be said."""
 
 
 @dataclass(frozen=True)

@@ -97,13 +97,16 @@ class Archive:
     def _write(self, profile: Profile, save: Save) -> None:
         if save is not self._newest:  # a slow disk has fallen behind
             return
+        keeps_draft = False
         for (stored, of), value in (_files(save) | {(PROGRESS, ""): self._progress}).items():
             if value is None or value == self._saved.get((stored, of)):
+                continue
+            if stored is DRAFT and keeps_draft:
                 continue
             if profile.save(stored, value, of):
                 self._saved[stored, of] = value
             elif stored is SHELF and save.setup.draft.name != self._saved[DRAFT, ""].name:
-                return  # the draft on disk is still the only copy of the last document
+                keeps_draft = True  # on disk, it is still the only copy of the last document
 
     def _header(self, setup: Setup) -> Header:
         return Header(setup.source, setup.view.screen, self.profile.name if self.profile else "")

@@ -7,6 +7,7 @@ from ...models.language.lexicon import Lexicon
 from ...models.language.prior import Context
 from ..formats.progress import Tally
 from ..formats.recording.records import Outcome, Started
+from ..formats.settings import Settings
 from ..formats.setup import Setup
 
 PointerAction = Literal["click", "double", "right", "up", "down"]
@@ -47,6 +48,8 @@ class Consult:
 class Speak:
     text: str
     """Empty to stop speaking."""
+    trying: Settings | None = None
+    """A sample of a voice waits until that voice is ready."""
 
 
 @dataclass(frozen=True)

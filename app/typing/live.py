@@ -64,13 +64,14 @@ class LiveSession:
     def delete_recordings(self) -> None:
         self._jobs.append(self.runner.delete_recordings)
 
-    def wait(self) -> None:
+    def wait(self, for_disk: bool = True) -> None:
         """Until all that was posted is in `picture`, and on the disk."""
         for _turn in range(2):  # the second begins after the first has been published
             done = threading.Event()
             self._jobs.append(done.set)
             done.wait(30)
-        self._disk.submit(int).result()
+        if for_disk:
+            self._disk.submit(int).result()
 
     def close(self) -> None:
         if not self._stop.is_set():

@@ -44,6 +44,8 @@ def load_setup(
     saved = profile.load(SETTINGS)
     settings = (saved or Settings()).changed(changes)
     page = PageId.CONSENT if settings.record is None else PageId.WORDS
+    shelf = profile.load(SHELF) or Shelf()
+    name, text = next(iter(shelf.texts.items()), ("", ""))  # in case the draft is lost
     setup = Setup(
         connected.source,
         model,
@@ -51,10 +53,11 @@ def load_setup(
         None,
         settings=settings,
         words=profile.load(WORDS) or PersonalWords(),
-        draft=profile.load(DRAFT) or Draft(),
+        draft=profile.load(DRAFT) or Draft(text, name=name, spoken=len(text)),
         page=page if saved or "layout" in changes else PageId.LAYOUTS,
         seed=secrets.randbits(32),
-        shelf=profile.load(SHELF) or Shelf(),
+        shelf=shelf,
+        has_shelf=not profile.is_untouchable(SHELF),
         said=profile.load(SAID) or Said(),
     )
     return replace(setup, **structs.asdict(connected))

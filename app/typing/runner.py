@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...stimuli.gaze import Sample, Tick
 from ..formats.profile import Profile
-from ..formats.recording.records import Event, Record, Told
+from ..formats.recording.records import Closed, Event, Record, Told
 from ..formats.setup import Setup
 from ..locale import _
 from .adviser import Adviser
@@ -69,7 +69,7 @@ class Runner:
         self._follow_consent(self.session.snapshot())
 
     def close(self) -> None:
-        self.catch_up()
+        self.handle(Closed())
         self.archive.save(Save(self.session.snapshot(), self.session.state.is_recalibrated))
         self.archive.stop_recording()
 

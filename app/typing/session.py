@@ -14,6 +14,7 @@ from ...stimuli.screen import Box
 from ..formats.recording import records
 from ..formats.recording.records import Acted, Calibrated, Event, Started
 from ..formats.setup import Setup
+from ..formats.writings import Said, Shelf
 from ..locale import _, use_language
 from .choosing.chooser import Chooser
 from .choosing.nod import Nodding
@@ -44,9 +45,12 @@ class Session:
     def begin_recording(self) -> list[Effect]:
         """What a recording must open with. The word under way starts again, so that it is whole."""
         state, lexicon = self.state, Lexicon.for_language(self.state.settings.language)
+        setup, titles = self.snapshot(), dict.fromkeys(state.shelf.texts, "")
+        # What was written and said earlier is no part of this session.
+        setup = replace(setup, shelf=Shelf(titles), said=Said())
         state.effects = [
             *(its for its in state.effects if isinstance(its, Consult)),
-            Started(self.snapshot(), lexicon.name, lexicon.digest),
+            Started(setup, lexicon.name, lexicon.digest),
             Calibrated(state.on_trial or state.setup.calibration),
         ]
         state.forget_recorded()
@@ -142,6 +146,11 @@ class Session:
                 self._act(event.action, self._chooser.control_for(event.action))
             case records.Switched():
                 self._choose(self._chooser.switched())
+            case records.Deaf():
+                self._chooser.is_deaf = event.deaf
+            case records.Closed():
+                state.entry.finish()
+                state.settle()
             case records.Told():
                 state.tell(event.notice)
             case records.Delivered():

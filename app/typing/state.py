@@ -28,7 +28,7 @@ from .effects import Count, Effect, Speak
 from .entry import offers
 from .entry.trace import Trace
 from .foresight import Foresight
-from .writing import Alternatives, Writer
+from .writing import Alternatives, Aside, Writer
 
 if TYPE_CHECKING:
     from .entry import Entry
@@ -56,7 +56,7 @@ class TypingState:
         self.foresight = Foresight(self.emit)
         self.self_calibration = SelfCalibration(setup.adaptation)
         self.shelf, self.said, self.shuffle = setup.shelf, setup.said, setup.shuffle
-        self.calling = self.is_paused = self.is_recalibrated = False
+        self.calling = self.is_paused = self.is_recalibrated = self.is_practising = False
         self.gaze: Sample | None = None
         self.is_choosing = False
         """The eyes are on a control."""
@@ -132,6 +132,12 @@ class TypingState:
         self.writer.configure(settings)
         self.settings = settings
         self.lay_out()
+
+    def put_aside(self, aside: Aside | None) -> None:
+        """What is traced is first written where it was meant to go."""
+        self.entry.finish()
+        self.settle()
+        self.writer.put_aside(aside)
 
     def open(self, draft: Draft) -> None:
         """Write in another document. To a recording, that is one edit of the whole text."""
@@ -224,7 +230,8 @@ class TypingState:
 
     def details(self) -> dict[str, str]:
         """What a word about to be written follows, for its record."""
-        context = {"context": self.writer.document.before[-_RECORDED_CONTEXT:]}
+        before = self.writer.document.before[-_RECORDED_CONTEXT:]
+        context = {"context": before, "language": self.settings.language}
         return context | ({"partner": self.foresight.partner} if self.foresight.partner else {})
 
     def count_words(self, words: list[str], traced: int = 0, first_guess: int = 0) -> None:

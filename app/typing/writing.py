@@ -163,7 +163,7 @@ class Writer:
             self.spoken = (
                 sentence_start(self.editor.script, change.text, first) if mended else first
             )
-        if not change.text:
+        if not (change.text or change.forgets):
             self.sent, self._sent_floor = "", 0
         for start, stop, text, _ in change.edits:
             if start < self._sent_floor:
@@ -174,6 +174,7 @@ class Writer:
         after = {its.word: its for its in change.after}
         touched = {its.word for its in change.before} ^ after.keys()
         touched |= {edit.word for edit in change.edits}
+        touched |= self._reworded(change)
         numbers, relabelled = sorted(touched & self._pieces.keys()), []
         for number in reversed(numbers):
             self._unlearn(self._pieces[number].lesson)
@@ -185,6 +186,21 @@ class Writer:
                 relabelled.append((number, label or ""))
             self._pieces[number] = piece._replace(label=label, lesson=lesson)
         return relabelled
+
+    def _reworded(self, change: Change) -> set[int]:
+        """The closing mark of each sentence that is no longer as it was learned."""
+        text, first = (
+            change.text,
+            min((its.start for its in change.edits), default=len(change.text)),
+        )
+        return {
+            number
+            for _start, stop, number in change.after
+            if stop > first
+            and (lesson := self._pieces.get(number, _Piece()).lesson)
+            and lesson.sentence
+            and lesson.sentence != text[sentence_start(self.editor.script, text, stop - 1) : stop]
+        }
 
     def _learn(self, text: str, start: int, stop: int) -> _Lesson:
         script, vocabulary = self.editor.script, self.vocabulary

@@ -61,6 +61,16 @@ class Switched(_Record, frozen=True):
     """A switch was pressed."""
 
 
+class Deaf(_Record, frozen=True):
+    """Keys, and so a switch, no longer reach the window; or do again."""
+
+    deaf: bool
+
+
+class Closed(_Record, frozen=True):
+    """The session ends."""
+
+
 class Moved(_Record, frozen=True):
     viewport: Box
 
@@ -221,7 +231,7 @@ class Note(_Record, frozen=True):
 
 
 _ByHand = Pressed | Switched | Moved | Hidden | Changed | Connected | Taught | Heard
-Event = _ByHand | Advised | Delivered | Told
+Event = _ByHand | Deaf | Closed | Advised | Delivered | Told
 Outcome = Calibrated | Shown | Offered | Leading | Acted | Word | Searched | Corrected | Edited
 Record = Started | Event | Outcome | Note
 

@@ -39,6 +39,8 @@ class Outputs(QObject):
     def carry_out(self, effect: Output, monitor: QScreen | None = None) -> None:
         try:
             match effect:
+                case Speak() if effect.trying:
+                    self.speech.sample(effect.text, effect.trying)
                 case Speak():
                     self.speech.say(effect.text)
                 case TryAlarm():

@@ -17,6 +17,7 @@ _LISTED = 20
 
 class Speech(QObject):
     _fell_silent = Signal(str, str)
+    _loaded = Signal(tuple)
 
     def __init__(self, tell: Callable[[str], None], engine: str = "") -> None:
         """`tell` shows a notice, from any thread."""
@@ -27,7 +28,9 @@ class Speech(QObject):
         self._natural: piper.PiperVoice | None = None
         self._stop, self._tenths = threading.Event(), -1
         self._speaker: threading.Thread | None = None
+        self._is_loading, self._sample = False, ""
         self._fell_silent.connect(self._fall_back)
+        self._loaded.connect(self._say_sample)
 
     @property
     def is_speaking(self) -> bool:
@@ -39,9 +42,9 @@ class Speech(QObject):
     def use(self, settings: Settings) -> None:
         self._settings, wanted = settings, (settings.voice, settings.language)
         if wanted != self._wanted:
-            self._wanted = wanted
+            self._wanted, self._is_loading, self._sample = wanted, True, ""
             self._drop_natural()
-            threading.Thread(target=self._load, args=wanted, name="voice", daemon=True).start()
+            threading.Thread(target=self._prepare, args=wanted, name="voice", daemon=True).start()
 
     def list_voices(self) -> None:
         """For Settings to offer."""
@@ -66,6 +69,13 @@ class Speech(QObject):
         elif text and not self._system().say(text, self._settings):
             self._tell(_("There is no voice for this language, so another one speaks."))
 
+    def sample(self, text: str, settings: Settings) -> None:
+        self.use(settings)
+        if self._is_loading:
+            self._sample = text
+        else:
+            self.say(text)
+
     def close(self) -> None:
         self._wanted = None
         self._stop.set()
@@ -80,6 +90,20 @@ class Speech(QObject):
         natural, self._natural = self._natural, None
         if natural:
             natural.close()
+
+    def _prepare(self, name: str, language: str) -> None:
+        self._load(name, language)
+        if self._wanted:  # not closed meanwhile
+            self._loaded.emit((name, language))
+
+    def _say_sample(self, loaded: tuple[str, str]) -> None:
+        if loaded == self._wanted:
+            self._is_loading, text, self._sample = False, self._sample, ""
+            try:
+                if text:
+                    self.say(text)
+            except YarbusError as error:
+                self._tell(str(error))
 
     def _load(self, name: str, language: str) -> None:
         """The voice follows the language: one that was chosen for another gives way."""

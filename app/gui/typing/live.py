@@ -16,7 +16,7 @@ from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
 from ....stimuli.scene import PageId
 from ...formats.profile import Profile
-from ...formats.recording.records import Changed, Connected, Heard, Hidden, Moved, Told
+from ...formats.recording.records import Changed, Connected, Deaf, Heard, Hidden, Moved, Told
 from ...formats.setup import View
 from ...formats.storage import make_private_folder
 from ...formats.tracker import SCREEN
@@ -52,7 +52,7 @@ class LiveWindow(TypingWindow):
         self._pointer = Pointer(find_monitor(self._measured))
         feed = self._open(choice)
         screen = describe(self._pointer.monitor, self._measured)
-        self._view, self._is_hidden = View(screen, screen.box), False
+        self._view, self._is_hidden, self._is_deaf = View(screen, screen.box), False, False
         try:
             setup = load_setup(profile, self._connection(feed), model, changes)
             live = LiveSession(setup, profile, record_to)
@@ -119,6 +119,10 @@ class LiveWindow(TypingWindow):
         if hidden != self._is_hidden:
             self._is_hidden = hidden
             self.live.post(Hidden(hidden))
+        deaf = self.picture.settings.switch_selects and not self._has_keys
+        if deaf != self._is_deaf:
+            self._is_deaf = deaf
+            self.live.post(Deaf(deaf))
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
             return
         before, self._view = self._view, View(screen, area)
@@ -152,6 +156,10 @@ class LiveWindow(TypingWindow):
         super().closeEvent(event)
         self._awake.close()
         self._lock.unlock()
+
+    @property
+    def _has_keys(self) -> bool:
+        return QApplication.activeWindow() is self and not self.partner.hasFocus()
 
     def _hear(self) -> None:
         self.live.post(Heard(self.partner.text().strip()))
@@ -213,7 +221,7 @@ class LiveWindow(TypingWindow):
         monitor = self._pointer.monitor = find_monitor(self._measured)
         self._view = View(describe(monitor, self._measured), self._view.viewport)
         self.live.post(self._connection(feed))
-        self.live.wait()
+        self.live.wait(for_disk=False)
         self.live.feed = feed
         self._place()
 

@@ -30,6 +30,8 @@ class Chooser:
     def __init__(self, state: "TypingState") -> None:
         self.controls: tuple[Control, ...] = ()
         """Those of the page, without its row of words."""
+        self.is_deaf = False
+        """No switch can reach the window."""
         self._state = state
         self._rests = Rests()
         self._raw: Point | None = None
@@ -65,6 +67,8 @@ class Chooser:
             rests.renew(control)
         low_ms, high_ms = _LONG_BLINK_MS
         blinked = settings.blink_selects and not is_first and low_ms <= monitor.gap_ms <= high_ms
+        if blinked and self._is_repeat(self._before_loss):
+            return None
         if blinked and (self._before_loss or page.decodes):
             return self._before_loss or _ENDS_THE_WORD
         error_px = max(self._sd_px, state.error_deg * state.px_per_deg)
@@ -83,7 +87,9 @@ class Chooser:
         """The control that a switch chooses now."""
         rests = self._rests
         self._state.rest_point = rests.point or self._state.rest_point
-        return (rests.control or rests.held) if self._state.settings.switch_selects else None
+        control = rests.control or rests.held
+        takes = self._state.settings.switch_selects and not self._is_repeat(control)
+        return control if takes else None
 
     def control_for(self, action: Action) -> Control | None:
         """The one being rested on, if a click or key has just done what it does."""
@@ -109,7 +115,12 @@ class Chooser:
     def _rests_select(self) -> bool:
         """They cannot be turned off with nothing in their place."""
         settings = self._state.settings
-        return settings.rest_selects or not (settings.blink_selects or settings.switch_selects)
+        has_switch = settings.switch_selects and not self.is_deaf
+        return settings.rest_selects or not (settings.blink_selects or has_switch)
+
+    def _is_repeat(self, control: Control | None) -> bool:
+        """A blink or a bouncing switch must not stop the call that it has just made."""
+        return bool(control and control.vital and control == self._rests.held)
 
     @property
     def _sd_px(self) -> float:

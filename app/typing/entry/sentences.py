@@ -68,8 +68,7 @@ class SentenceEntry:
         trace.space_bar = Box(keys.x, keys.bottom + height / 2, 0.8 * keys.width, height)
         reach = trace.area
         trace.area = Box.from_edges(reach.left, reach.top, reach.right, trace.space_bar.bottom)
-        if not self._reading().words or self._reading().aimless > _AIMLESS:
-            self._decoder = None
+        self._drop_aimless()
 
     def cancel(self) -> None:
         self._cancelled, self._decoder = (self._decoder, self._state.acted_ms), None
@@ -136,7 +135,8 @@ class SentenceEntry:
             self._decoder.fix(int(at), word)
 
     def finish(self) -> None:
-        if self._reading().aimless <= _AIMLESS:
+        self._drop_aimless()
+        if not self._state.is_practising:
             self._write()
         self._decoder = None
 
@@ -197,6 +197,16 @@ class SentenceEntry:
             self._decoder.start(state.foresight.context)
             self._began_in = trace
         return self._decoder
+
+    def _drop_aimless(self) -> None:
+        """Idle looks go, but not the words that were traced before them."""
+        if self._decoder and self._reading().aimless > _AIMLESS:
+            while self._reading().words and self._reading().aimless > _SURE:
+                self._decoder.drop_last()
+            if len(self._reading().words) < 2:
+                self._decoder = None
+        if not self._reading().words:
+            self._decoder = None
 
     def _is_all_in_trace(self) -> bool:
         return self._decoder is None or self._began_in is self.trace

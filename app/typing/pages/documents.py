@@ -1,5 +1,7 @@
 """Named texts. The one that is open is saved at every change, as the draft."""
 
+from dataclasses import replace
+
 from ....stimuli.scene import Action, Control
 from ...formats.writings import Draft, Shelf
 from ...locale import N_, _
@@ -21,6 +23,13 @@ class Documents(Page):
     @classmethod
     def menu(cls, state: TypingState) -> Choice:
         return opens(_("Documents"), cls.id, "file-document-multiple-outline")
+
+    def open(self) -> Go:
+        if not self.state.setup.has_shelf:
+            self.state.tell(_("The file of documents cannot be used, so this text stays open."))
+            return HOME
+        self.state.entry.finish()
+        return None
 
     def body(self) -> list[Control]:
         opened = self.state.writer.name
@@ -55,12 +64,12 @@ class Documents(Page):
         return _("Yes, delete for good"), self.state.writer.name
 
     def do_document(self, name: str) -> Go:
-        self.state.writer.put_aside(None)
+        self.state.put_aside(None)
         _switch(self.state, _texts(self.state), name)
         return HOME
 
     def do_name(self, then: str) -> Go:
-        self.state.writer.put_aside(Aside(_("The document's name"), _("Done"), then))
+        self.state.put_aside(Aside(_("The document's name"), _("Done"), then))
         return HOME
 
     def do_export(self, _value: str) -> Go:
@@ -102,7 +111,7 @@ class Renamed(Named):
         if old := state.writer.name:
             text = texts.pop(old)
             state.writer.name = self._free_name(texts)
-            state.shelf = Shelf({state.writer.name: text} | texts)
+            state.shelf = replace(state.shelf, texts={state.writer.name: text} | texts)
         return HOME
 
 
@@ -113,7 +122,10 @@ def _texts(state: TypingState) -> dict[str, str]:
 
 
 def _switch(state: TypingState, texts: dict[str, str], name: str) -> None:
+    writer, unsaid = state.writer, state.shelf.unsaid
+    if not writer.name:
+        unsaid = max(0, len(texts[""]) - writer.spoken)
     text = texts.pop(name, "")
-    state.shelf = Shelf({name: text} | texts)
-    if name != state.writer.name:
-        state.open(Draft(text, name=name, spoken=0 if name else len(text)))
+    state.shelf = Shelf({name: text} | texts, unsaid)
+    if name != writer.name:
+        state.open(Draft(text, name=name, spoken=0 if name else len(text) - unsaid))

@@ -20,7 +20,8 @@ REPLIES = (
     (N_("Thank you"), "heart-outline"),
 )
 
-_CALL_MS = 2200
+_CALL_MS, _STOP_CALL_MS = 2200, 4000
+"""Someone who is waiting for help keeps looking back at it."""
 _REPLY_SLOWNESS = 1.3
 _CELL_SHAPE = 1.6
 _MOST_CELLS = (5, 4)
@@ -89,7 +90,8 @@ class Page:
         state = self.state
         label, value = (_("Stop calling"), "stop") if state.calling else (_("Call"), "")
         choice = Choice(label, Verb.CALL, value, "urgent", icon="bell-ring", vital=True)
-        control = choice.at(state.regions.call, max(_CALL_MS, state.settings.control_dwell_ms))
+        rest_ms = _STOP_CALL_MS if state.calling else _CALL_MS
+        control = choice.at(state.regions.call, max(rest_ms, state.settings.control_dwell_ms))
         return control._replace(reach=None if state.setup.is_pointer else state.regions.call_reach)
 
     def readable(self) -> list[Box]:

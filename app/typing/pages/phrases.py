@@ -28,7 +28,7 @@ class Categories(Page):
 
     def do_find(self, _value: str) -> Go:
         title = _("Trace a word of the phrase")
-        self.state.writer.put_aside(Aside(title, _("Find"), Found.id, one_word=True))
+        self.state.put_aside(Aside(title, _("Find"), Found.id, one_word=True))
         return HOME
 
 

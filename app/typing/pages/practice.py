@@ -63,9 +63,11 @@ class Practice(Words):
 
     def open(self) -> None:
         self.state.entry.finish()
+        self.state.is_practising = True
 
     def close(self) -> None:
         self.state.entry.cancel()
+        self.state.is_practising = False
         summary = _("Practice is over: {right} of {tried} were read right.")
         self.state.tell(summary.format(right=self._right, tried=self._tried))
 

@@ -55,7 +55,9 @@ class Layouts(Question):
 class Consent(Question):
     id = PageId.CONSENT
     title = N_("May Yarbus record your sessions?")
-    hint = N_("A recording holds your gaze and all that you type. It stays on this computer.")
+    hint = N_(
+        "It holds your gaze, your text, and the words learned from you. It stays on this computer."
+    )
 
     def answers(self) -> list[Choice]:
         return [

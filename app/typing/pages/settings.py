@@ -29,7 +29,7 @@ class Groups(Page):
         return self.grid([*choices, *tests], most=(4, 2))
 
     def do_try_voice(self, _value: str) -> None:
-        self.state.emit(Speak(_("This is my voice.")))
+        self.state.emit(Speak(_("This is my voice."), self.state.settings))
 
     def do_try_alarm(self, _value: str) -> None:
         self.state.emit(TryAlarm())
@@ -88,7 +88,7 @@ class Keeping(Page, by_address=False):
 
     def open(self) -> None:
         if DECLARED[self.value].is_heard:
-            self.state.emit(Speak(_("This is my voice.")))
+            self.state.emit(Speak(_("This is my voice."), self.state.settings))
 
     def body(self) -> list[Control]:
         keep = Choice(_("Keep"), Verb.CONFIRM, style="best", icon="check", steady=True)

@@ -69,7 +69,7 @@ class Talk(Saying):
         return HOME
 
     def do_aside(self, _value: str) -> Go:
-        self.state.writer.put_aside(Aside(_("An aside: your text is kept"), "", ""))
+        self.state.put_aside(Aside(_("An aside: your text is kept"), "", ""))
         return HOME
 
 

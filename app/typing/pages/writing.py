@@ -13,6 +13,7 @@ class WritingPage(Page):
         second = Choice(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
         if aside := writer.aside:
             first = Choice(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
+            first = first._replace(guarded=bool(writer.document.text))
             if aside.then:
                 second = Choice(aside.finish, "finish", icon="check")
         return [self.place(its, area.cell(at, 0, 2, 1)) for at, its in enumerate((first, second))]
@@ -25,7 +26,7 @@ class WritingPage(Page):
 
     def question(self, action: Action) -> tuple[str, str]:
         self.finish()
-        return _("Yes, speak"), self._to_say()
+        return _("Yes, drop it") if action.verb == "leave" else _("Yes, speak"), self._to_say()
 
     def finish(self) -> None:
         """Write what is half written."""

@@ -132,7 +132,15 @@ def leave_by_gaze(gazer):
         if gazer.page == PageId.WORDS and not gazer.state.writer.aside:
             return
         ways = ("leave", Verb.BACK, Verb.DONE, Verb.CONFIRM, "layout", "record", Verb.OPEN)
-        gazer.choose(*next(c.action for verb in ways for c in controls if c.action.verb == verb))
+        found = [c.action for verb in ways for c in controls if c.action.verb == verb]
+        more = [c.action for c in controls if c.action == (Verb.NEXT, "bar")]
+        gazer.choose(
+            *(
+                more
+                if more and found[0].verb == Verb.OPEN and not gazer.session.page.is_home
+                else found
+            )[0]
+        )
 
 
 @pytest.mark.parametrize("layout", ["qwerty", "large"])
