@@ -9,12 +9,13 @@ from ...models.hmm.topology import Array
 from ...models.scene_training import fit_guess
 from ...stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Study, Viewing
 
-CHANCE, PICTURE, DWELL, SUMMARY, DENSITY = BASELINES = (
+CHANCE, PICTURE, DWELL, SUMMARY, DENSITY, PLAIN_DENSITY = BASELINES = (
     "chance",
     "picture alone",
     "dwell on areas",
     "summary statistics",
     "density map",
+    "plain density map",
 )
 _MARGIN_DEG = 0.5
 _BANDWIDTH_DEG = 0.875
@@ -47,8 +48,11 @@ class Baselines:
         if self._labels:
             found[DWELL] = given + self._classified(self._dwell, trials, counts)
         found[SUMMARY] = given + self._classified(self._summary, trials, counts)
-        found[DENSITY] = given + np.array([self._density(trial, counts) for trial in trials])
+        found[DENSITY] = self.density_odds(trials, counts)
         return found
+
+    def density_odds(self, trials: Sequence[Viewing], counts: Sequence[int]) -> Array:
+        return np.array([self._picture(its)[1] + self._density(its, counts) for its in trials])
 
     def _picture(self, trial: Viewing) -> tuple[Array, Array]:
         """Its log odds alone, and those to add to a baseline's."""

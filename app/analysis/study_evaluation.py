@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...models.decoding.scenes import Attended, SceneInference, corrected, inferences
+from ...models.decoding.scenes import Attended, SceneInference, aligned, corrected, inferences
 from ...models.hmm.topology import Array
-from ...models.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
+from ...models.scene_model import AREAS, SCENE, UNTRAINED
 from ...models.scene_training import WHOLE, folds_of, train_scene
 from ...stimuli.errors import YarbusError
 from ...stimuli.study import Study, Viewing
-from .baselines import BASELINES, Baselines
+from .baselines import BASELINES, PLAIN_DENSITY, Baselines
 
 UNITS = {"people": "participant", "pictures": "stimulus"}
 RESAMPLES = 2000
@@ -183,6 +183,12 @@ def cross_validate(
     tasks = sorted({trial.task for trial in trials})
     if len(tasks) < 2:
         raise YarbusError("Scoring needs two tasks or more: a column task in trials.csv.")
+    own = {(trial.participant, trial.task) for trial in trials}
+    if hold_out == "pictures" and len(own) == len(dict(own)):
+        raise YarbusError(
+            "Each person had one task, so with pictures held out, telling the people apart would "
+            "pass for telling the tasks apart. Hold people out."
+        )
     splits = list(folds_of(trials, attrgetter(UNITS[hold_out]), folds, seed))
     if not splits:
         raise YarbusError(f"Holding {hold_out} out takes at least two of them.")
@@ -197,13 +203,19 @@ def cross_validate(
         known, test = replace(study, trials=train), [trial.first(first) for trial in whole]
         if lacking := set(tasks) - {trial.task for trial in train}:
             raise YarbusError(f"Too few {hold_out} had the task {min(lacking)} to hold any out.")
+        odds: dict[str, Array] = {}
         for name in models:
-            model = train_scene(known) if name == SCENE else UNTRAINED
-            chances, drawn = _score(replace(study, trials=test), model, tasks, counts)
+            on = inferences(study, train_scene(known) if name == SCENE else UNTRAINED)
+            chances, steady = _score(test, on, tasks, counts)
             found.setdefault(name, []).append(chances)
-            examples += drawn if name == models[0] else []
-        for name, odds in Baselines(known, tasks).log_odds(test, counts).items():
-            found.setdefault(name, []).append(softmax(odds, axis=-1))
+            if name == models[0]:
+                examples += [example(t, on(t.stimulus)) for t in _spread(steady, study, steady)]
+                # The baselines get its correction of offsets, or the lead would include that.
+                rivals = Baselines(replace(study, trials=aligned(train, on)), tasks)
+                odds = rivals.log_odds(steady, counts)
+        odds[PLAIN_DENSITY] = Baselines(known, tasks).density_odds(test, counts)
+        for name, its in odds.items():
+            found.setdefault(name, []).append(softmax(its, axis=-1))
         scored += test
     chances = {name: np.concatenate(parts) for name, parts in found.items()}
     examples = _spread([its.trial for its in examples], study, examples)
@@ -212,12 +224,13 @@ def cross_validate(
 
 
 def _score(
-    study: Study, model: SceneModel, tasks: list[str], counts: list[int]
-) -> tuple[Array, list[Example]]:
-    on, trials = inferences(study, model), []
-    chances = np.full((len(study.trials), len(counts), len(tasks)), 1e-12)
+    test: list[Viewing], on: Callable[[str], SceneInference], tasks: list[str], counts: list[int]
+) -> tuple[Array, list[Viewing]]:
+    """Also gives the trials as they were scored: less each person's offset."""
+    trials = []
+    chances = np.full((len(test), len(counts), len(tasks)), 1e-12)
     index = {task.casefold(): at for at, task in enumerate(tasks)}
-    for row, trial in zip(chances, corrected(study.trials, on), strict=True):
+    for row, trial in zip(chances, corrected(test, on), strict=True):
         inference = on(trial.stimulus)
         course = inference.course(trial.fixations, counts)
         for task, column in zip(inference.tasks, course.T, strict=True):
@@ -225,7 +238,7 @@ def _score(
                 row[:, index[task.casefold()]] += column
         trials.append(trial)
     chances /= chances.sum(-1, keepdims=True)
-    return chances, [example(its, on(its.stimulus)) for its in _spread(trials, study, trials)]
+    return chances, trials
 
 
 def example(trial: Viewing, inference: SceneInference) -> Example:

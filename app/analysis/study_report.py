@@ -94,7 +94,8 @@ areas, each colour is a learned place.</p>
 scored by methods fitted to the others alone. Trials without a task or a fixation were left out.
 A degree is {study.px_per_deg or USUAL_PX_PER_DEG:g} pixels
 ({"as given" if study.px_per_deg else "assumed"}).
-The models correct each person's tracker offset from their earlier trials, without the tasks. A tie
+The models correct each person's tracker offset from their earlier trials, without the tasks. The
+baselines get the first model's correction, except <i>plain density map</i>, which has none. A tie
 shares its credit. Where a picture has no areas, <i>areas</i> is at chance.</p>
 <p>Intervals are percentiles of {RESAMPLES} bootstrap samples of {units}, and are for the last
 column. The permutation test shuffles the tasks {RESAMPLES} times within each person (between

@@ -249,3 +249,18 @@ def corrected(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) ->
         inference, offset = on(trial.stimulus), offsets[trial.participant]
         yield replace(trial, fixations=offset.removed(trial.fixations, inference.px_per_deg))
         inference.teach(offset, trial.fixations)
+
+
+def aligned(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> list[Viewing]:
+    """For training: each trial less the offset that all of that person's trials show."""
+    offsets, scales = defaultdict[str, Offset](Offset), dict[str, float]()
+    for trial in sorted(trials, key=lambda its: its.stimulus):
+        inference = on(trial.stimulus)
+        inference.teach(offsets[trial.participant], trial.fixations)
+        scales[trial.stimulus] = inference.px_per_deg
+    return [
+        replace(
+            its, fixations=offsets[its.participant].removed(its.fixations, scales[its.stimulus])
+        )
+        for its in trials
+    ]
