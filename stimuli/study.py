@@ -65,6 +65,8 @@ class Study:
     """By stimulus, as are the pictures."""
     pictures: Mapping[str, Path] = field(default_factory=dict[str, Path])
     px_per_deg: float | None = None
+    tasks: Sequence[str] = ()
+    """Those of its design, if it has one. Some may have no area."""
 
     def __repr__(self) -> str:
         people = len({trial.participant for trial in self.trials})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPixmap, QScreen
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QImageReader, QKeyEvent, QPixmap, QScreen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ...drivers.simulated.eye import Condition
@@ -37,6 +37,13 @@ _KEYS = {
     Qt.Key.Key_R: RECALIBRATE,
     Qt.Key.Key_Backspace: ERASE,
 }
+
+
+def upright(path: Path) -> QPixmap:
+    """Turned as its EXIF says, which is how the researcher saw it when drawing areas."""
+    reader = QImageReader(str(path))
+    reader.setAutoTransform(True)
+    return QPixmap.fromImageReader(reader)
 
 
 def slide_tiles(slide: Slide, screen: Screen) -> Iterator[Tile]:
@@ -140,7 +147,7 @@ class ExperimentWindow(Canvas):
         """It is loaded while the mark is up, so that loading does not delay its onset."""
         trial = self.sitting.run.trial
         if slide.phase is Phase.MARK and (coming := trial.slide(Phase.STIMULUS).picture):
-            self._loaded = QPixmap(self.sitting.recorder.path.parent / "pictures" / coming[0])
+            self._loaded = upright(self.sitting.recorder.path.parent / "pictures" / coming[0])
         if self.picture or slide.picture:
             self.picture = slide.picture and (self._loaded, slide.picture[1])
             self.update()

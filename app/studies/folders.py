@@ -28,7 +28,7 @@ from ...stimuli.screen import check_scale
 from ...stimuli.study import USUAL_PX_PER_DEG, Study, Viewing
 from ..formats.recording import Recording, is_recording
 from .design import PICTURES
-from .pictures import recorded_viewings
+from .pictures import recorded_tasks, recorded_viewings
 
 _log = logging.getLogger(__name__)
 
@@ -59,7 +59,8 @@ def _recorded_study(recordings: list[Recording], px_per_deg: float | None, detec
             pictures |= {name: path} if (path := its.path(recording)).is_file() else {}
     if not trials:
         raise YarbusError(f"{recordings[0].path} holds no finished trials.")
-    return Study(trials, areas, pictures, statistics.median(scales))
+    tasks = dict.fromkeys(task for recording in recordings for task in recorded_tasks(recording))
+    return Study(trials, areas, pictures, statistics.median(scales), list(tasks))
 
 
 def load_study(

@@ -17,7 +17,7 @@ from ...stimuli.study import Area
 from ..formats.recording import Recording
 from ..formats.recording.records import Note, Record
 from .design import Design, Step
-from .plans import Picture
+from .plans import Picture, Plan
 
 VIEWED = "viewed"
 _Gaze = TypeVar("_Gaze", Sample, Fixation)
@@ -76,6 +76,16 @@ def recorded_viewings(recording: Recording) -> Iterator[tuple[Viewed, list[Sampl
         elif its := viewed(item):
             yield its, [its.on_picture(s) for s in samples if its.start_ms <= s.t_ms <= its.end_ms]
             samples = []
+
+
+def recorded_tasks(recording: Recording) -> list[str]:
+    """All those of its design, whether or not they have areas, or were reached."""
+    notes = (its for its in recording.on_screen(None) if isinstance(its, Note))
+    design = next((its.details for its in notes if its.name == "design"), None)
+    try:
+        return list(msgspec.convert(design["plan"], Plan).prompts) if design else []
+    except (KeyError, msgspec.ValidationError) as error:
+        raise YarbusError(f"The design in {recording.path} is damaged: {error}.") from None
 
 
 class PictureTrial:

@@ -79,13 +79,15 @@ def read_plan(path: Path, study: Path) -> Plan:
 
 
 def _picture(path: Path, areas: list[Area]) -> Picture:
-    from PIL import Image
+    from PIL import Image, ImageOps
 
     if path.suffix.lower() not in PICTURE_SUFFIXES:
         raise YarbusError(f"{path} must be a .png or .jpg picture.")
     try:
         with Image.open(path) as image:
             image.load()  # a broken one should fail now, and not in front of a participant
+            if image.format != "PNG":  # as Qt does, which turns JPEGs alone
+                ImageOps.exif_transpose(image, in_place=True)
     except (OSError, Image.DecompressionBombError) as error:
         raise YarbusError(f"{path} cannot be shown: {error}.") from None
     digest = hashlib.sha256(path.read_bytes()).hexdigest()

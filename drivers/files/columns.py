@@ -81,7 +81,9 @@ class Columns:
             name + " " * heading.names[:at].count(name) for at, name in enumerate(heading.names)
         ]
         heading = heading._replace(line=line, names=names)
-        table = Table(text, self._path, heading, {names[at] for at in used}, before)
+        table = Table(
+            text, self._path, heading, {names[at] for at in used}, before, 0 in self._numbers
+        )
         table.marks = self._marks
         self._drop_events(table, names)
         numbers = {at: names[at] for at in self._numbers}

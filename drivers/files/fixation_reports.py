@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -56,6 +57,7 @@ _REPORTS = (
     ),
     Report("fpogx", "fpogd", "fpogs", "", "media_name", "", "fpogid", ("fpogv", "1"), 1000, True),
 )
+_ENDINGS = re.compile(r"(_fixations|_all_gaze)?(\.(csv|tsv|txt|xls))*(\.gz)?$", re.IGNORECASE)
 _CORNERS = "presented_media_position_x"
 
 
@@ -72,7 +74,7 @@ def read_fixation_report(
         name = _first(names, table.columns)
         return table.columns[name] if name else [otherwise] * len(table.line_numbers)
 
-    stem = path.name.split(".")[0].removesuffix("_fixations").removesuffix("_all_gaze")
+    stem = _ENDINGS.sub("", path.name)
     ids = list(
         zip(
             *(
@@ -84,20 +86,25 @@ def read_fixation_report(
     )
     index, kinds = column(report.number), column(*report.keep)
     looks = list(_looks(table, report, screen))
-    rows = [
+    kept = {
         row
         for row, look in enumerate(looks)
         if kinds[row].lower() == report.keep[1] and look.usable and look.duration_ms > 0
-    ]
+    }
+    # The row of a key or a click may tell of neither the eye nor the picture, and ends no trial.
+    rows = [row for row, its in enumerate(ids) if row in kept or kinds[row] or its[2]]
     trials = []
     # A trial is a run of rows, so a picture that is shown again makes another.
     for (person, _, stimulus, task), run in itertools.groupby(rows, ids.__getitem__):
         fixations = []
-        for _, samples in itertools.groupby(run, lambda row: index[row] or row):
+        for _, samples in itertools.groupby(
+            filter(kept.__contains__, run), lambda row: index[row] or row
+        ):
             same = [looks[row] for row in samples]
             start_ms, last = same[0].start_ms, same[-1]  # Gazepoint's grows as it lasts
             fixations.append(Fixation(start_ms, start_ms + last.duration_ms, last.x, last.y))
-        trials.append(Viewing(person or stem, "", stimulus or "picture", fixations, task))
+        if fixations:
+            trials.append(Viewing(person or stem, "", stimulus or "picture", fixations, task))
     if not trials:
         raise YarbusError(f"{path} has no fixations.")
     return trials

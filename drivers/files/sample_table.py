@@ -13,13 +13,20 @@ from ...stimuli.screen import MAX_PX, Screen
 from .columns import Columns
 from .gaze_file import MS_PER, Array, ArrayStream, GazeFile, Request, stated_screen
 from .headings import Eye, Plan, has_gaze, keys_of, may_be_fixations, plan_for, refuse_other_kinds
+from .signs import (
+    ENOUGH_ROWS,
+    FRACTIONS_REACH,
+    STEPS_MS,
+    UNIT_WORDS,
+    are_blank,
+    reach,
+    unit_fitting,
+    usual_step,
+)
 from .table import Heading, column_name, find_heading
 
-_STEPS_MS = (0.2, 140.0)
-"""From one sample to the next, in any tracker. No two units both fit."""
-_SLOWEST_STATED_MS = 400.0
-_ENOUGH_ROWS = 5
-_UNIT_WORDS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
+_SLOWEST_MS = 400.0
+"""A step of a webcam or of a thinned file, though of no tracker."""
 _SIZE = ("recordingresolutionwidth", "recordingresolutionheight")
 _STATED_SIZE = re.compile(r"(?:display resolution|calibration area):\s*(\d+)[x\s]+(\d+)", re.I)
 _SAYS_SEEN = {
@@ -81,7 +88,7 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
         start_ms = 1000 * first[extra["time"]][0] if "time" in extra else 0.0
     else:
         unit = "s" if columns.has_clock else _time_unit(request, heading, plan, first[plan.t])
-        to_ms, when = MS_PER[unit], f"{heading.names[plan.t]} in {_UNIT_WORDS[unit]}"
+        to_ms, when = MS_PER[unit], f"{heading.names[plan.t]} in {UNIT_WORDS[unit]}"
     zero = first[plan.t][0] if ticks and plan.t is not None else 0.0
 
     screen = None
@@ -89,8 +96,8 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
         screen = stated_screen(*(first[extra[key]][0] for key in _SIZE))
     elif size := _STATED_SIZE.search(request.head[:20_000]):
         screen = stated_screen(*map(float, size.groups()))
-    zeros_count = plan.origin == (0.5, 0.5) or "valid" in keys
-    coordinates = request.coordinates or plan.coordinates or _guess(request, plan, first)
+    zeros_count = plan.origin == (0.5, 0.5) or ("valid" in keys and len(plan.eyes) == 1)
+    coordinates = request.coordinates or plan.coordinates or _guess(request, plan, columns)
     scale, shift = _placing(request, plan, coordinates, request.screen or screen)
     told: set[str] = set()
 
@@ -108,7 +115,7 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
                 t_ms = (times - zero) * to_ms + start_ms
                 t_ms = t_ms if to_ms == 1 else np.where(t_ms < 1e9, t_ms.round(6), t_ms.round(3))
                 xy = xy * scale + shift
-                if (np.diff(t_ms) < -_SLOWEST_STATED_MS).any():
+                if (np.diff(t_ms) < -_SLOWEST_MS).any():
                     tell("time starts again, so it may hold several trials or people")
             if had_zeros:
                 tell("gaze at exactly 0, 0 or -1, -1 is taken as lost")
@@ -135,21 +142,23 @@ def _refuse_fixations(request: Request) -> NoReturn:
 def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> str:
     if request.time_unit:
         return request.time_unit
-    steps = np.diff(times[np.abs(times) < 1e20])
-    if not (steps > 0).any():
+    if not (step := usual_step(times)):
         return plan.time_unit or "ms"
-    # A coarse clock gives several samples the same time.
-    step = float(np.median(steps[steps > 0]) * np.mean(steps != 0))
-    fits = next((u for u, ms in MS_PER.items() if _STEPS_MS[0] <= step * ms <= _STEPS_MS[1]), None)
+    fits = unit_fitting(step)
     unit = plan.time_unit or fits
     step_ms = step * MS_PER[unit or "ms"]
     if may_be_fixations(heading.names) and (unit != fits or step_ms > 110 or not unit):
         _refuse_fixations(request)
-    is_sound = len(times) < _ENOUGH_ROWS or _STEPS_MS[0] <= step_ms < _SLOWEST_STATED_MS
-    if unit is None or not is_sound:
-        look = f"look like {_UNIT_WORDS[fits]}" if fits else "fit no tracker's rate"
-        fault = f"The times in {request.path} are {step:g} apart, and {look}"
-        raise YarbusError(f"{fault}. Give their unit: --time-unit {fits or 's|ms|us|ns'}.")
+    look = f"look like {UNIT_WORDS[fits]}" if fits else "fit no tracker's rate"
+    apart, is_long = f"The times in {request.path} are {step:g} apart", len(times) >= ENOUGH_ROWS
+    if unit is None or (is_long and step_ms < STEPS_MS[0]):
+        advice = f"Give their unit: --time-unit {fits or 's|ms|us|ns'}"
+        raise YarbusError(f"{apart}, and {look}. {advice}.")
+    if not plan.time_unit and unit != "s" and 1000 * step_ms <= _SLOWEST_MS:
+        rates = f"{1 / step_ms:.4g} Hz or {1000 / step_ms:.4g} Hz"
+        raise YarbusError(f"{apart}: {rates}. Give their unit: --time-unit s|ms|us|ns.")
+    if is_long and fits and step_ms > _SLOWEST_MS:
+        _log.warning("%s, and %s. If they are, give --time-unit %s.", apart, look, fits)
     if request.rate_hz and not 0.7 < step_ms * request.rate_hz / 1000 < 1.4:
         _log.warning(
             "%s has its own times, at %.4g Hz. --rate is not used.", request.path, 1000 / step_ms
@@ -157,14 +166,16 @@ def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> 
     return unit
 
 
-def _guess(request: Request, plan: Plan, first: dict[int, Array]) -> str:
+def _guess(request: Request, plan: Plan, columns: Columns) -> str:
     """Gaze that stays within a pixel or two of the origin is not in pixels."""
-    xy, seen, _ = _gaze(plan, first, zeros_count=False)
-    xy, is_centred = xy[seen], plan.origin == (0.5, 0.5)
-    if (len(xy) < _ENOUGH_ROWS and not is_centred) or not len(xy):
+    xy, is_centred = np.empty((0, 2)), plan.origin == (0.5, 0.5)
+    for piece in columns:  # the eye may be lost for long at the start
+        points, seen, _ = _gaze(plan, piece, zeros_count=False)
+        if len(xy := np.vstack([xy, points[seen]])) >= ENOUGH_ROWS:
+            break
+    if (len(xy) < ENOUGH_ROWS and not is_centred) or not len(xy):
         return "px"
-    size = np.quantile(np.abs(xy), 0.9)
-    if size > (30 if is_centred else 1.5):
+    if reach(xy) > (30 if is_centred else FRACTIONS_REACH):
         return "px"
     if is_centred or np.mean(xy < 0) > 0.25:
         advice = "Give its units: --coordinates height, norm, centre-px or fraction"
@@ -196,7 +207,7 @@ def _gaze(plan: Plan, piece: dict[int, Array], zeros_count: bool) -> tuple[Array
         x, y = xy.T
         sound = (abs(x) < MAX_PX) & (abs(y) < MAX_PX) & (x != -32768) & (y != -32768)
         sound &= _says_seen(plan, eye, number, piece)
-        blank = sound & (x == y) & ((x == 0) | (x == -1)) & (not zeros_count)
+        blank = sound & are_blank(x, y) & (not zeros_count)
         had_zeros |= bool(blank.any())
         points.append(xy)
         seen.append(sound & ~blank)

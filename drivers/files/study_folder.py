@@ -7,10 +7,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import MAX_MS, Fixation, Sample
 from ...stimuli.screen import MAX_PX
 from ...stimuli.study import MAX_AREAS, MAX_FIXATIONS, Area, Study, Viewing, stimulus_key
+from .signs import (
+    ENOUGH_ROWS,
+    FRACTIONS_REACH,
+    UNIT_WORDS,
+    are_blank,
+    reach,
+    unit_fitting,
+    usual_step,
+)
 from .table import Table, find_heading
 from .text import read_text
 from .trial_folder import as_typed, find_table, gaze_by_trial, identity
@@ -65,7 +76,7 @@ def study_of(
     if "fixations" in tables:
         gaze = _fixations(tables["fixations"])
     else:
-        gaze = {k: detect(its, px_per_deg) for k, its in gaze_by_trial(tables["samples"]).items()}
+        gaze = {k: detect(its, px_per_deg) for k, its in _samples(tables["samples"]).items()}
     trials: dict[tuple[str, str], Viewing] = {}
     people, spellings, stimuli = dict[str, str](), dict[str, str](), dict[str, str]()
     tasks = table.columns.get("task") or [""] * len(table.line_numbers)
@@ -127,6 +138,27 @@ def _stated_scale(table: Table) -> float | None:
         return None
     scales = sorted(scale for scale in table.numbers("px_per_deg")[0] if 0 < scale < MAX_PX)
     return scales[len(scales) // 2] if scales else None
+
+
+def _samples(table: Table) -> dict[tuple[str, str], list[Sample]]:
+    """Judged as a gaze file's are, but other units are refused: areas are in a picture's pixels."""
+    gaze, steps, reaches, had_blanks = gaze_by_trial(table), [], [], False
+    for samples in gaze.values():
+        t_ms, x, y, valid = np.array([its[:4] for its in samples], float).T
+        blank = are_blank(x, y)
+        for at in np.flatnonzero(blank) if "valid" not in table.columns else ():
+            samples[at], had_blanks = samples[at]._replace(valid=False), True
+        if len(xy := np.column_stack([x, y])[(valid > 0) & ~blank]) >= ENOUGH_ROWS:
+            steps.append(usual_step(t_ms))
+            reaches.append(reach(xy))
+    if steps and (unit := unit_fitting(float(np.median(steps)))) and unit != "ms":
+        fault = f"are {np.median(steps):g} apart, and look like {UNIT_WORDS[unit]}"
+        raise YarbusError(f"The times in {table.path} {fault}. Give t_ms in milliseconds.")
+    if reaches and np.median(reaches) <= FRACTIONS_REACH:
+        raise YarbusError(f"x and y in {table.path} look like fractions. Give them in pixels.")
+    if had_blanks:
+        _log.warning("In %s, gaze at exactly 0, 0 or -1, -1 is taken as lost.", table.path)
+    return gaze
 
 
 def _fixations(table: Table) -> dict[tuple[str, str], list[Fixation]]:

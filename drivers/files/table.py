@@ -23,6 +23,7 @@ _FLAGS: dict[str, str] = {
     **dict.fromkeys(("false", "no", "n", "f", "invalid", "falsch", "faux", "falso"), "0"),
 }
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # but not a spreadsheet's #DIV/0!
+_PROSE = re.compile(r"#+ +\D")
 _UNIT = re.compile(r"[\[(]([^\[\]()]*)[\])]$")
 _log = logging.getLogger(__name__)
 
@@ -69,7 +70,9 @@ class Table:
         heading: Heading,
         wanted: Collection[str] | None = None,
         lines_before: int = 0,
+        starts_with_number: bool = False,
     ) -> None:
+        """If each row `starts_with_number`, any that starts with # is a comment."""
         self.path = path
         self.units = dict(zip(heading.names, heading.units, strict=True))
         names = [name for name in heading.names if name and (wanted is None or name in wanted)]
@@ -80,7 +83,7 @@ class Table:
         self.marks: set[str] = set()
         """The decimal marks that its numbers have shown."""
         places = [(self.columns[name], heading.names.index(name)) for name in names]
-        for number, cells in _rows(text, path, heading, lines_before):
+        for number, cells in _rows(text, path, heading, lines_before, starts_with_number):
             self.line_numbers.append(number)
             if len(self.line_numbers) * len(places) > MAX_CELLS:
                 raise YarbusError(f"{path} has over {MAX_CELLS:,} cells. Split it.")
@@ -132,7 +135,15 @@ class Table:
         return numbers
 
 
-def _rows(text: str, path: Path, heading: Heading, before: int) -> Iterator[tuple[int, list[str]]]:
+def _is_remark(cells: list[str], separator: str, filled: int) -> bool:
+    """Rather than a row whose first cell is a name, such as #1."""
+    is_short = len(cells) < filled or not "".join(cells[1:]).strip()
+    return is_short or bool(_PROSE.match(separator.join(cells)))
+
+
+def _rows(
+    text: str, path: Path, heading: Heading, before: int, starts_with_number: bool
+) -> Iterator[tuple[int, list[str]]]:
     width = len(heading.names)
     above = list(itertools.islice(lines(text, path), heading.line))
     repeated = next(split(iter(above[-1:]), heading.separator), None)
@@ -144,7 +155,11 @@ def _rows(text: str, path: Path, heading: Heading, before: int) -> Iterator[tupl
             if cut:
                 yield cut
             number, cut = before + heading.line + reader.line_num, None  # pyright: ignore[reportAttributeAccessIssue]
-            if not "".join(cells).strip() or cells == repeated or _COMMENT.match(cells[0]):
+            if not "".join(cells).strip() or cells == repeated:
+                continue
+            if _COMMENT.match(cells[0]) and (
+                starts_with_number or _is_remark(cells, heading.separator, filled)
+            ):
                 continue
             if "".join(cells[width:]).strip():
                 raise YarbusError(

@@ -236,7 +236,7 @@ def inferences(study: Study, model: SceneModel) -> Callable[[str], SceneInferenc
     @functools.lru_cache(maxsize=1024)
     def on(stimulus: str) -> SceneInference:
         areas = study.areas.get(stimulus, ())
-        tasks = tasks_of(areas) or named[:MAX_TASKS]
+        tasks = study.tasks or tasks_of(areas) or named[:MAX_TASKS]
         return SceneInference(areas, model, stimulus, study.px_per_deg, tasks)
 
     return on
