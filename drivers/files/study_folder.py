@@ -99,6 +99,9 @@ def study_of(
         raise YarbusError(f"No trial in {table.path} has fixations. Check participant and trial.")
     if empty:
         _log.warning("%d of the trials in %s have no fixations.", empty, table.path)
+    if unlisted := gaze.keys() - trials.keys():
+        fault = "Gaze is left out for %d trials that %s does not list, such as %r."
+        _log.warning(fault, len(unlisted), table.path, " ".join(min(unlisted))[:80])
     areas = read_areas(tables["areas"]) if "areas" in tables else {}
     if areas and not areas.keys() & stimuli.keys():
         _log.warning("No stimulus in %s has areas. Check their names.", table.path)

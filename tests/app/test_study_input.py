@@ -55,6 +55,12 @@ def test_a_name_may_start_with_a_hash(tmp_path):
     assert (trial.participant, trial.stimulus, len(trial.fixations)) == ("#1", "#1.png", 1)
 
 
+def test_gaze_of_a_trial_that_is_not_listed_is_told_of(caplog):
+    looks = {"participant": ["a", "a."]} | dict.fromkeys(("trial", "x", "y", "duration_ms"), (9, 9))
+    load_study({"participant": ["a"], "trial": [9], "stimulus": ["s"]}, fixations=looks)
+    assert "such as 'a. 9'" in caplog.text
+
+
 def sampled(ms_per=1.0, px_per=1.0):
     xs = np.repeat([300, 0, 700], 30) / px_per
     ids = {"participant": [1] * 90, "trial": [1] * 90}
