@@ -34,6 +34,7 @@ __all__ = [
     "evaluate_study",
     "infer_tasks",
     "load_model",
+    "load_scene_model",
     "load_study",
     "load_trials",
     "make_keyboard",

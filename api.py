@@ -5,6 +5,7 @@ from .app.analysis.study_api import evaluate_study as evaluate_study
 from .app.analysis.study_api import infer_tasks as infer_tasks
 from .app.analysis.study_api import train_study as train_study
 from .app.formats.model_files import load_model as load_model
+from .app.formats.model_files import load_scene_model as load_scene_model
 from .app.studies.folders import load_study as load_study
 from .drivers.simulated.tracing import simulate_trial as simulate_trial
 from .models.decoding.posterior import Posterior as Posterior

@@ -69,7 +69,7 @@ def compare(title: str, traces: list[Trace], lexicon: Lexicon, rows: list, autho
     print(
         f"  calibration error {error:.3f}; said no word {np.mean([r[2] > 0.5 for r in rows]):.3f}"
     )
-    if authors:
+    if authors and "baseline_rank" in traces[0].trial.details:
         report("the authors", traces, [int(t.trial.details["baseline_rank"]) for t in traces])
     matcher, grid = key_matching.Matcher(lexicon), [key_matching.DEFAULTS, *key_matching.GRID]
     ranks = np.array([matcher.ranks(trace.trial, grid) for trace in traces])

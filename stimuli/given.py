@@ -6,8 +6,11 @@ Each function gives the value, or a `YarbusError` that names the cause.
 import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
+from .display import Item
 from .errors import YarbusError
 from .gaze import Fixation, Sample, Tick
 from .screen import Box
@@ -42,10 +45,24 @@ def whole(value: Any, what: str, least: int = 0) -> int:
     raise YarbusError(f"{what} must be a whole number from {least}, not {_shown(value)}.")
 
 
+def flag(value: Any, what: str) -> bool:
+    if not (hasattr(value, "__bool__") and getattr(value, "ndim", 0) == 0) or math.isnan(
+        number(value, what)
+    ):
+        raise YarbusError(f"{what} must be True or False, not {_shown(value)}.")
+    return bool(value)
+
+
 def of_type(value: Any, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
         raise YarbusError(f"{what} must be a {kind.__name__}, not {_shown(value)}.")
     return value
+
+
+def path(value: Any, what: str) -> Path:
+    if not isinstance(value, str | PathLike) or "\0" in str(value):
+        raise YarbusError(f"{what} must be a path, not {_shown(value)}.")
+    return Path(value)
 
 
 def listed(values: Any, what: str) -> list[Any]:
@@ -113,6 +130,30 @@ def samples(table: Any) -> Iterator[Sample | Tick]:
 
 def fixations(table: Any) -> list[Fixation]:
     return [fixation(row) for row in _rows(table, _FIXATION, "The fixations")]
+
+
+def items(table: Any) -> list[Item]:
+    """Of a box, only the centre counts."""
+    if hasattr(table, "columns"):
+        own = {str(name).strip().lower(): name for name in table.columns}
+        _matching(own, Item._fields[:2], "The objects", 0)
+        columns = {name: list(table[own[name]]) for name in Item._fields if name in own}
+        table = [
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+        ]
+    return [_item(row) for row in listed(table, "The objects")]
+
+
+def _item(row: Any) -> Item:
+    named = row._asdict() if hasattr(row, "_asdict") else by_name(row)
+    if named is None or not {"x", "y"} <= named.keys():
+        named = dict(zip(Item._fields, values := listed(row, "An object"), strict=False))
+        if not 2 <= len(values) <= len(Item._fields):
+            raise YarbusError(f"An object needs x and y, not {len(values)} values.")
+    looks = {name: named[name] for name in Item._fields[2:] if name in named}
+    return Item(
+        number(named["x"], "x"), number(named["y"], "y"), **{k: str(v) for k, v in looks.items()}
+    )
 
 
 def _rows(table: Any, names: Sequence[str], what: str) -> Iterable[Any]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from . import given
 from .display import Item, spacing_px
 from .errors import YarbusError
 from .layouts import ENGLISH, LAYOUTS, MAX_KEYS
@@ -21,11 +22,16 @@ class Keyboard:
     keys: dict[str, Box]
 
     def __post_init__(self) -> None:
-        if len(self.keys) > MAX_KEYS:
-            raise YarbusError(f"A keyboard can have {MAX_KEYS} keys at most.")
-        for letter, key in self.keys.items():
+        given.of_type(self.name, str, "A keyboard's name")
+        keys = given.by_name(self.keys)
+        if keys is None or len(keys) > MAX_KEYS:
+            raise YarbusError(f"A keyboard takes a Box by each letter, and {MAX_KEYS} at most.")
+        for letter, key in keys.items():
+            given.of_type(letter, str, "A key's letter")
+            keys[letter] = key = given.box(key, f"The key {letter[:20]!r}")
             if len(letter) != 1 or not all(abs(value) < MAX_PX for value in key):
                 raise YarbusError(f"The key {letter[:20]!r} needs one letter and a place.")
+        object.__setattr__(self, "keys", keys)
 
     @cached_property
     def box(self) -> Box:
@@ -94,9 +100,10 @@ def make_keyboard(
     `seed` and `shuffle` (a count of words or trials) fix the order of the `random` layout.
     A layout that has no rows of its own takes the letters of `alphabet`.
     """
-    if layout not in LAYOUTS:
+    area, alphabet = given.box(area, "area"), given.of_type(alphabet, str, "alphabet")
+    if not (isinstance(layout, str) and layout in LAYOUTS):
         raise YarbusError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
-    rows = LAYOUTS[layout].arrange(alphabet, seed, shuffle)
+    rows = LAYOUTS[layout].arrange(alphabet or ENGLISH, seed, shuffle)
     columns = max(len(row) + indent for row, indent in rows)
     pitch_px = min(area.width / columns, area.height / len(rows))
     square = Box(area.x, area.y, pitch_px * columns, pitch_px * len(rows))

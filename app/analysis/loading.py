@@ -11,6 +11,7 @@ from ...models.decoding.tasks import TaskInference
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.model import Model
+from ...stimuli import given
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
@@ -59,7 +60,7 @@ def recordings_in(path: Path) -> list[Recording]:
 
 def load_trials(path: str | PathLike[str]) -> list[Trial]:
     """Those of a trial folder, or the words of a recording or of a folder of recordings."""
-    return list(iter_trials(Path(path)))
+    return list(iter_trials(given.path(path, "The trials")))
 
 
 def iter_trials(path: Path) -> Iterator[Trial]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...models.scene_model import SceneModel
 from ...models.scene_training import train_scene
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ...stimuli.study import Study
 from ..formats.folders import new_folder
@@ -24,10 +25,11 @@ def infer_tasks(
     adapt: bool = True,
 ) -> list[dict[str, Any]]:
     """A row for each trial, ready for a data frame. Without a `model`, from the areas alone."""
-    if first is not None and not (hasattr(first, "__index__") and first >= 0):
-        raise YarbusError(f"first must be a number of fixations, not {first!r}.")
+    first = None if first is None else given.whole(first, "first")
     rows = []
-    for trial, chances in infer_trials(_study(study), load_scene_model(model), first, adapt):
+    for trial, chances in infer_trials(
+        _study(study), load_scene_model(model), first, given.flag(adapt, "adapt")
+    ):
         guess, probability = next(iter(chances.items()))
         ids = {name: getattr(trial, name) for name in ("participant", "trial", "stimulus")}
         rows.append(ids | {"guess": guess, "probability": probability, "tasks": chances})
@@ -36,6 +38,7 @@ def infer_tasks(
 
 def train_study(study: Study | File, out: File | None = None) -> SceneModel:
     """The `scene` model, which is also written to `out` if that is given."""
+    out = None if out is None else given.path(out, "out")
     if out and Path(out).exists() and not is_model_file(Path(out)):
         raise YarbusError(f"{out} exists and is not a model, so it is left alone.")
     model = train_scene(_study(study))
@@ -53,9 +56,14 @@ def evaluate_study(
     out: File | None = None,
 ) -> StudyEvaluation:
     """Cross-validates the models and baselines. `out` is a new folder for the report."""
+    hold_out, folds = given.of_type(hold_out, str, "hold_out"), given.whole(folds, "folds", 2)
+    first, seed = (
+        None if first is None else given.whole(first, "first", 1),
+        given.whole(seed, "seed"),
+    )
     if out is None:
         return cross_validate(_study(study), hold_out, folds, first, seed)
-    with new_folder(Path(out)) as folder:
+    with new_folder(given.path(out, "out")) as folder:
         result = cross_validate(_study(study), hold_out, folds, first, seed)
         write_report(folder, result, Path(out).name)
     return result

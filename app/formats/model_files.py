@@ -10,6 +10,7 @@ import msgspec
 from ...models.builtin import builtin_model
 from ...models.model import MODEL_NAMES, Model
 from ...models.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from .storage import MAX_DOCUMENT_BYTES, Stored, replacing
 
@@ -19,6 +20,7 @@ SCENE_MODEL = Stored("scene-model", SceneModel, check=SceneModel.check)
 
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
     """A built-in model by its name, or a trained one from its file."""
+    given.path(name_or_file, "The model")
     if (name := str(name_or_file).lower()) in (*MODEL_NAMES, "search"):
         return builtin_model(name)
     if not Path(name_or_file).is_file():

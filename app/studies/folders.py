@@ -22,6 +22,7 @@ from ...models.decoding.scenes import corrected, inferences
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
 from ...models.scene_model import SceneModel
 from ...models.scene_training import WHOLE
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.screen import check_scale
@@ -77,22 +78,22 @@ def load_study(
     A frame is anything that gives columns by name: pandas, Polars, or a dict of lists.
     """
     if px_per_deg is not None:
-        check_scale(px_per_deg)
+        px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
 
     def detect(its: Sequence[Sample], scale: float | None) -> list[Fixation]:
         return list(detect_fixations(its, scale or USUAL_PX_PER_DEG, ivt or ADAPTIVE))
 
     frames = {"trials": source, "fixations": fixations, "samples": samples, "areas": areas}
-    given = {name: frame for name, frame in frames.items() if frame is not None}
+    frames = {name: frame for name, frame in frames.items() if frame is not None}
     if isinstance(source, str | PathLike):
-        if len(given) > 1:
+        if len(frames) > 1:
             raise YarbusError("Give a study's folder or its data frames, not both.")
         if recordings := _recordings(Path(source)):
             return _recorded_study(recordings, px_per_deg, detect)
         return read_study_folder(Path(source), px_per_deg, detect)
-    if "trials" not in given or not given.keys() & {"fixations", "samples"}:
+    if "trials" not in frames or not frames.keys() & {"fixations", "samples"}:
         raise YarbusError("A study needs a folder, or a frame of trials with fixations or samples.")
-    return study_of({name: _table(name, its) for name, its in given.items()}, px_per_deg, detect)
+    return study_of({name: _table(name, its) for name, its in frames.items()}, px_per_deg, detect)
 
 
 def _table(name: str, frame: Any) -> Table:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation
 from ...stimuli.screen import check_scale
@@ -29,7 +30,7 @@ from ..hmm.chain import Chain
 from ..hmm.forward import Forward, State
 from ..hmm.topology import Array, Moves, Topology
 from ..hmm.tree import Tree
-from ..scene_model import ANY_PICTURE, UNTRAINED, Kinds, Places, SceneModel
+from ..scene_model import ANY_PICTURE, AREAS, UNTRAINED, Kinds, Places, SceneModel
 
 _LOOKS_AT_ONCE = 256
 _FIRST_LOOKS = 3
@@ -106,23 +107,27 @@ class SceneInference:
     def __init__(
         self,
         areas: Iterable[Area] = (),
-        model: SceneModel = UNTRAINED,
+        model: SceneModel | str | None = None,
         stimulus: str = "",
         px_per_deg: float | None = None,
         tasks: Sequence[str] = (),
     ) -> None:
         """A trained model brings its `tasks`. Otherwise they default to those of the areas."""
+        model = UNTRAINED if model is None or (isinstance(model, str) and model == AREAS) else model
         if not isinstance(model, SceneModel):
-            raise YarbusError("The model must come from train_study, or be a scene model's file.")
-        areas = list(areas)
+            raise YarbusError("The model must come from train_study or load_scene_model.")
+        areas = given.listed(areas, "The areas")
+        tasks = [given.of_type(task, str, "A task") for task in given.listed(tasks, "The tasks")]
         if not all(isinstance(area, Area) for area in areas):
             raise YarbusError("Each area must be an Area(label, x, y, width, height, task).")
+        areas = [Area(str(a.label), *given.box(a.box, "An area"), str(a.task)) for a in areas]
         self.tasks = list(model.tasks or tasks or tasks_of(areas))
         if not (0 < len(self.tasks) <= MAX_TASKS and len(areas) <= MAX_AREAS):
             raise YarbusError(f"It takes 1 to {MAX_TASKS} tasks, and up to {MAX_AREAS} areas.")
         if not all(area.is_sound for area in areas):
             raise YarbusError("An area needs a place in pixels, and a size of 0 or more.")
-        check_scale(px_per_deg or 1)
+        if px_per_deg is not None:
+            px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
         # Learned places are in the pixels of training, so a trained model keeps that scale.
         self.px_per_deg = scale = model.px_per_deg or px_per_deg or USUAL_PX_PER_DEG
         stimulus = stimulus_key(str(stimulus))
@@ -143,12 +148,13 @@ class SceneInference:
         self._last: list[Fixation] = []
 
     def update(self, fixation: Fixation) -> None:
-        if fixation.usable:
+        if (fixation := given.fixation(fixation)).usable:
             self._progress, self._last = self._step(fixation), [fixation]
 
     def posterior(self, pending: Fixation | None = None) -> dict[str, float]:
         """`pending` is a fixation in progress. It counts in this result only."""
-        now = self._step(pending) if pending and pending.usable else self._progress or self._start
+        pending = given.pending(pending)
+        now = self._step(pending) if pending else self._progress or self._start
         chances = self._chances(self._evidence(now), np.array(now.steps))
         return dict(zip(self.tasks, chances.tolist(), strict=True))
 
@@ -171,9 +177,9 @@ class SceneInference:
 
     def attention(self, fixations: Sequence[Fixation], task: str) -> list[Attended]:
         """By Viterbi, if `task` was the task: kinds of area, or without areas the places."""
-        if task not in self.tasks:
+        if given.of_type(task, str, "task") not in self.tasks:
             raise YarbusError(f"{task!r} is not one of the tasks {', '.join(self.tasks)}.")
-        if not len((looks := self._looks(fixations)).xy):
+        if not len((looks := self._looks(given.fixations(fixations))).xy):
             return []
         bank, at = self._banks[0 if self._has_areas else -1], self.tasks.index(task)
         table, chain = bank.log_emissions(looks)[..., at], Chain(bank.topology, [chr(at)])

@@ -2,16 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ...stimuli import given
 from ...stimuli.display import Item, spacing_px
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation
 from ...stimuli.screen import MAX_PX
-from ..builtin import builtin_model
+from ..builtin import builtin_model, given_model
 from ..emissions.family import Observations, Sought
 from ..hmm.chain import Chain
 from ..hmm.forward import Forward, State
@@ -32,21 +33,21 @@ class TaskInference:
         self,
         objects: Sequence[Item | tuple[float, float]],
         tasks: Mapping[str, Collection[int]],
-        model: Model | None = None,
+        model: Model | str | None = None,
         prior: Mapping[str, float] | None = None,
     ) -> None:
         """`objects` are centres in pixels. `tasks` gives the indices of those that each seeks."""
-        self.model = model or builtin_model("search")
+        self.model = given_model(model, "search")
         if self.model.by_letter:
             raise YarbusError(f"{self.model.name} reads letters. Use search, sshmm or dswhmm.")
-        items, self._tasks = (
-            [its if isinstance(its, Item) else Item(*its) for its in objects],
-            list(tasks),
-        )
+        items, tasks = given.items(objects), given.by_name(tasks) or {}
+        self._tasks = list(tasks)
         sound = len(items) <= MAX_OBJECTS and all(abs(i.x) + abs(i.y) < MAX_PX for i in items)
         pitch_px = sound and spacing_px(item[:2] for item in items)
         if not (pitch_px and tasks):
-            raise YarbusError(f"It takes a task, and 2 to {MAX_OBJECTS} objects at finite places.")
+            raise YarbusError(
+                f"It takes tasks by name, and 2 to {MAX_OBJECTS} objects at finite places."
+            )
         if self.model.traits.by_saliency and len({item.appearance for item in items}) < 2:
             raise YarbusError(
                 f"{self.model.name} goes by how objects look, and these all look alike. "
@@ -54,10 +55,8 @@ class TaskInference:
             )
         wanted = np.zeros((len(tasks), len(items)))
         for row, (task, sought) in zip(wanted, tasks.items(), strict=True):
-            if not (len(sought) and all(0 <= at < len(items) for at in sought)):
-                raise YarbusError(f"The task {task!r} must seek objects 0 to {len(items) - 1}.")
-            row[list(sought)] = 1
-        weights = np.array([prior.get(task, math.nan) if prior else 1.0 for task in tasks])
+            row[_indices(sought, len(items), task)] = 1
+        weights = _weights(prior, self._tasks)
         if not (weights.min() >= 0 and 0 < weights.sum() < math.inf):
             raise YarbusError("The prior needs a weight of 0 or more for every task.")
         self._unit_px = pitch_px
@@ -75,19 +74,21 @@ class TaskInference:
         self._state = self._forward.start
 
     def update(self, fixation: Fixation) -> None:
-        if fixation.usable:
+        if (fixation := given.fixation(fixation)).usable:
             self._state = self._step(fixation)
 
     def posterior(self, pending: Fixation | None = None) -> dict[str, float]:
         """`pending` is a fixation in progress. It counts in this result only."""
-        state = self._step(pending) if pending and pending.usable else self._state
+        state = self._step(pending) if (pending := given.pending(pending)) else self._state
         result = Posterior(self._tasks, {}, self._prior, self._forward, state, self.model.sharpness)
         by_task = result.probabilities.reshape(-1, len(self._tasks)).sum(0)
         return dict(zip(self._tasks, by_task.tolist(), strict=True))
 
     def attention(self, fixations: Sequence[Fixation], task: str) -> list[str]:
         """By Viterbi: the state at each fixation, if `task` was the task."""
-        if not fixations:
+        if not (isinstance(task, Hashable) and task in self._tasks):
+            raise YarbusError(f"{task!r:.80} is not one of the tasks.")
+        if not (fixations := [its for its in given.fixations(fixations) if its.usable]):
             return []
         looks, sought, path, _ = self._example(fixations, task)
         chain, family = Chain(self._parameters.topology, path), self.model.family
@@ -112,6 +113,25 @@ class TaskInference:
     def _step(self, fixation: Fixation) -> State:
         table = self._log_emissions(Observations.of([fixation], self._unit_px), self._sought)
         return self._forward.step(self._state, table.reshape(len(table), -1))
+
+
+def _indices(sought: object, count: int, task: str) -> list[int]:
+    """They may be given as a truth value for each object."""
+    values = given.listed(sought, f"What {task!r} seeks")
+    if len(values) == count and all(isinstance(its, bool | np.bool_) for its in values):
+        values = [at for at, its in enumerate(values) if its]
+    indices = [given.whole(its, f"An object that {task!r} seeks") for its in values]
+    if not indices or max(indices) >= count:
+        raise YarbusError(f"The task {task!r} must seek objects 0 to {count - 1}.")
+    return indices
+
+
+def _weights(prior: object, tasks: Sequence[str]) -> Array:
+    if prior is None or (isinstance(prior, Mapping) and not prior):
+        return np.ones(len(tasks))
+    if (named := given.by_name(prior)) is None:
+        raise YarbusError("The prior must give a weight by each task's name.")
+    return np.array([given.number(named.get(task), "A weight") for task in tasks])
 
 
 def task_example(

@@ -4,6 +4,7 @@ import bisect
 import functools
 import hashlib
 import math
+import numbers
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -11,6 +12,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from ...stimuli import given
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
 from . import wordlist
@@ -61,17 +63,46 @@ def _unmarked(text: str) -> str:
     return text.translate({ord(character): _plain(character) for character in set(text)})
 
 
+def _words_and_counts(words: object, counts: object) -> tuple[list[str], list[float] | None]:
+    named = given.by_name(words) or {}
+    if named and all(isinstance(count, numbers.Number) for count in named.values()):
+        words, counts = named.keys(), named.values() if counts is None else counts
+    listed = [given.of_type(word, str, "A word") for word in given.listed(words, "The words")]
+    if counts is None:
+        return listed, None
+    if by_word := given.by_name(counts):
+        if lacking := next((word for word in listed if word not in by_word), None):
+            raise YarbusError(f"There is no count for {lacking[:30]!r}.")
+        counts = [by_word.get(word) for word in listed]
+    found = [
+        count if type(count) is float else given.number(count, "A count")
+        for count in given.listed(counts, "The counts")
+    ]
+    if len(found) != len(listed):
+        raise YarbusError(f"There are {len(listed):,} words, but {len(found):,} counts.")
+    return listed, found
+
+
+@functools.lru_cache(maxsize=2)
+def _commonest(language: str, size: int) -> "Lexicon":
+    chosen = wordlist.commonest(language, size)
+    name = f"wordfreq {version('wordfreq')} {language} {len(chosen)}"
+    return Lexicon(list(chosen), chosen.values(), language, name)
+
+
 class Lexicon:
     """Words in lower case, each once, with a prior that sums to 1."""
 
     def __init__(
         self,
-        words: Iterable[str],
-        counts: Iterable[float] | None = None,
+        words: Iterable[str] | Mapping[str, float],
+        counts: Iterable[float] | Mapping[str, float] | None = None,
         language: str = "en",
         name: str = "custom",
     ) -> None:
-        """Without `counts`, words are as frequent as they are in `language`."""
+        """Without counts, words are as frequent as they are in `language`."""
+        given.of_type(language, str, "language")
+        words, counts = _words_and_counts(words, counts)
         listed = [normalise(word) for word in words]
         if not 0 < len(listed) <= MAX_WORDS:
             raise YarbusError(f"A lexicon needs 1 to {MAX_WORDS:,} words, not {len(listed):,}.")
@@ -94,12 +125,10 @@ class Lexicon:
         self.prior: Array = prior / math.fsum(prior)
 
     @staticmethod
-    @functools.lru_cache(maxsize=2)
     def for_language(language: str = "en", size: int | None = None) -> "Lexicon":
         """The `size` commonest words, from wordfreq: 50,000 or, if it inflects much, 100,000."""
-        chosen = wordlist.commonest(language, script_for(language).size if size is None else size)
-        name = f"wordfreq {version('wordfreq')} {language} {len(chosen)}"
-        return Lexicon(chosen, chosen.values(), language, name)
+        usual = script_for(given.of_type(language, str, "language")).size
+        return _commonest(language, usual if size is None else given.whole(size, "size", 1))
 
     def uniform(self) -> "Lexicon":
         """The same words, all equally likely."""

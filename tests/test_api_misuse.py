@@ -1,0 +1,171 @@
+"""Whatever is given to a public name, the result is a value or a `YarbusError`."""
+
+import math
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from traces import QWERTY
+
+import yarbus
+from yarbus import Area, Box, Fixation, Lexicon, TaskInference, YarbusError
+
+LEXICON = Lexicon({"water": 3, "later": 1})
+SAMPLES = yarbus.simulate_trial("water", QWERTY, 40)
+LOOKS = list(yarbus.detect_fixations(SAMPLES, 40))
+SHELF, TASKS = [(100, 100), (300, 100), (500, 300)], {"a": [0], "b": [1, 2]}
+AREAS = [Area("a", 100, 100, 50, 50), Area("b", 500, 300, 50, 50)]
+TRIALS = {"participant": [*"ppqq"], "trial": [1, 2, 1, 2], "stimulus": [*"ssss"], "task": [*"abab"]}
+FIXATIONS = {name: TRIALS[name] for name in ("participant", "trial")} | {
+    "duration_ms": [300] * 4,
+    "x": [100, 500] * 2,
+    "y": [100, 300] * 2,
+}
+AREA_ROWS = pd.DataFrame(AREAS).assign(stimulus="s")
+STUDY = yarbus.load_study(TRIALS, 40, fixations=FIXATIONS, areas=AREA_ROWS)
+ODD = [
+    *(None, pd.NA, math.nan, math.inf, -1, 0, 1.5, True, np.int64(2), np.float32(2), 1j),
+    *("", "nothing such", b"x", [], {}, [None], ["a"], [[1, 2]], {"a": None}, {1: 2}, (1, 2, 3, 4)),
+    *(np.array(3), np.zeros(3), np.zeros((2, 4)), pd.Series([1.0, 2.0]), pd.DataFrame(), object()),
+]
+
+
+def fed(decoder):
+    for look in LOOKS:
+        decoder.update(look)
+    return decoder
+
+
+def decoder():
+    return fed(yarbus.Decoder(LEXICON, QWERTY, 40))
+
+
+def sentences():
+    return fed(yarbus.SentenceDecoder(LEXICON, QWERTY, 40))
+
+
+MADE = {
+    "Decoder": (LEXICON, QWERTY, 40, None),
+    "SentenceDecoder": (LEXICON, QWERTY, 40, None, None, None, None),
+    "TaskInference": (SHELF, TASKS, None, None),
+    "SceneInference": (AREAS, None, "s", 40, ()),
+    "FixationDetector": (40, "adaptive"),
+    "Keyboard": ("mine", QWERTY.keys),
+    "LanguageModel": (LEXICON, "ngram"),
+    "Lexicon": (["water", "later"], [1, 2], "en"),
+    "detect_fixations": (SAMPLES, 40, "adaptive"),
+    "make_keyboard": ("random", Box(0, 0, 900, 300), 0, 0),
+    "simulate_trial": ("we", QWERTY, 40, 0),
+    "load_model": ("default",),
+    "load_scene_model": (None,),
+    "load_trials": (None,),
+    "load_study": (TRIALS, 40),
+    "infer_tasks": (STUDY, None, None, True),
+    "train_study": (None, None),
+    "evaluate_study": (None, "people", 2, None, 0, None),
+}
+METHODS = {
+    decoder: {
+        "update": (LOOKS[0], ()),
+        "posterior": (None, ()),
+        "set_prior": ([1, 1],),
+        "end_word": ("water",),
+        "start_word": (QWERTY, None),
+        "attention": (LOOKS, "water"),
+    },
+    sentences: {
+        "start": ("",),
+        "update": (LOOKS[0], ()),
+        "best": (None,),
+        "fix": (0, "later"),
+        "n_best": (2,),
+        "rescore": ({"water": -1.0},),
+    },
+    lambda: decoder().posterior(): {
+        "top": (1,),
+        "top_typing": (1,),
+        "probability": ("water",),
+        "typing_probability": ("water",),
+    },
+    lambda: TaskInference(SHELF, TASKS): {
+        "update": (LOOKS[0],),
+        "posterior": (None,),
+        "attention": (LOOKS, "a"),
+    },
+    lambda: yarbus.SceneInference(AREAS): {
+        "update": (LOOKS[0],),
+        "posterior": (None,),
+        "attention": (LOOKS, "a"),
+    },
+    lambda: yarbus.FixationDetector(40): {"update": (SAMPLES[0],)},
+    lambda: yarbus.LanguageModel(LEXICON): {"prior": ("", ""), "next_words": ("", 2, "")},
+    lambda: Lexicon: {"for_language": ("en", 10)},
+}
+PLAIN_VALUES = {"Area", "Box", "Fixation", "Item", "Sample", "Trial"}
+"""They hold what they are given, and are checked where they are used."""
+RESULTS = {"Model", "Posterior", "YarbusError"}
+
+
+def misuses(get, arguments):
+    """Each argument in turn is each odd value; then a few seeded pairs of them are."""
+    rng, places = random.Random(0), range(len(arguments))
+    swaps = [{at: odd} for at in places for odd in ODD]
+    swaps += [{rng.choice(places): rng.choice(ODD) for _ in "ab"} for _ in range(10)]
+    for swap in swaps:
+        try:
+            get()(*(swap.get(at, its) for at, its in enumerate(arguments)))
+        except YarbusError:
+            pass
+        except Exception as error:
+            yield f"{swap!r:.60}: {error!r:.90}"
+
+
+def test_every_public_name_is_covered():
+    assert {*MADE, *PLAIN_VALUES, *RESULTS} == set(yarbus.__all__) - {"__version__"}
+
+
+@pytest.mark.parametrize("name", MADE)
+def test_odd_arguments_are_taken_or_refused_with_a_cause(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert list(misuses(lambda: getattr(yarbus, name), MADE[name])) == []
+
+
+@pytest.mark.parametrize("at", range(len(METHODS)))
+def test_so_are_those_of_methods(at):
+    make, methods = list(METHODS.items())[at]
+    found = [
+        f"{name} {wrong}"
+        for name, arguments in methods.items()
+        for wrong in misuses(lambda name=name: getattr(make(), name), arguments)
+    ]
+    assert found == []
+
+
+def test_a_lexicon_takes_counts_by_name_and_refuses_one_string_or_a_negative_size():
+    counts = {"water": 3, "later": 1}
+    for arguments in (
+        [counts],
+        [pd.Series(counts)],
+        [list(counts), dict(reversed(counts.items()))],
+    ):
+        assert Lexicon(*arguments).prior.tolist() == [0.75, 0.25]
+    assert Lexicon(dict.fromkeys(counts)).words == Lexicon(pd.Series(list(counts))).words
+    with pytest.raises(YarbusError, match="list"):
+        Lexicon("water")
+    with pytest.raises(YarbusError, match="size"):
+        Lexicon.for_language("en", -1)
+
+
+def test_task_inference_takes_frames_masks_series_and_a_models_name():
+    def posterior(*arguments):
+        inference = TaskInference(*arguments)
+        inference.update(Fixation(0, 400, 290, 110))
+        return inference.posterior()
+
+    frame = pd.DataFrame(SHELF, columns=["X", "Y"])[["Y", "X"]]
+    masks = {"a": frame.X < 200, "b": frame.X > 200}
+    expected = posterior(SHELF, TASKS, yarbus.load_model("sshmm"), {"a": 1, "b": 3})
+    assert posterior(frame, masks, "sshmm", pd.Series({"b": 3, "a": 1})) == expected
+    assert expected != posterior(np.array(SHELF, "uint16"), TASKS, "sshmm")
