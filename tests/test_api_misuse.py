@@ -115,7 +115,7 @@ def misuses(get, arguments):
     for swap in swaps:
         try:
             get()(*(swap.get(at, its) for at, its in enumerate(arguments)))
-        except YarbusError:
+        except (YarbusError, FileNotFoundError):
             pass
         except Exception as error:
             yield f"{swap!r:.60}: {error!r:.90}"
@@ -156,6 +156,31 @@ def test_a_lexicon_takes_counts_by_name_and_refuses_one_string_or_a_negative_siz
         Lexicon("water")
     with pytest.raises(YarbusError, match="size"):
         Lexicon.for_language("en", -1)
+
+
+def test_a_lexicon_takes_a_frame_and_its_languages_capitals():
+    frame = pd.DataFrame({"Count": [3, 1], "Word": ["Işık", "ILIK"]})
+    lexicon = Lexicon(frame, language="tr")
+    assert (lexicon.words, lexicon.prior.tolist()) == (("ışık", "ılık"), [0.75, 0.25])
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [
+        (lambda s: (s.t_ms, s.x / 1920, s.y / 1080), "fractions"),
+        (lambda s: (s.x, s.y, s.t_ms), "times"),
+    ],
+)
+def test_fractions_and_columns_out_of_order_are_named(wrong, cause):
+    with pytest.raises(YarbusError, match=cause):
+        yarbus.detect_fixations([wrong(its) for its in SAMPLES if its.valid], 40)
+
+
+def test_a_study_whose_gaze_misses_every_picture_is_warned_of(caplog):
+    yarbus.load_study(TRIALS, 40, fixations=FIXATIONS, areas=AREA_ROWS)
+    assert not caplog.text
+    yarbus.load_study(TRIALS, 40, fixations=FIXATIONS | {"x": [2100, 2500] * 2}, areas=AREA_ROWS)
+    assert "same origin" in caplog.text
 
 
 def test_task_inference_takes_frames_masks_series_and_a_models_name():

@@ -106,7 +106,9 @@ class Playback:
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
         attention, history = [Attention("", "")] * len(fixations), {}
         if fixations and stretch.scene and stretch.scene.areas:
-            attention, history = infer_scene(stretch.scene, stretch.px_per_deg, fixations)
+            attention, history = infer_scene(
+                stretch.scene, stretch.px_per_deg, fixations, stretch.word
+            )
         elif fixations and stretch.items:
             attention, history = infer_count(stretch, fixations, model)
         elif fixations and stretch.keyboard and stretch.title:
@@ -172,9 +174,11 @@ class Playback:
                     )
                     if isinstance(item, Word):
                         stretch.word, stretch.adaptation = item.word, item.adaptation
-                        if language:
+                        if language := item.details.get("language", language):
+                            before = item.details.get("context", text[-1000:])
+                            context = Context(before, item.details.get("partner", ""))
                             stretch.prior = functools.partial(
-                                self._prior, language, own, text[-1000:]
+                                self._prior, language, own, context, item
                             )
                     else:
                         stretch.word, stretch.items = item.task, item.items
@@ -190,10 +194,16 @@ class Playback:
         times = np.array(self._columns[6 * floor + 1 :: 6])
         return floor + np.flatnonzero((times >= start_ms) & (times <= end_ms))
 
-    def _prior(self, language: str, own: PersonalWords, text: str) -> tuple[Lexicon, Array]:
+    def _prior(
+        self, language: str, own: PersonalWords, context: Context, word: Word
+    ) -> tuple[Lexicon, Array]:
         if (key := (language, id(own))) not in self._vocabularies:
             self._vocabularies = {key: Vocabulary(Lexicon.for_language(language), own)}
-        return self._vocabularies[key].lexicon, self._vocabularies[key].prior_after(Context(text))
+        vocabulary = self._vocabularies[key]
+        for known, _chance in word.top:  # it may have been learned since the session began
+            if known not in vocabulary.lexicon.index:
+                vocabulary.add(known)
+        return vocabulary.lexicon, vocabulary.prior_after(context)
 
     def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float) -> None:
         if len(inside := self._between(its.start_ms, its.end_ms)):

@@ -119,10 +119,12 @@ def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> De
     return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}
 
 
-def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation]) -> Decoded:
+def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
+    """Looks are coloured by the task that was set, as the areas are; or else by the likeliest."""
     inference = SceneInference(scene.areas, px_per_deg=px_per_deg)
     course = inference.course(fixations, range(1, len(fixations) + 1))
     order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
-    states = inference.attention(fixations, inference.tasks[order[0]])
+    task = task if task in inference.tasks else inference.tasks[order[0]]
+    states = inference.attention(fixations, task)
     attention = [Attention("", _SCENE_STATES.get(its.name, "after")) for its in states]
     return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}

@@ -148,6 +148,7 @@ def _paint_text(painter: QPainter, tile: Tile) -> None:
         place = rect(Box(box.x, top + icon_px / 2, icon_px, icon_px)).toRect()
         _icon(tile.icon, tile.ink).paint(painter, place)
     painter.setFont(font)
+    painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     painter.drawText(QRectF(box.left, top + icon_px, box.width, height), _CENTRE, tile.text)
     if tile.caption:
         below = QRectF(box.left, top + icon_px + height, box.width, 1.4 * caption_px)

@@ -40,6 +40,10 @@ class Chart(pg.GraphicsView):
         self._shares = [self._text(1, row + 0.28, 1) for row in rows]
         self.show_bars(())
 
+    def set_texts(self, title: str, legend: tuple[str, str]) -> None:
+        for item, text in zip((self._title, *self._legend), (title, *legend), strict=True):
+            item.setText(text)
+
     def show_bars(self, bars: Sequence[Bar]) -> None:
         if self._theme is not current_theme():
             self._restyle(current_theme())

@@ -1,5 +1,6 @@
 """Running text in several inks, wrapped, with the line of its cursor in view."""
 
+import unicodedata
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
@@ -27,12 +28,18 @@ class Passage(NamedTuple):
     right_to_left: bool = False
 
 
+def _reads_from_right(text: str, usually: bool) -> bool:
+    """Unless all of it was written in another language, before the change."""
+    kinds = set(map(unicodedata.bidirectional, text))
+    return usually and bool(kinds & {"R", "AL"} or "L" not in kinds)
+
+
 def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) -> None:
     runs, inner = (*passage.before, *passage.after), box.grown(-0.25 * font.pixelSize())
     layout = QTextLayout("".join(run.text for run in runs).replace("\n", _LINE_BREAK), font)
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    if passage.right_to_left:
+    if _reads_from_right(layout.text(), passage.right_to_left):
         option.setTextDirection(Qt.LayoutDirection.RightToLeft)
         option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
     else:

@@ -32,6 +32,7 @@ from .design import PICTURES
 from .pictures import recorded_tasks, recorded_viewings
 
 _log = logging.getLogger(__name__)
+_CHECKED_TRIALS, _LEAST_NEAR = 200, 0.3
 
 
 def is_study(path: Path) -> bool:
@@ -90,10 +91,26 @@ def load_study(
             raise YarbusError("Give a study's folder or its data frames, not both.")
         if recordings := _recordings(Path(source)):
             return _recorded_study(recordings, px_per_deg, detect)
-        return read_study_folder(Path(source), px_per_deg, detect)
+        return _checked(read_study_folder(Path(source), px_per_deg, detect))
     if "trials" not in frames or not frames.keys() & {"fixations", "samples"}:
         raise YarbusError("A study needs a folder, or a frame of trials with fixations or samples.")
-    return study_of({name: _table(name, its) for name, its in frames.items()}, px_per_deg, detect)
+    tables = {name: _table(name, its) for name, its in frames.items()}
+    return _checked(study_of(tables, px_per_deg, detect))
+
+
+def _checked(study: Study) -> Study:
+    """Screen pixels in place of the picture's would otherwise give sure, wrong answers."""
+    near, margin_px = list[bool](), 3 * (study.px_per_deg or USUAL_PX_PER_DEG)
+    for trial in study.trials[:: 1 + len(study.trials) // _CHECKED_TRIALS]:
+        if boxes := [area.box.grown(margin_px) for area in study.areas.get(trial.stimulus, ())]:
+            near += (any(b.contains(f.x, f.y) for b in boxes) for f in trial.fixations[:50])
+    if near and statistics.fmean(near) < _LEAST_NEAR:
+        _log.warning(
+            "Only %.0f%% of fixations are near an area. Are both in the picture's pixels, "
+            "with the same origin?",
+            100 * statistics.fmean(near),
+        )
+    return study
 
 
 def _table(name: str, frame: Any) -> Table:

@@ -71,6 +71,7 @@ class TypingState:
         self._shown: Shown | None = None
         self._counted_ms = 0.0
         self.lay_out()
+        self._explain_layout()
 
     @property
     def px_per_deg(self) -> float:
@@ -83,10 +84,8 @@ class TypingState:
     @property
     def layout(self) -> str:
         """The one that is set, or the language's own if that one cannot write it."""
-        layout, script = LAYOUTS.get(self.settings.layout), self.script
-        letters = "".join(layout.rows) if layout else ""
-        fits = layout and (not letters or all(key_paths(list(script.alphabet), set(letters))))
-        return self.settings.layout if fits else script.layout
+        fits = self.settings.layout in LAYOUTS and not self._lacking_letters()
+        return self.settings.layout if fits else self.script.layout
 
     @property
     def error_deg(self) -> float:
@@ -127,6 +126,8 @@ class TypingState:
         if keep:
             self.kept_settings = self.kept_settings.changed(changes)
         self.use_settings(settings)
+        if "layout" in changes:
+            self._explain_layout()
 
     def use_settings(self, settings: Settings) -> None:
         self.writer.configure(settings)
@@ -244,6 +245,18 @@ class TypingState:
     def settle(self) -> None:
         """Follow up what has been done to the text."""
         self.writer.settle(self.monitor.t_ms, self._follow)
+
+    def _lacking_letters(self) -> list[str]:
+        layout, alphabet = LAYOUTS.get(self.settings.layout), list(self.script.alphabet)
+        keys = set("".join(layout.rows) if layout else "")
+        paths = zip(alphabet, key_paths(alphabet, keys), strict=True) if keys else ()
+        return [letter for letter, path in paths if not path]
+
+    def _explain_layout(self) -> None:
+        """That a layout of another script gives way needs no word."""
+        if 0 < len(lacking := self._lacking_letters()) < len(self.script.alphabet) / 2:
+            notice = _("That layout has no {letters}, so the usual one is used.")
+            self.tell(notice.format(letters=" ".join(lacking)))
 
     def _follow(self, record: Edited | Corrected) -> None:
         self.emit(record)

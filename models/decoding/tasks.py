@@ -86,7 +86,7 @@ class TaskInference:
 
     def attention(self, fixations: Sequence[Fixation], task: str) -> list[str]:
         """By Viterbi: the state at each fixation, if `task` was the task."""
-        if not (isinstance(task, Hashable) and task in self._tasks):
+        if not (isinstance(task, Hashable) and task in set(self._tasks)):
             raise YarbusError(f"{task!r:.80} is not one of the tasks.")
         if not (fixations := [its for its in given.fixations(fixations) if its.usable]):
             return []

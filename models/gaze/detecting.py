@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from ...stimuli import given
 from ...stimuli.errors import YarbusError
-from ...stimuli.gaze import Fixation
+from ...stimuli.gaze import Fixation, Sample
 from .fixations import ADAPTIVE, FixationDetector, IvtSettings
 
 _ENOUGH_STEPS = 3
@@ -65,10 +65,25 @@ def detect_fixations(
 
     They are `Sample`s, rows of an array, or a data frame with `t_ms`, `x`, `y` and perhaps `valid`.
     """
-    found = Fixations(_checked(FixationDetector(px_per_deg, settings), given.samples(samples)))
+    detector = FixationDetector(px_per_deg, settings)
+    found = Fixations(_checked(detector, _in_pixels(given.samples(samples), detector.px_per_deg)))
     if isinstance(samples, Sized):  # only a stream may have no end, so the rest fail at once
         len(found)
     return found
+
+
+def _in_pixels(samples: Iterator[Any], px_per_deg: float) -> Iterator[Any]:
+    """Gaze that roams within the unit square, and never leaves it, is not in pixels."""
+    low, high = math.inf, -math.inf
+    for sample in samples:
+        yield sample
+        if isinstance(sample, Sample) and sample.usable:
+            low, high = min(low, sample.x, sample.y), max(high, sample.x, sample.y)
+            if low < -0.2 or high > 1.2:
+                yield from samples
+                return
+    if low > 0 and high - low > 0.2 and px_per_deg > 5:
+        raise YarbusError("The samples look like fractions of the screen. x and y must be pixels.")
 
 
 def _checked(detector: FixationDetector, samples: Iterator[Any]) -> Iterator[Fixation]:
@@ -93,7 +108,8 @@ def _checked(detector: FixationDetector, samples: Iterator[Any]) -> Iterator[Fix
         yield from ended
     fault = max(faults, key=faults.__getitem__)
     # Samples that come in bunches share their times, and give fixations all the same.
-    if steps >= _ENOUGH_STEPS and faults[fault] > steps * (0.95 if found else 0.5):
+    is_jumbled = not found and faults["run backwards"] > max(_ENOUGH_STEPS, 0.3 * steps)
+    if is_jumbled or (steps >= _ENOUGH_STEPS and faults[fault] > steps * (0.95 if found else 0.5)):
         raise YarbusError(
             f"The samples' times {fault}. t_ms must be milliseconds, in rising order."
         )

@@ -65,6 +65,6 @@ def ivt_named(name: str | float) -> IvtSettings:
     presets = {"adaptive": ADAPTIVE, "paper": PAPER, "pointer": POINTER}
     try:
         return presets.get(str(name).lower()) or replace(PAPER, threshold_deg_s=float(name))
-    except ValueError:
+    except (TypeError, ValueError):
         choices = f"{', '.join(presets)}, or a threshold from 0 to 10,000"
         raise YarbusError(f"The fixation detector must be {choices}, not {name!r}.") from None

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from importlib.metadata import version
+from typing import Any, cast
 
 import numpy as np
 
@@ -64,6 +65,12 @@ def _unmarked(text: str) -> str:
 
 
 def _words_and_counts(words: object, counts: object) -> tuple[list[str], list[float] | None]:
+    if (columns := getattr(words, "columns", None)) is not None:
+        own = {str(name).strip().lower(): cast(Any, words)[name] for name in columns}
+        if "word" not in own:
+            raise YarbusError("A frame of words needs a column word, and may have count.")
+        words = list(own["word"])
+        counts = list(own["count"]) if counts is None and "count" in own else counts
     named = given.by_name(words) or {}
     if named and all(isinstance(count, numbers.Number) for count in named.values()):
         words, counts = named.keys(), named.values() if counts is None else counts
@@ -103,7 +110,8 @@ class Lexicon:
         """Without counts, words are as frequent as they are in `language`."""
         given.of_type(language, str, "language")
         words, counts = _words_and_counts(words, counts)
-        listed = [normalise(word) for word in words]
+        lower = script_for(language).lower if language in LANGUAGES else str
+        listed = [normalise(lower(word)) for word in words]
         if not 0 < len(listed) <= MAX_WORDS:
             raise YarbusError(f"A lexicon needs 1 to {MAX_WORDS:,} words, not {len(listed):,}.")
         if counts is None:

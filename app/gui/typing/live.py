@@ -20,7 +20,7 @@ from ...formats.recording.records import Changed, Connected, Deaf, Heard, Hidden
 from ...formats.setup import View
 from ...formats.storage import make_private_folder
 from ...formats.tracker import SCREEN
-from ...locale import _
+from ...locale import N_, _
 from ...tracking.feeds import Feed, LiveFeed, NoFeed
 from ...tracking.sources import SOURCE, SourceChoice
 from ...typing.live import LiveSession, Picture
@@ -63,8 +63,8 @@ class LiveWindow(TypingWindow):
         super().__init__(live, _title(choice))
         self._pointer.setParent(self)
         self.setWindowTitle(f"Yarbus – {profile.name}")
-        self.add_button(_("Settings"), self.open_settings)
-        self.add_button(_("Set up tracker"), self.open_wizard)
+        self.add_button(N_("Settings"), self.open_settings)
+        self.add_button(N_("Set up tracker"), self.open_wizard)
         self.partner = QLineEdit(maxLength=_MAX_HEARD, placeholderText=_("What you said to them"))
         self.partner.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.partner.returnPressed.connect(self._hear)
@@ -99,6 +99,9 @@ class LiveWindow(TypingWindow):
         old, new = before.settings, self.picture.settings
         if old.language != new.language:
             self.outputs.speech.list_voices()
+            self.outputs.check_sound()
+            self.retranslate()
+            self.partner.setPlaceholderText(_("What you said to them"))
         if old.theme != new.theme:
             apply_theme(new.theme)
         if (old.full_screen, old.send_keys) != (new.full_screen, new.send_keys):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 from ....stimuli.scene import Action, Scene
 from ....stimuli.screen import Box
 from ...formats.recording.records import Pressed
-from ...locale import _
+from ...locale import N_, _
 from ...typing.effects import Failed
 from ...typing.live import LiveSession, Picture
 from ..application import every_frame, fit_to_screen, label, tint
@@ -32,8 +32,8 @@ class TypingWindow(QWidget):
         self.live, self.source_title = live, title
         self.picture: Picture = live.picture
         self.outputs = Outputs(live.post)
-        legend = ("■ " + _("if it ends now"), "■ " + _("if it goes on"))
-        self.canvas, self.chart = Canvas(), Chart(_("Likeliest words"), legend)
+        self.canvas, self.chart = Canvas(), Chart(*_chart_texts())
+        self._buttons: dict[str, QPushButton] = {}
         self.chart.setParent(self.canvas)
         self.status, self.recording = label(), label()
         self.recording.setWordWrap(False)
@@ -48,7 +48,7 @@ class TypingWindow(QWidget):
         column.setSpacing(0)
         column.addLayout(self.strip)
         column.addWidget(self.canvas, 1)
-        self.add_button(_("Full screen"), self.toggle_full_screen)
+        self.add_button(N_("Full screen"), self.toggle_full_screen)
         self.status.setFixedHeight(2 * self.status.fontMetrics().height() + 2)
         self.setWindowTitle("Yarbus")
         self.setMinimumSize(640, 400)
@@ -65,10 +65,15 @@ class TypingWindow(QWidget):
         return " ".join([*self.live.runner.archive.problems, self._fault][-3:]).strip()
 
     def add_button(self, text: str, action: object) -> None:
-        button = QPushButton(text)
+        button = self._buttons[text] = QPushButton(_(text))
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.clicked.connect(action)
         self.strip.insertWidget(3, button)
+
+    def retranslate(self) -> None:
+        self.chart.set_texts(*_chart_texts())
+        for text, button in self._buttons.items():
+            button.setText(_(text))
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -196,3 +201,7 @@ class TypingWindow(QWidget):
     def _show_fault(self, message: str) -> None:
         self._fault = message
         QTimer.singleShot(_FAULT_SHOWN_MS, self, lambda: setattr(self, "_fault", ""))
+
+
+def _chart_texts() -> tuple[str, tuple[str, str]]:
+    return _("Likeliest words"), ("■ " + _("if it ends now"), "■ " + _("if it goes on"))
