@@ -20,7 +20,7 @@ from ..formats.recording.records import Calibrated, Corrected, Edited, Shown
 from ..formats.settings import Settings
 from ..formats.setup import Setup
 from ..formats.writings import Draft, Said
-from ..locale import use_language
+from ..locale import _, use_language
 from ..tracking.monitor import GazeMonitor
 from .choosing.aim import Aim, SelfCalibration
 from .controls import Choice

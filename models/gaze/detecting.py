@@ -108,7 +108,8 @@ def _checked(detector: FixationDetector, samples: Iterator[Any]) -> Iterator[Fix
         yield from ended
     fault = max(faults, key=faults.__getitem__)
     # Samples that come in bunches share their times, and give fixations all the same.
-    is_jumbled = not found and faults["run backwards"] > max(_ENOUGH_STEPS, 0.3 * steps)
+    is_jumbled = faults["run backwards"] > max(_ENOUGH_STEPS, 0.3 * steps)
+    fault = "run backwards" if is_jumbled else fault
     if is_jumbled or (steps >= _ENOUGH_STEPS and faults[fault] > steps * (0.95 if found else 0.5)):
         raise YarbusError(
             f"The samples' times {fault}. t_ms must be milliseconds, in rising order."

@@ -25,8 +25,11 @@ monitors = [monitor_of(wizard.dots).name()]
 wizard.dots.close()
 wizard.skip.click()
 QCursor.setPos(app.screens()[1], app.screens()[1].geometry().topLeft() + QPoint(100, 50))
-QTest.qWait(600)
 session = wizard.typing.live.runner.session.state
+for _ in range(3):  # the window notices where it is on a timer
+    QTest.qWait(250)
+    wizard.typing.follow_screen()
+    wizard.typing.live.wait()
 seen = {
     "dot_device_px": [np.mean(columns), np.mean(rows)],
     "second": app.screens()[1].name(),

@@ -1,5 +1,6 @@
 """Keys and clicks for other programs. Each call blocks, and raises if nothing can arrive."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from ...locale import _
 from ...typing.effects import PointerAction
 
 _SCROLL_STEPS = 5
+_KEY_MS, _BORROWED_KEY_MS = 25, 250
+"""A character with no key borrows one. A busy program that reads it too late gets nothing."""
 
 
 class Desktop(Protocol):
@@ -36,8 +39,10 @@ class _Xdotool:
     def write(self, erase: int, text: str) -> None:
         if erase:
             self._run("key", "--repeat", erase, "BackSpace")
-        # On its input, where no list of processes shows it.
-        self._run("type", "--delay", 25, "--file", "-", text=text)
+        for is_ascii, run in itertools.groupby(text, str.isascii):
+            # On its input, where no list of processes shows it.
+            delay_ms = _KEY_MS if is_ascii else _BORROWED_KEY_MS
+            self._run("type", "--delay", delay_ms, "--file", "-", text="".join(run))
 
     def press(self, keys: list[str]) -> None:
         names = {"enter": "Return", "esc": "Escape", "backspace": "BackSpace", "space": "space"}

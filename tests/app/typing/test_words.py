@@ -58,7 +58,7 @@ def test_the_guess_and_a_completion_show_on_the_key_being_looked_at():
     gazer.choose(Verb.PICK, "tomorrow")
     gazer.trace("then")
     assert (gazer.text, gazer.scene.guess) == ("So tomorrow", "then")
-    assert gazer.made(Word)[0].details == {"completed": "1", "context": "So"}
+    assert gazer.made(Word)[0].details == {"completed": "1", "context": "So", "language": "en"}
 
 
 def test_cancel_and_glances_at_the_chart_add_no_letters():
