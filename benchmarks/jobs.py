@@ -89,7 +89,10 @@ def fix(seed: int) -> float:
 def twelve_words(seed: int, offset_deg: tuple[float, float], layout: str) -> tuple[int, float]:
     """How many are written, in order, within 20 s each; and the seconds that all took."""
     words = (
-        as_written(" ".join(SENTENCES[3 * seed :])).capitalize().replace(" i ", " I ").split()[:12]
+        as_written(" ".join((SENTENCES * 2)[3 * seed % len(SENTENCES) :]))
+        .capitalize()
+        .replace(" i ", " I ")
+        .split()[:12]
     )
     its, written = Sitting(seed, LAPTOP, offset_deg, layout), 0
     for word in words:

@@ -30,7 +30,7 @@ class Pointing(Page):
     @classmethod
     def menu(cls, state: TypingState) -> Choice | None:
         listed = opens(_("Pointer"), cls.id, "cursor-default-click-outline", _("click and scroll"))
-        return listed if state.settings.send_keys else None
+        return listed._replace(guarded=True) if state.settings.send_keys else None
 
     def bar(self) -> list[Choice]:
         keys = opens(_("Keys"), "sending", "keyboard-outline")._replace(guarded=True)

@@ -136,7 +136,7 @@ def test_only_what_was_delivered_counts_as_sent_and_nothing_is_erased_past_a_key
 
 def test_a_click_through_the_zoom_is_finer_than_the_aim():
     gazer, wanted = Gazer(setup_for(send_keys=True)), np.array([700, 300])
-    gazer.go("More", "Pointer")
+    gazer.go("More", "Pointer", "Yes")
     gazer.look(*wanted, 3000)
     assert gazer.scene.is_overlay and gazer.made(Point) == []
     gazer.go("Click")
