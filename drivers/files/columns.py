@@ -17,6 +17,10 @@ _CLOCK = re.compile(r"(?:\S+[ T])?(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?(?:Z| ?[-+
 _DAY_S = 86_400
 _FLAG_WORD = re.compile(r"(?!nan?$|n/a$)[a-z].*", re.IGNORECASE)
 _MESSAGES = re.compile(r"^(MSG\t|\d+[\t,;]MSG[\t,;]).*", re.MULTILINE)
+_OTHER_VALIDITY = (
+    ". Head the column tobii_validity if 0 is seen and 4 is lost, or confidence if 0 is lost"
+)
+_ZERO = re.compile(r"0+([.,]0*)?")
 _LABELS = ("sensor", "event", "recordingname")
 
 
@@ -98,8 +102,11 @@ class Columns:
             table.check_times(names[plan.t], columns[plan.t].tolist())
         for at in self._flags:
             has_words = any(map(_FLAG_WORD.fullmatch, set(table.columns[names[at]])))
-            if has_words or plan.validity == "flag":
-                flags = np.array(table.flags(names[at]), float)
+            if plan.validity == "score":  # nobody asked for it, so no cell of it is an error
+                cells = table.columns[names[at]]
+                columns[at] = np.array([not _ZERO.fullmatch(cell) for cell in cells], float)
+            elif has_words or plan.validity == "flag":
+                flags = np.array(table.flags(names[at], _OTHER_VALIDITY), float)
                 columns[at] = 4 - 4 * flags if plan.validity == "code" else flags
             else:
                 columns[at] = np.array(table.numbers(names[at])[0])

@@ -14,6 +14,8 @@ from ..source import Units
 
 Array = NDArray[np.float64]
 MS_PER = {"s": 1000.0, "ms": 1.0, "us": 1e-3, "ns": 1e-6}
+SENTINELS = (-32768, -9999)
+"""Written as x or y for a lost eye."""
 COORDINATES = ("px", "fraction", "centre-px", "height", "norm")
 """The last three are PsychoPy's: from the screen's centre, with y up."""
 
@@ -72,6 +74,6 @@ def stated_screen(width_px: float, height_px: float) -> Screen | None:
 
 
 def make_sample(t_ms: float, x: float, y: float, valid: bool = True) -> Sample:
-    """Marked invalid if its numbers are missing, absurd or the sentinel -32768."""
-    sample = Sample(t_ms, x, y, valid and -32768 not in (x, y))
+    """Marked invalid if its numbers are missing, absurd or a sentinel."""
+    sample = Sample(t_ms, x, y, valid and x not in SENTINELS and y not in SENTINELS)
     return sample if sample.usable or not sample.valid else sample._replace(valid=False)

@@ -25,8 +25,11 @@ _GAZES = (
 )  # fmt: skip
 """What is left of a heading without its axis, eye and unit; the best first."""
 _EYES = {"": "^b(?=por)|^$", "left": "left|^l|l$", "right": "right|^r|r$"}
-_PLACE_UNIT = re.compile(r"(px|pix|pixels?|norm|normali[sz]ed|deg|dva|mm|cm)$")
-_VALID = re.compile(r"(gaze|gazepoint|is|tracking)?(valid|validity|tracked)(code)?|[blr]?pogv")
+_PLACE_UNIT = re.compile(r"(px|pix|pixels?|norm|normali[sz]ed|deg|dva|mm|cm|pct|percent)$")
+_VALID = re.compile(
+    r"(gaze|gazepoint|is|tracking|tobii)?(valid|validity|tracked)(code)?|[blr]?pogv"
+)
+_CONFIDENCE = re.compile(r"(gaze|tracking)?conf(idence)?")
 _NOT_SAMPLES = {
     r"\bnorm_pos_x|azimuth.\[deg|gaze.point.3d.x|\bworn\b|gaze2d": (
         "gaze in a scene camera's picture, not on a screen. Map it to the screen as a surface "
@@ -35,6 +38,10 @@ _NOT_SAMPLES = {
     r"Table Header for Fixations": "SMI events (fixations), and no gaze samples. Export raw data",
 }
 _SIGNS_OF_FIXATIONS = re.compile(r"(fix|fixation|currentfix)?(dur|duration|start|end)(ms|s|time)?")
+
+
+Validity = Literal["flag", "code", "confidence", "score", "status", "state"]
+"""A score is a confidence on an unknown scale, so only 0 is known to mean lost."""
 
 
 class Eye(NamedTuple):
@@ -57,7 +64,7 @@ class Plan(NamedTuple):
     """None if only the values can tell."""
     origin: tuple[float, float] = (0.0, 0.0)
     """As shares of the screen. y runs up unless it is at the top; x runs left from the right."""
-    validity: Literal["flag", "code", "confidence", "status", "state"] = "flag"
+    validity: Validity = "flag"
 
 
 def time_unit_named(word: str) -> str | None:
@@ -89,27 +96,39 @@ def plan_for(request: Request, heading: Heading) -> Plan:
     pairs = {"": Eye(given["x"], given["y"])} if "x" in given else _pairs(keys, heading.units)
     if not pairs:
         raise YarbusError(f"{request.path} has gaze on the media only. Export it in DACS px.")
-    flags = {
-        side: tuple(
-            at for at, key in enumerate(keys) if any(map(_VALID.fullmatch, _rests(key, side)))
-        )
-        for side in _EYES
-    }
-    eyes = [
-        eye._replace(valid=flags[side] or (flags[""] if side else flags["left"] + flags["right"]))
-        for side, eye in pairs.items()
-    ]
+    eyes = _with_validity(pairs, keys, _VALID)
     if "bpogv" in keys and "x" not in given:
         eyes = [eyes[0]._replace(valid=(keys.index("bpogv"),))]
     unit = None if t is None else _time_unit(heading, t)
     plan = _known(Plan("table", t, unit, eyes, _coordinates(heading, eyes[0].x)), keys)
     if "valid" in given:
-        plan = _judged_by(plan, given["valid"])._replace(validity="flag")
+        plan = _judged_by(plan, given["valid"])._replace(validity=_validity(keys[given["valid"]]))
+    elif plan.format == "table" and (flags := [at for eye in eyes for at in eye.valid]):
+        plan = plan._replace(validity=_validity(keys[flags[0]]))
+    elif plan.format == "table":
+        plan = plan._replace(eyes=_with_validity(pairs, keys, _CONFIDENCE), validity="score")
     for at in (t, *(place for eye in plan.eyes for place in eye[:2])):
         named = list(zip(heading.names, heading.units, strict=True))
         if at is not None and named.count(named[at]) > 1:
             raise YarbusError(f"{request.path} has two columns called {heading.names[at]}.")
     return plan
+
+
+def _with_validity(pairs: dict[str, Eye], keys: list[str], sign: re.Pattern[str]) -> list[Eye]:
+    flags = {
+        side: tuple(
+            at for at, key in enumerate(keys) if any(map(sign.fullmatch, _rests(key, side)))
+        )
+        for side in _EYES
+    }
+    return [
+        eye._replace(valid=flags[side] or (flags[""] if side else flags["left"] + flags["right"]))
+        for side, eye in pairs.items()
+    ]
+
+
+def _validity(key: str) -> Validity:
+    return "code" if "tobii" in key else "confidence" if "conf" in key else "flag"
 
 
 def _known(plan: Plan, keys: list[str]) -> Plan:
@@ -203,6 +222,8 @@ def _pairs(keys: list[str], units: list[str]) -> dict[str, Eye]:
 
 def _coordinates(heading: Heading, at: int) -> str | None:
     said = keys_of(heading.names)[at] + " " + heading.units[at]
+    if re.search("%|pct|percent", heading.names[at] + heading.units[at]):
+        return "percent"
     for coordinates, sign in (
         ("fraction", "norm|displayarea"),
         ("px", "px|pix"),

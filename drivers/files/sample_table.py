@@ -11,14 +11,16 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import MAX_MS
 from ...stimuli.screen import MAX_PX, Screen
 from .columns import Columns
-from .gaze_file import MS_PER, Array, ArrayStream, GazeFile, Request, stated_screen
+from .gaze_file import MS_PER, SENTINELS, Array, ArrayStream, GazeFile, Request, stated_screen
 from .headings import Eye, Plan, has_gaze, keys_of, may_be_fixations, plan_for, refuse_other_kinds
 from .signs import (
+    DEGREES_REACH,
     ENOUGH_ROWS,
     FRACTIONS_REACH,
     STEPS_MS,
     UNIT_WORDS,
     are_blank,
+    are_uneven,
     reach,
     unit_fitting,
     usual_step,
@@ -33,10 +35,12 @@ _SAYS_SEEN = {
     "flag": lambda values: values == 1,
     "code": lambda values: values < 4,
     "confidence": lambda values: values >= 0.6,
+    "score": lambda values: values != 0,
     "state": lambda values: values % 2 == 1,
 }
 _MISSING_STATUS = ((20, 22), (2, 22))
 """ioHub's for a missing left eye, and right. The only eye of a table is missing under any."""
+_SHARES = {"fraction": 1.0, "percent": 0.01}
 _ASK = "Name the columns with --columns t=NAME,x=NAME,y=NAME"
 _log = logging.getLogger(__name__)
 
@@ -72,6 +76,8 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
     ids = first[extra["fpogid"]] if "fpogid" in extra else np.zeros(2)
     if len(ids) > 1 and (np.diff(ids) != 0).all():
         _refuse_fixations(request)
+    if plan.validity == "score" and not any(first[at].any() for e in plan.eyes for at in e.valid):
+        plan = plan._replace(eyes=[Eye(*eye[:2]) for eye in plan.eyes])  # never filled in
 
     start_ms = 0.0
     if plan.t is None:
@@ -127,7 +133,7 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
     where = f"gaze from {', '.join(used)} ({coordinates})"
     taken = f"time from {when}; {where}; validity from {', '.join(flags) or 'no column'}"
     is_ours = when == "t_ms in milliseconds" and where == "gaze from x, y (px)"
-    units = "fraction" if coordinates == "fraction" else "raw" if coordinates == "raw" else "px"
+    units = "fraction" if coordinates in _SHARES else "raw" if coordinates == "raw" else "px"
     is_plain = is_ours and set(flags) <= {"valid"}
     return GazeFile(
         plan.format, ArrayStream(arrays), units, screen, taken="" if is_plain else taken
@@ -147,7 +153,11 @@ def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> 
     fits = unit_fitting(step)
     unit = plan.time_unit or fits
     step_ms = step * MS_PER[unit or "ms"]
-    if may_be_fixations(heading.names) and (unit != fits or step_ms > 110 or not unit):
+    # Fixations 500 ms apart would pass for samples 500 µs apart.
+    is_misread = not plan.time_unit and (step_ms < 0.45 or (step_ms < 2 and are_uneven(times)))
+    if may_be_fixations(heading.names) and (
+        unit != fits or step_ms > 110 or not unit or is_misread
+    ):
         _refuse_fixations(request)
     look = f"look like {UNIT_WORDS[fits]}" if fits else "fit no tracker's rate"
     apart, is_long = f"The times in {request.path} are {step:g} apart", len(times) >= ENOUGH_ROWS
@@ -176,6 +186,12 @@ def _guess(request: Request, plan: Plan, columns: Columns) -> str:
     if (len(xy) < ENOUGH_ROWS and not is_centred) or not len(xy):
         return "px"
     if reach(xy) > (30 if is_centred else FRACTIONS_REACH):
+        if not is_centred and reach(xy) <= DEGREES_REACH:
+            _log.warning(
+                "The gaze in %s stays near 0, 0, so it may not be in pixels. If it is in degrees, "
+                "give --px-per-deg 1; if in pixels, --coordinates px.",
+                request.path,
+            )
         return "px"
     if is_centred or np.mean(xy < 0) > 0.25:
         advice = "Give its units: --coordinates height, norm, centre-px or fraction"
@@ -190,8 +206,8 @@ def _placing(
     is_centred = coordinates in ("centre-px", "height", "norm")
     origin = np.array((0.5, 0.5) if is_centred else plan.origin)
     signs = np.array([-1.0 if origin[0] == 1 else 1.0, -1.0 if origin[1] else 1.0])
-    if coordinates == "fraction" or not origin.any():
-        return signs, origin
+    if coordinates in _SHARES or not origin.any():
+        return signs * _SHARES.get(coordinates, 1.0), origin
     if screen is None:
         fault = "does not measure from the screen's top left"
         raise YarbusError(f"{request.path} {fault}. Give the screen's size: --screen 1920x1080.")
@@ -205,7 +221,7 @@ def _gaze(plan: Plan, piece: dict[int, Array], zeros_count: bool) -> tuple[Array
     for number, eye in enumerate(plan.eyes):
         xy = piece[eye.x] if eye.x == eye.y else np.column_stack([piece[eye.x], piece[eye.y]])
         x, y = xy.T
-        sound = (abs(x) < MAX_PX) & (abs(y) < MAX_PX) & (x != -32768) & (y != -32768)
+        sound = (abs(x) < MAX_PX) & (abs(y) < MAX_PX) & ~np.isin(xy, SENTINELS).any(1)
         sound &= _says_seen(plan, eye, number, piece)
         blank = sound & are_blank(x, y) & (not zeros_count)
         had_zeros |= bool(blank.any())

@@ -9,6 +9,7 @@ STEPS_MS = (0.2, 140.0)
 ENOUGH_ROWS = 5
 UNIT_WORDS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 FRACTIONS_REACH = 1.5
+DEGREES_REACH = 50.0
 
 
 def usual_step(times: Array) -> float:
@@ -18,6 +19,13 @@ def usual_step(times: Array) -> float:
         return 0.0
     # A coarse clock gives several samples the same time.
     return float(np.median(steps[steps > 0]) * np.mean(steps != 0))
+
+
+def are_uneven(times: Array) -> bool:
+    """As the starts of fixations are, and a tracker's ticks are not."""
+    steps = np.diff(times[np.abs(times) < 1e20])
+    low, high = np.quantile(steps[steps > 0], (0.25, 0.75))
+    return bool(high > 1.15 * low)
 
 
 def unit_fitting(step: float) -> str | None:

@@ -111,13 +111,13 @@ class Table:
             if math.isnan(time) and self.columns[name][row].lower() != "nan":
                 raise self.error(row, name, "is not a time")
 
-    def flags(self, name: str) -> list[bool]:
+    def flags(self, name: str, advice: str = "") -> list[bool]:
         """A column of 1 and 0, or words for them. An empty cell is false."""
         cells = [_FLAGS.get(cell.lower(), cell.replace(",", ".")) for cell in self.columns[name]]
         numbers = self._parse(name, cells)
         for row, number in enumerate(numbers):
             if number > 0 and number != 1:
-                raise self.error(row, name, "should be 1 or 0")
+                raise self.error(row, name, "should be 1 or 0" + advice)
         return [number == 1 for number in numbers]
 
     def error(self, row: int, name: str, fault: str) -> YarbusError:

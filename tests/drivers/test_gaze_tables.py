@@ -171,3 +171,58 @@ def test_a_word_list_is_not_guessed_at(tmp_path, content, cause):
     (tmp_path / "words.txt").write_bytes(content)
     with pytest.raises(YarbusError, match=cause):
         read_word_list(tmp_path / "words.txt")
+
+
+def table(tmp_path, heading, cells):
+    """A row every 10 ms."""
+    lines = [f"time,{heading}", *(f"{10 * at},{its}" for at, its in enumerate(cells))]
+    (tmp_path / "a.csv").write_text("\n".join(lines) + "\n")
+    return tmp_path / "a.csv"
+
+
+def test_fixations_are_not_taken_for_samples_in_microseconds(tmp_path):
+    def spaced(steps):
+        body = "".join(f"{t},500,300,280\n" for t in np.cumsum(steps * 5))
+        (tmp_path / "a.csv").write_text("time,x,y,duration\n" + body)
+        return tmp_path / "a.csv"
+
+    for steps in ([350, 460, 620], [250] * 3):
+        assert "fixations, not samples" in run(spaced(steps)).output
+    assert np.diff(rows(spaced([499, 500, 501]))[:, 0]) == pytest.approx(0.5, abs=0.01)
+
+
+def test_an_eye_at_a_sentinel_is_not_averaged_in(tmp_path):
+    path = table(tmp_path, "lx,ly,rx,ry", ["-9999,-9999,400,300"] * 6)
+    assert rows(path)[0, 1:].tolist() == [400, 300, 1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "options", "seen"),
+    [
+        ("confidence", "0.99 0 0.3", "", [1, 0, 1]),
+        ("confidence", "0.99 0 0.3", "--columns valid=confidence", [1, 0, 0]),
+        ("confidence", "high low 0", "", [1, 1, 0]),
+        ("confidence", "0 0 0", "", [1, 1, 1]),
+        ("tobii_validity", "0 4 1", "", [1, 0, 1]),
+    ],
+)
+def test_other_kinds_of_validity(tmp_path, heading, cells, options, seen):
+    path = table(tmp_path, f"x,y,{heading}", [f"400,300,{its}" for its in cells.split()])
+    assert rows(path, options)[:, 3].tolist() == seen
+
+
+def test_codes_under_a_plain_heading_are_refused_with_a_next_step(tmp_path):
+    assert "tobii_validity" in run(table(tmp_path, "x,y,validity", ["9,9,0", "9,9,4"])).output
+
+
+def test_percent_is_of_the_screen(tmp_path):
+    assert rows(table(tmp_path, "x (%),y (%)", ["50,25"] * 6), SCREEN)[0, 1:3].tolist() == [
+        960,
+        270,
+    ]
+
+
+def test_gaze_that_may_be_in_degrees_is_told_of(tmp_path):
+    path = table(tmp_path, "x,y", ["-14,6"] * 6)
+    assert "degrees" in run(path).stderr
+    assert "degrees" not in run(path, "--coordinates px").stderr
