@@ -9,11 +9,10 @@ import numpy as np
 
 from ..stimuli.errors import YarbusError
 from ..stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Area, Study, Viewing, stimulus_key
-from .decoding.scenes import SceneInference, inferences, lasting
+from .decoding.scenes import SceneInference, aligned, inferences, lasting
 from .emissions.areas import AreaEmissions, kind_of
 from .emissions.family import Observations
 from .emissions.places import adapted, find_places
-from .gaze.offsets import Offset
 from .hmm.topology import Array
 from .scene_model import (
     ANY_PICTURE,
@@ -63,7 +62,8 @@ def train_scene(study: Study) -> SceneModel:
     study, tasks = replace(study, trials=trials), sorted(counts)
     people = len({trial.participant for trial in trials})
     by_person = attrgetter("participant" if people > 1 else "trial")
-    study = _aligned(study, _fit(study, tasks))
+    # Without each person's offset, places are as sharp as the picture's own parts.
+    study = replace(study, trials=aligned(study.trials, inferences(study, _fit(study, tasks))))
     model = _fit(study, tasks)
     return replace(
         model,
@@ -89,20 +89,6 @@ def by_stimulus(trials: Sequence[Viewing]) -> dict[str, list[Viewing]]:
     for trial in trials:
         groups[trial.stimulus].append(trial)
     return groups
-
-
-def _aligned(study: Study, rough: SceneModel) -> Study:
-    """Without each person's offset, so that places are as sharp as the picture's own parts."""
-    on, offsets = inferences(study, rough), defaultdict[str, Offset](Offset)
-    for stimulus, trials in by_stimulus(study.trials).items():
-        for trial in trials:
-            on(stimulus).teach(offsets[trial.participant], trial.fixations)
-    scale = study.px_per_deg or USUAL_PX_PER_DEG
-    trials = [
-        replace(trial, fixations=offsets[trial.participant].removed(trial.fixations, scale))
-        for trial in study.trials
-    ]
-    return replace(study, trials=trials)
 
 
 def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneModel:
