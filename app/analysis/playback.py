@@ -35,7 +35,7 @@ from ..formats.recording.records import (
     text_after,
 )
 from ..studies.folders import is_study, load_study
-from ..studies.pictures import Viewed, viewed
+from ..studies.pictures import Viewed, recorded_tasks, viewed
 from .decoding import ASSUMED_PX_PER_DEG
 from .gaze import Missing, in_pixels
 from .loading import iter_trials
@@ -140,7 +140,7 @@ class Playback:
     def _read_recording(self, recording: Recording) -> None:
         px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
         calibration, keyboard, area, then = None, None, None, Choices()
-        own, language = PersonalWords(), ""
+        own, language, tasks = PersonalWords(), "", None
         for item in recording:
             text = text_after(text, item)
             match item:
@@ -156,7 +156,8 @@ class Playback:
                 case Changed() if item.settings.get("language"):
                     language = str(item.settings["language"])
                 case Note() if its := viewed(item):
-                    self._add_viewed(its, its.path(recording), px_per_deg)
+                    tasks = recorded_tasks(recording) if tasks is None else tasks
+                    self._add_viewed(its, its.path(recording), px_per_deg, tasks)
                 case Shown():
                     keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
                 case Word() | Searched():
@@ -205,12 +206,12 @@ class Playback:
                 vocabulary.add(known)
         return vocabulary.lexicon, vocabulary.prior_after(context)
 
-    def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float) -> None:
+    def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float, tasks: list[str]) -> None:
         if len(inside := self._between(its.start_ms, its.end_ms)):
             self._fill(int(inside[0]), px_per_deg)
             stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=its.task)
             stretch.title, stretch.original = f"Trial {its.trial}", its.top
-            stretch.scene = Scene(path, its.box, its.areas_on_screen())
+            stretch.scene = Scene(path, its.box, its.areas_on_screen(), tasks)
             self.stretches.append(stretch)
 
     def _read_study(self, study: Study) -> None:
@@ -228,7 +229,7 @@ class Playback:
                     times.append(self._clock_ms)
                 stretch.fixations.append(Fixation(times[0], times[1], its.x, its.y))
             stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
-            stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas)
+            stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas, study.tasks)
             self.stretches.append(stretch)
 
     def _read_trials(self, folder: Path, px_per_deg: float | None) -> None:

@@ -46,6 +46,8 @@ class Scene(NamedTuple):
     box: Box | None
     """None: at its own size, from the origin."""
     areas: Sequence[Area]
+    tasks: Sequence[str] = ()
+    """Those of its design, if it has one. Some may have no area."""
 
 
 @dataclass
@@ -121,7 +123,7 @@ def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> De
 
 def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
     """Looks are coloured by the task that was set, as the areas are; or else by the likeliest."""
-    inference = SceneInference(scene.areas, px_per_deg=px_per_deg)
+    inference = SceneInference(scene.areas, px_per_deg=px_per_deg, tasks=scene.tasks)
     course = inference.course(fixations, range(1, len(fixations) + 1))
     order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
     task = task if task in inference.tasks else inference.tasks[order[0]]

@@ -15,7 +15,16 @@ from .study_evaluation import Example, StudyEvaluation
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_METHOD_INKS = ("#0072B2", "#56B4E9", "#999999", "#000000", "#009E73", "#CC79A7", "#D55E00")
+_METHOD_INKS = (
+    "#0072B2",
+    "#56B4E9",
+    "#999999",
+    "#000000",
+    "#009E73",
+    "#CC79A7",
+    "#D55E00",
+    "#E69F00",
+)
 STATE_INKS = {SOUGHT: "#009E73", NEAR: "#56B4E9", TOWARD: "#56B4E9", OTHER: "#E69F00"}
 _ELSEWHERE_INK = "#777777"
 _LONGEST_SIDE_PX = 1200
@@ -63,13 +72,15 @@ def state_ink(name: str) -> str:
 def _panel(axes: Any, study: Study, example: Example) -> None:
     from matplotlib.font_manager import findfont, get_font
     from matplotlib.patches import Rectangle
-    from PIL import Image
+    from PIL import Image, ImageOps
 
     trial, chances, attention = example
     guess = max(chances, key=chances.__getitem__, default="")
     if path := study.pictures.get(trial.stimulus):
         try:
             with Image.open(path) as image:
+                if image.format != "PNG":  # as Qt shows it
+                    ImageOps.exif_transpose(image, in_place=True)
                 extent = (0, image.width, image.height, 0)
                 image.thumbnail((_LONGEST_SIDE_PX, _LONGEST_SIDE_PX))
                 axes.imshow(np.asarray(image.convert("RGBA")), extent=extent, alpha=0.6)

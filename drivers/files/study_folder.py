@@ -129,6 +129,10 @@ def read_areas(table: Table) -> dict[str, list[Area]]:
         its.append(
             Area(_plain(table.columns["label"][row]), x, y, width, height, _plain(tasks[row]))
         )
+    for stimulus, its in areas.items():
+        if all(area.width and max(map(abs, area.box)) <= 1 for area in its):
+            fault = f"The areas of {stimulus[:80]!r} in {table.path} look like fractions"
+            raise YarbusError(f"{fault}. Give them in the picture's pixels.")
     return dict(areas)
 
 
@@ -171,16 +175,27 @@ def _fixations(table: Table) -> dict[tuple[str, str], list[Fixation]]:
     participants, trials = table.columns["participant"], table.columns["trial"]
     ids = {cell: identity(cell) for cell in {*participants, *trials}}
     gaze: dict[tuple[str, str], list[Fixation]] = defaultdict(list)
+    met, repeats = set[tuple[object, ...]](), list[int]()
     for row, (x, y, duration_ms, *start) in enumerate(zip(*columns, strict=True)):
         if not (abs(x) < MAX_PX and abs(y) < MAX_PX):
             continue
-        its = gaze[ids[participants[row]], ids[trials[row]]]
+        key = ids[participants[row]], ids[trials[row]]
+        if (look := (key, x, y, duration_ms, *start)) in met:
+            repeats.append(table.line_numbers[row])
+            if timed:  # without a start, it may be a second look just like the first
+                continue
+        met.add(look)
+        its = gaze[key]
         start_ms = start[0] if start else its[-1].end_ms if its else 0.0
         if not 0 <= duration_ms < MAX_MS:
             raise table.error(row, "duration_ms", "is not a duration")
         if not math.isfinite(start_ms):
             raise table.error(row, "start_ms", "is not a time")
         its.append(Fixation(start_ms, start_ms + duration_ms, x, y))
+    if repeats:
+        fault = "%d rows of %s repeat a fixation of their trial, first on line %d. They are %s."
+        fate = "left out" if timed else "counted again: remove them if they are copies"
+        _log.warning(fault, len(repeats), table.path, repeats[0], fate)
     every = [its for fixations in gaze.values() for its in fixations]
     if len(every) > 5 and max(its.duration_ms for its in every) < 10:
         raise YarbusError(f"The durations in {table.path} look like seconds. Give milliseconds.")

@@ -10,7 +10,10 @@ import pytest
 from PIL import Image
 
 from yarbus import Fixation, YarbusError
-from yarbus.app.analysis.study_evaluation import cross_validate
+from yarbus.app.analysis.gaze import Missing
+from yarbus.app.analysis.playback import Choices, Playback
+from yarbus.app.analysis.study_evaluation import Example, cross_validate
+from yarbus.app.analysis.study_plots import accuracy_plot, attention_plot
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
 from yarbus.drivers.files import text
@@ -94,6 +97,9 @@ def test_a_designs_task_without_an_area_is_inferred_as_it_was_live(yarbus, tmp_p
     live = dict(next(its for its in lines if its["final"])["tasks"])
     later = dict(json.loads(yarbus("infer", tmp_path / "raw").stdout.splitlines()[0])["tasks"])
     assert "idle" in later and later == pytest.approx(live, abs=0.1)
+    playback = Playback(next((tmp_path / "raw").glob("*.jsonl")), Missing())
+    at = next(at for at, its in enumerate(playback.stretches) if its.scene)
+    assert "idle" in playback.analyse(at, Choices()).history
 
 
 def gaze(tmp_path, heading, rows):
@@ -130,3 +136,28 @@ def test_a_photograph_is_turned_as_its_exif_says(qapp, tmp_path):
     (picture,) = read_plan(tmp_path / "d.toml", tmp_path / "out").pictures
     shown = upright(tmp_path / "out" / "pictures" / "a.jpg")
     assert (picture.width, picture.height) == (shown.width(), shown.height()) == (20, 40)
+    trial = Viewing("p", "1", "a", [Fixation(0, 200, 5, 5)])
+    figure = attention_plot(Study([trial], {}, {"a": tmp_path / "a.jpg"}), [Example(trial, {}, [])])
+    assert figure.axes[0].images[0].get_array().shape[:2] == (40, 20)
+
+
+ONE_TRIAL = {"participant": [9], "trial": [9], "stimulus": ["s"]}
+TWICE = dict.fromkeys(("participant", "trial", "x", "y", "duration_ms"), (9, 9))
+
+
+@pytest.mark.parametrize(("starts", "count"), [({}, 2), ({"start_ms": (0, 0)}, 1)])
+def test_repeated_fixations_are_told_of(caplog, starts, count):
+    assert len(load_study(ONE_TRIAL, fixations=TWICE | starts).trials[0].fixations) == count
+    assert "repeat a fixation of their trial, first on line 3" in caplog.text
+
+
+def test_areas_in_fractions_are_refused():
+    areas = {"stimulus": "s", "label": "a"} | dict.fromkeys(("x", "y", "width", "height"), (0.4,))
+    with pytest.raises(YarbusError, match=r"areas of 's' .* look like fractions"):
+        load_study(ONE_TRIAL, fixations=TWICE, areas=areas)
+
+
+def test_every_method_has_its_curve():
+    study = two_areas(lambda _, number: "ab"[number % 2])
+    result = cross_validate(replace(study, trials=[t for t in study.trials if t.participant < "2"]))
+    assert len(accuracy_plot(result).axes[0].lines) == len(result.chances) == 8

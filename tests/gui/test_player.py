@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from PIL import Image
 
 from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.player.window import Player
@@ -61,3 +62,16 @@ def test_it_opens_trial_folders_and_exports_and_refuses_the_rest(player, data):
     assert len(player.analysis.fixations) > 4
     player.open(data / "exports" / "smi_begaze_events.txt")
     assert "no gaze samples" in player.message.text()
+
+
+def test_a_study_is_stepped_by_trial_over_upright_pictures(player, tmp_path):
+    assert player.onward.text() == "Word »" and player.key["similar"].isVisible()
+    (study := tmp_path / "study").joinpath("pictures").mkdir(parents=True)
+    (study / "trials.csv").write_text("participant,trial,stimulus\np,1,a\n")
+    (study / "fixations.csv").write_text("participant,trial,x,y,duration_ms\np,1,5,5,200\n")
+    (exif := Image.Exif())[0x0112] = 6
+    Image.new("RGB", (40, 20)).save(study / "pictures" / "a.jpg", exif=exif)
+    player.open(study)
+    assert player.onward.text() == "Trial »" and not player.key["similar"].isVisible()
+    (picture,) = (its for its in player.scan_path.widget.plotItem.items if hasattr(its, "pixmap"))
+    assert picture.pixmap().size().toTuple() == (20, 40)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 from ....models.hmm.topology import Array
 from ....stimuli.screen import Box
 from ...analysis.stretches import Analysis, Scene, Stretch
+from ..experiment import upright
 from ..plotting import plot, screen_plot, text_item
 from ..screens import rect
 from ..theme import current_theme
@@ -23,6 +24,13 @@ STATE_INKS = {
     "dissimilar": "#d55e00",
     "off-target": "#d55e00",
     "after": "#8b94a1",
+}
+WORD_KEY = {state: state for state in STATE_INKS if state != "off-target"}
+PICTURE_KEY = {
+    "target": "target",
+    "again": "near it",
+    "off-target": "other area",
+    "after": "by the last look, or elsewhere",
 }
 _UNKNOWN_INK = "#8b94a1"
 _WORD_INKS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
@@ -63,7 +71,7 @@ class ScanPath:
 
     def _show_scene(self, scene: Scene, task: str) -> Box | None:
         """Returns the picture's place, if it is there."""
-        box, pixmap = scene.box, QPixmap(scene.path) if scene.path else QPixmap()
+        box, pixmap = scene.box, upright(scene.path) if scene.path else QPixmap()
         if not pixmap.isNull():
             box = box or Box.from_edges(0, 0, pixmap.width(), pixmap.height())
             picture = QGraphicsPixmapItem(pixmap)

@@ -37,7 +37,7 @@ from ..application import (
 )
 from ..theme import current_theme
 from .choices import ChoicesForm
-from .views import STATE_INKS, ScanPath, Traces
+from .views import PICTURE_KEY, STATE_INKS, WORD_KEY, ScanPath, Traces
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
@@ -47,7 +47,7 @@ class Player(QWidget):
         super().__init__()
         self.playback: Playback | None = None
         self.analysis: Analysis | None = None
-        self.t_ms, self.index = 0.0, -1
+        self.t_ms, self.index, self._step = 0.0, -1, "Word"
         self._ticked_ms = clock_ms()
         self.scan_path, self.traces, self.form = (
             ScanPath(),
@@ -64,6 +64,9 @@ class Player(QWidget):
         )
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.play = button("Play", self.toggle, primary=True)
+        self.back = button("", lambda: self.step_word(-1))
+        self.onward = button("", lambda: self.step_word(1))
+        self.key = {state: label() for state in STATE_INKS}
         self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(_SPEEDS.index(1))
         past = [(path, name) for name in profile_names() for path in Profile(name).recordings()]
@@ -91,6 +94,7 @@ class Player(QWidget):
         self._timer.setInterval(30)
         self._timer.stop()
         self._lay_out()
+        self._name_things(WORD_KEY)
         self.heading.setText("Open a file, or choose a past session")
 
     def open(self, path: Path) -> None:
@@ -102,6 +106,11 @@ class Player(QWidget):
     def show_playback(self, playback: Playback, name: str) -> None:
         self.playback, self.index = playback, -1
         self.setWindowTitle(f"Yarbus – {name}")
+        has_pictures = any(its.scene for its in playback.stretches)
+        self._step = (
+            "Trial" if any(its.scene or its.items for its in playback.stretches) else "Word"
+        )
+        self._name_things(PICTURE_KEY if has_pictures else WORD_KEY)
         self.slider.setRange(0, int(playback.duration_ms) + 1)
         first = next((at for at, its in enumerate(playback.stretches) if its.title), 0)
         self.seek(playback.span_ms(first)[1])
@@ -173,7 +182,8 @@ class Player(QWidget):
         )
         self.traces.show(analysis)
         self.heading.setText(
-            ": ".join(filter(None, (stretch.title, stretch.word))) or "No word is under way"
+            ": ".join(filter(None, (stretch.title, stretch.word)))
+            or f"No {self._step.lower()} is under way"
         )
         self.text.setText(stretch.text[-70:] and f"Text so far: {stretch.text[-70:]}")
         self.original.setText(_ranking(stretch.original) or "none")
@@ -181,6 +191,13 @@ class Player(QWidget):
             _ranking((word, its[-1]) for word, its in analysis.history.items()) or "none"
         )
         self.seek(self.t_ms)
+
+    def _name_things(self, states: dict[str, str]) -> None:
+        self.back.setText(f"« {self._step}")
+        self.onward.setText(f"{self._step} »")
+        for state, key in self.key.items():
+            tint(key, f"● {states.get(state, '')}", STATE_INKS[state])
+            key.setVisible(state in states)
 
     def _complain(self, message: str) -> None:
         tint(self.message, message, current_theme().bad)
@@ -205,11 +222,9 @@ class Player(QWidget):
             results.addWidget(label(title, bold=True), 0, column)
             results.addWidget(ranking, 1, column)
         side.addLayout(results)
-        for state, ink in STATE_INKS.items():
-            if state != "off-target":
-                tint(key := label(), f"● {state}", ink)
-                key.setWordWrap(False)
-                legend.addWidget(key)
+        for key in self.key.values():
+            key.setWordWrap(False)
+            legend.addWidget(key)
         legend.addStretch()
         legend.addWidget(self.heat)
         plots = QGridLayout()
@@ -225,11 +240,11 @@ class Player(QWidget):
         main.addLayout(legend)
         main.addWidget(self.slider)
         steps = [
-            button("« Word", lambda: self.step_word(-1)),
+            self.back,
             button("‹ Fixation", lambda: self.step_fixation(-1)),
             self.play,
             button("Fixation ›", lambda: self.step_fixation(1)),
-            button("Word »", lambda: self.step_word(1)),
+            self.onward,
         ]
         main.addLayout(row(*steps, self.speed, None, self.clock))
         whole = QHBoxLayout(self)
