@@ -45,7 +45,7 @@ class NeuralModel:
         """`neural` names the default model. The first use of a name downloads it."""
         self.name = name = str(name_or_folder)
         if not is_installed():
-            raise YarbusError(f"The language model {name} needs: pip install 'yarbus[neural]'")
+            raise YarbusError(f"The language model {name} needs Yarbus installed with [neural].")
         from tokenizers import Tokenizer
 
         self._lock = threading.Lock()
