@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,17 @@ def test_text_is_spoken_as_set_stopped_and_copied(outputs, qapp):
     assert outputs.speech.is_speaking and qapp.clipboard().text() == "Café <b>"
     outputs.carry_out(Speak(""))
     assert not outputs.speech.is_speaking and outputs.posted == []
+
+
+def test_a_sample_waits_for_the_voice_that_is_on_trial(outputs, monkeypatch, qtbot):
+    ready, said = threading.Event(), []
+    monkeypatch.setattr(outputs.speech, "_load", lambda *_: ready.wait(10))
+    monkeypatch.setattr(outputs.speech, "say", said.append)
+    outputs.carry_out(Speak("Hello", Settings(voice="another")))
+    qtbot.wait(20)
+    assert not said
+    ready.set()
+    qtbot.waitUntil(lambda: said == ["Hello"])
 
 
 def test_an_engine_that_reads_xml_gets_text_as_text(outputs, monkeypatch):

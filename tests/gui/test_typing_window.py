@@ -11,6 +11,7 @@ from gazer import setup_for
 from pixels import where
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QPushButton
 
 from yarbus import Decoder, load_model, load_trials
 from yarbus.app.formats.profile import Profile
@@ -243,6 +244,24 @@ def test_it_starts_at_login_only_while_that_is_set(live, tmp_path, monkeypatch):
         its.change(start_at_login=wanted)
         scene(its)
         assert (tmp_path / "autostart" / "yarbus.desktop").exists() == wanted
+
+
+def test_the_session_hears_when_a_switch_cannot_reach_the_window(live):
+    its = live(send_keys=True, switch_selects=True, rest_selects=False)
+    its.live.feed.close()
+    its.open_settings()
+    its.follow_screen()
+    scene(its)
+    assert its.live.runner.session._chooser.is_deaf
+
+
+def test_a_change_of_language_reaches_the_windows_own_buttons(live):
+    its = live()
+    its.change(language="de")
+    scene(its)
+    assert "Einstellungen" in [button.text() for button in its.findChildren(QPushButton)]
+    its.change(language="en")
+    scene(its)
 
 
 def test_with_send_on_helpers_stay_on_top_and_leave_call_clear_and_alive(live, iscan, qtbot):
