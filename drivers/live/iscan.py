@@ -7,7 +7,6 @@ import time
 from typing import IO
 
 import serial
-from serial.tools import list_ports
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
@@ -27,6 +26,9 @@ _CHECKLIST = (
 
 
 def serial_ports() -> list[str]:
+    # Here, so that a system which cannot list its ports can still read files.
+    from serial.tools import list_ports
+
     return sorted(port.device for port in list_ports.comports())
 
 
