@@ -76,5 +76,5 @@ def test_a_model_that_cannot_run_gets_one_line(folder):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(hub, "_EXTRA", ("not_a_package",))
-    with pytest.raises(YarbusError, match=r"yarbus\[neural\]"):
+    with pytest.raises(YarbusError, match=r"with \[neural\]"):
         NeuralModel()
