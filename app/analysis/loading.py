@@ -10,6 +10,7 @@ from ...drivers.files.trial_folder import read_trial_folder
 from ...models.decoding.tasks import TaskInference
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
+from ...models.language.prior import Context
 from ...models.model import Model
 from ...stimuli import given
 from ...stimuli.display import Item
@@ -56,6 +57,11 @@ def recordings_in(path: Path) -> list[Recording]:
     if any(file.name.lower().startswith("trials.") for file in path.iterdir()):
         return []
     return [Recording(file) for file in sorted(path.glob("*.jsonl")) if is_recording(file)]
+
+
+def recorded_context(details: Mapping[str, str], text: str = "") -> Context:
+    """What a word followed. `text` stands in where that was not recorded."""
+    return Context(details.get("context", text), details.get("partner", ""))
 
 
 def load_trials(path: str | PathLike[str]) -> list[Trial]:

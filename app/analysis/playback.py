@@ -38,7 +38,7 @@ from ..studies.folders import is_study, load_study
 from ..studies.pictures import Viewed, recorded_tasks, viewed
 from .decoding import ASSUMED_PX_PER_DEG
 from .gaze import Missing, in_pixels
-from .loading import iter_trials
+from .loading import iter_trials, recorded_context
 from .stretches import Analysis, Choices, Scene, Stretch, decode_word, infer_count, infer_scene
 
 _LONGEST_STRETCH_MS = 30_000
@@ -176,8 +176,7 @@ class Playback:
                     if isinstance(item, Word):
                         stretch.word, stretch.adaptation = item.word, item.adaptation
                         if language := item.details.get("language", language):
-                            before = item.details.get("context", text[-1000:])
-                            context = Context(before, item.details.get("partner", ""))
+                            context = recorded_context(item.details, text[-1000:])
                             stretch.prior = functools.partial(
                                 self._prior, language, own, context, item
                             )

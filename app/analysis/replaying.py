@@ -8,7 +8,6 @@ from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.language.lexicon import Lexicon
 from ...models.language.personal import WORD, Vocabulary
-from ...models.language.prior import Context
 from ...models.language.script import script_for
 from ...models.model import Model
 from ...stimuli.gaze import Sample, Tick
@@ -26,7 +25,7 @@ from ..formats.recording.records import (
 from ..text import edits
 from ..typing.effects import Effect
 from ..typing.session import Session
-from .loading import with_samples
+from .loading import recorded_context, with_samples
 
 _CONTEXT = 400
 
@@ -81,8 +80,7 @@ def redecoded_text(recording: Recording, how: Redecoding, listener: Callable[[Wo
                 decoder = Decoder(
                     vocabulary.lexicon, shown.keyboard, shown.px_per_deg, model, adaptation=known
                 )
-                context = Context(details.get("context", text), details.get("partner", ""))
-                decoder.set_prior(vocabulary.prior_after(context))
+                decoder.set_prior(vocabulary.prior_after(recorded_context(details, text)))
                 for fixation in filter(
                     shown.counts, detect_fixations(samples, shown.px_per_deg, ivt)
                 ):

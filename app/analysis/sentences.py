@@ -8,9 +8,9 @@ from ...models.decoding.sentences import SentenceDecoder
 from ...models.gaze.adaptation import Adaptation
 from ...models.language.language_model import LanguageModel
 from ...models.language.lexicon import Lexicon
-from ...models.language.prior import Context
 from ...models.model import Model
 from .decoding import Trace
+from .loading import recorded_context
 
 _OPEN_WORDS = 12
 """Nobody is reading along, so a word can stay open to what follows it for longer."""
@@ -42,7 +42,7 @@ def decode_sentences(
             adapt=adapt,
             open_words=_OPEN_WORDS,
         )
-        context = Context(trial.details.get("context", ""), trial.details.get("partner", ""))
+        context = recorded_context(trial.details)
         decoder.start(context)
         for fixation in trace.fixations:
             decoder.update(fixation, trial.samples)

@@ -39,11 +39,11 @@ def infer_tasks(
 def train_study(study: Study | File, out: File | None = None) -> SceneModel:
     """The `scene` model, which is also written to `out` if that is given."""
     out = None if out is None else given.path(out, "out")
-    if out and Path(out).exists() and not is_model_file(Path(out)):
+    if out and out.exists() and not is_model_file(out):
         raise YarbusError(f"{out} exists and is not a model, so it is left alone.")
     model = train_scene(_study(study))
     if out:
-        save_model(Path(out), model)
+        save_model(out, model)
     return model
 
 
