@@ -16,23 +16,30 @@ import numpy as np
 from common import everyone, fitted_without, percent, real_traces
 
 from yarbus import Lexicon, Model, load_model
-from yarbus.app.analysis.decoding import Trace, decode_traces, load_lexicon, traces_of
-from yarbus.app.analysis.training import train
+from yarbus.app.analysis.words.decoding import (
+    TrialFixations,
+    decode_traces,
+    load_lexicon,
+    traces_of,
+)
+from yarbus.app.analysis.words.training import train
 from yarbus.app.studies.design import nested_lexicons, simulated_typing_trials
 from yarbus.drivers.simulated.eye import CONDITIONS
-from yarbus.models.builtin import untrained_model
 from yarbus.models.gaze.fixations import PAPER
 from yarbus.models.hmm.topology import Moves
+from yarbus.models.words.builtin import untrained_model
 
 DATA = Path(sys.argv[1])
 COMMON = Lexicon.for_language()
 
 
-def main_set(traces: list[Trace] | None = None) -> list[Trace]:
+def main_set(traces: list[TrialFixations] | None = None) -> list[TrialFixations]:
     return [trace for trace in traces or everyone(DATA) if trace.trial.details["study"] == "main"]
 
 
-def score(traces: list[Trace], lexicon: Lexicon, model: Model, adapt: bool = True) -> list[tuple]:
+def score(
+    traces: list[TrialFixations], lexicon: Lexicon, model: Model, adapt: bool = True
+) -> list[tuple]:
     """Rank (11 past the tenth), the top word's probability, and `no_word`."""
     rows = []
     for trace, posterior in decode_traces(traces, lexicon, model, adapt):
@@ -41,7 +48,9 @@ def score(traces: list[Trace], lexicon: Lexicon, model: Model, adapt: bool = Tru
     return rows
 
 
-def held_out(traces: list[Trace], lexicon: Lexicon, change: object = None, **how: bool) -> list:
+def held_out(
+    traces: list[TrialFixations], lexicon: Lexicon, change: object = None, **how: bool
+) -> list:
     rows = []
     for person in dict.fromkeys(trace.trial.participant for trace in traces):
         model = fitted_without(DATA, person)
@@ -50,7 +59,7 @@ def held_out(traces: list[Trace], lexicon: Lexicon, change: object = None, **how
     return rows
 
 
-def report(label: str, traces: list[Trace], ranks: list[int]) -> None:
+def report(label: str, traces: list[TrialFixations], ranks: list[int]) -> None:
     groups = {}
     for trace, rank in zip(traces, ranks, strict=True):
         for name in (trace.trial.participant, trace.trial.keyboard.name):
@@ -60,7 +69,9 @@ def report(label: str, traces: list[Trace], ranks: list[int]) -> None:
     print(f"  {label:28} top-1 {first}  top-5 {five}  {each}", flush=True)
 
 
-def compare(title: str, traces: list[Trace], lexicon: Lexicon, rows: list, authors: bool) -> None:
+def compare(
+    title: str, traces: list[TrialFixations], lexicon: Lexicon, rows: list, authors: bool
+) -> None:
     print(f"{title}: {len(traces)} words")
     report("Yarbus", traces, [row[0] for row in rows])
     right, sure = np.array([row[0] == 1 for row in rows]), np.array([row[1] for row in rows])
@@ -198,7 +209,7 @@ def shuffled() -> None:
         models["default, untrained"] = untrained_model("default")
         for name, model in models.items():
             traces = list(traces_of(trials, model.usual_ivt))
-            scores = [score(traces, lexicons[n], model, not model.is_papers) for n in (26, 312)]
+            scores = [score(traces, lexicons[n], model, not model.is_from_paper) for n in (26, 312)]
             each = " / ".join(percent([row[0] == 1 for row in rows]) for rows in scores)
             print(f"simulated, {condition}, {len(traces)} trials, {name}: {each}", flush=True)
 

@@ -16,7 +16,7 @@ from yarbus.app.typing.runner import Runner
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.drivers.simulated.tracing import trace_word
 from yarbus.models.language import prior
-from yarbus.stimuli.scene import PageId
+from yarbus.stimuli.view import PageId
 
 SENTENCES = (Path(__file__).parent / "sentences.txt").read_text().splitlines()
 WAYS = {

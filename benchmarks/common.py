@@ -8,19 +8,19 @@ from pathlib import Path
 import msgspec
 
 import yarbus
-from yarbus.app.analysis.decoding import Trace, traces_of
-from yarbus.app.analysis.training import train
+from yarbus.app.analysis.words.decoding import TrialFixations, traces_of
+from yarbus.app.analysis.words.training import train
 from yarbus.models.gaze.fixations import ADAPTIVE, IvtSettings
 
 PX_PER_DEG = 40
 
 
-def real_traces(folder: Path, ivt: IvtSettings = ADAPTIVE) -> list[Trace]:
+def real_traces(folder: Path, ivt: IvtSettings = ADAPTIVE) -> list[TrialFixations]:
     return list(traces_of(yarbus.load_trials(folder), ivt, PX_PER_DEG))
 
 
 @functools.cache
-def everyone(data: Path) -> list[Trace]:
+def everyone(data: Path) -> list[TrialFixations]:
     return real_traces(data / "gazekeyboard")
 
 
@@ -38,7 +38,7 @@ def fitted_without(data: Path, person: str) -> yarbus.Model:
 
 
 def write_builtin(model: yarbus.Model) -> None:
-    path = Path(__file__).parents[1] / "models" / f"{model.name}.json"
+    path = Path(__file__).parents[1] / "models" / "words" / f"{model.name}.json"
     path.write_bytes(msgspec.json.format(msgspec.json.encode(model), indent=1) + b"\n")
 
 

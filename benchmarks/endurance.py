@@ -29,7 +29,7 @@ from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.runner import Runner
 from yarbus.drivers.simulated.eye import FORAGING, Eye
-from yarbus.stimuli.scene import Action, PageId, Verb
+from yarbus.stimuli.view import Action, PageId, Verb
 
 HOUR_MS = 3_600_000
 
@@ -112,7 +112,7 @@ def long() -> None:
 
 def seek(path: Path) -> None:
     from yarbus.app.analysis.gaze import Missing
-    from yarbus.app.analysis.playback import Choices, Playback
+    from yarbus.app.analysis.player.playback import Choices, Playback
 
     start = time.process_time()
     playback, times_ms = Playback(path, Missing()), []

@@ -16,10 +16,10 @@ import numpy as np
 from common import write_builtin
 
 from yarbus import Fixation, Item, TaskInference
-from yarbus.models.builtin import untrained_model
-from yarbus.models.decoding.tasks import task_example
 from yarbus.models.hmm.topology import Moves, Topology
-from yarbus.models.training import fit_model
+from yarbus.models.tasks.objects import task_example
+from yarbus.models.words.builtin import untrained_model
+from yarbus.models.words.training import fit_model
 
 AFTER = (5, 10, 20, None)
 FOLDS = 3

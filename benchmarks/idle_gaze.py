@@ -20,7 +20,7 @@ from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.runner import Runner, raise_faults
 from yarbus.drivers.simulated.eye import FORAGING, Eye
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 STEP_MS = 1000 / 60
 MIRRORS = ((1, 1), (-1, 1), (1, -1), (-1, -1))

@@ -21,8 +21,8 @@ from yarbus.app.typing.runner import Runner, raise_faults
 from yarbus.drivers.simulated.chooser import Chooser
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.drivers.simulated.typist import Typist
-from yarbus.stimuli.scene import Action, PageId, Verb
 from yarbus.stimuli.screen import Screen
+from yarbus.stimuli.view import Action, PageId, Verb
 
 LAPTOP = Screen(1920, 1080, 27.7, 60)
 """12.5 inches."""

@@ -13,7 +13,7 @@ import time
 from yarbus import Lexicon, Sample, load_model
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
-from yarbus.app.formats.setup import Setup, View
+from yarbus.app.formats.setup import Placement, Setup
 from yarbus.app.typing.demo import simulated_gaze
 from yarbus.app.typing.resuming import connection, load_setup
 from yarbus.app.typing.runner import Runner
@@ -23,7 +23,7 @@ TEXT = " ".join(["please ask Oksanka to bring me some more water"] * 50)
 
 
 def setup_of(profile: Profile) -> Setup:
-    connected = connection(profile, "simulated", "px", View(), load_model())
+    connected = connection(profile, "simulated", "px", Placement(), load_model())
     changes = {"layout": "qwerty", "record": True, "auto_capitals": False}
     return load_setup(profile, connected, load_model(), changes)
 

@@ -23,11 +23,11 @@ import texts
 from common import PX_PER_DEG, percent, real_traces
 
 import yarbus
-from yarbus.app.analysis.decoding import Trace, decode_traces
-from yarbus.app.analysis.training import train
+from yarbus.app.analysis.words.decoding import TrialFixations, decode_traces
+from yarbus.app.analysis.words.training import train
 from yarbus.models.language.language_model import LanguageModel
 from yarbus.models.language.personal import PersonalWords, Vocabulary
-from yarbus.models.language.prior import Advice, Context
+from yarbus.models.language.prior import Context, NeuralPrediction
 from yarbus.models.language.text import WORD
 
 DATA = Path(sys.argv[1])
@@ -35,7 +35,11 @@ LEXICON = yarbus.Lexicon.for_language()
 MODEL = LanguageModel(LEXICON, sys.argv[2])
 CACHE = Path(os.environ.get("BENCHMARK_CACHE") or tempfile.mkdtemp())
 KEPT = CACHE / f"advice {Path(sys.argv[2]).name}.json"
-ADVICE = msgspec.json.decode(KEPT.read_bytes(), type=dict[str, Advice]) if KEPT.exists() else {}
+ADVICE = (
+    msgspec.json.decode(KEPT.read_bytes(), type=dict[str, NeuralPrediction])
+    if KEPT.exists()
+    else {}
+)
 
 Place = tuple[str, str]
 """The text before a word, and the word."""
@@ -80,7 +84,9 @@ def next_word() -> None:
         print(f"  among five {percent(right)}, perplexity {np.exp(-np.mean(logs)):.0f}")
 
 
-def evidence(traces: list[Trace], model: yarbus.Model) -> Iterator[tuple[Trace, np.ndarray]]:
+def evidence(
+    traces: list[TrialFixations], model: yarbus.Model
+) -> Iterator[tuple[TrialFixations, np.ndarray]]:
     """What the gaze says of each word of the lexicon, with the prior divided out."""
     at = None
     for trace, posterior in decode_traces(traces, LEXICON, model):
@@ -113,7 +119,7 @@ def report(label: str, trials: list[tuple[str, list[tuple[bool, float]]]]) -> No
 
 
 def compare(
-    title: str, cases: list[tuple[Trace, np.ndarray, list[str]]], pool: list[Place]
+    title: str, cases: list[tuple[TrialFixations, np.ndarray, list[str]]], pool: list[Place]
 ) -> None:
     """A wrong context is one that stood before another word, drawn at random from `pool`."""
     print(f"{title}: {len(cases)} traces, in {sum(len(case[2]) for case in cases)} places")
@@ -135,7 +141,7 @@ def compare(
         report(label, trials)
 
 
-def fitted_without(person: str, everyone: list[Trace]) -> yarbus.Model:
+def fitted_without(person: str, everyone: list[TrialFixations]) -> yarbus.Model:
     path = CACHE / f"without {person}.json"
     if not path.exists():
         model = train("default", [t for t in everyone if t.trial.participant != person])[0]

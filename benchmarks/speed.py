@@ -18,11 +18,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 from yarbus import Decoder, Lexicon, load_model, load_trials
-from yarbus.app.analysis.decoding import decode_traces, traces_of
-from yarbus.models.decoding.keyboard_model import KeyboardModel, wanted_keys
+from yarbus.app.analysis.words.decoding import decode_traces, traces_of
 from yarbus.models.gaze.fixations import ADAPTIVE
 from yarbus.models.hmm.chain import Chain
 from yarbus.models.language.lexicon import key_paths
+from yarbus.models.words.keyboard_model import KeyboardModel, wanted_keys
 
 TRIALS = 20
 ROUNDS = 3

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from yarbus import TaskInference
-from yarbus.app.analysis.study_evaluation import StudyEvaluation, cross_validate
+from yarbus.app.analysis.tasks.evaluation import StudyEvaluation, cross_validate
 from yarbus.app.studies.folders import load_study
 from yarbus.stimuli.study import Study, Viewing
 

@@ -11,14 +11,14 @@ from pathlib import Path
 from common import everyone, write_builtin
 
 from yarbus import Lexicon, Trial
-from yarbus.app.analysis.decoding import traces_of
-from yarbus.app.analysis.training import train
+from yarbus.app.analysis.words.decoding import traces_of
+from yarbus.app.analysis.words.training import train
 from yarbus.app.studies.design import nested_lexicons
 from yarbus.drivers.simulated.eye import CONDITIONS
 from yarbus.drivers.simulated.tracing import simulate_trial
-from yarbus.models.builtin import untrained_model
 from yarbus.models.gaze.fixations import ADAPTIVE
-from yarbus.models.model import ANY, Parameters
+from yarbus.models.words.builtin import untrained_model
+from yarbus.models.words.model import ANY, Parameters
 from yarbus.stimuli.experiment import PAPER_SCREEN, draw, paper_keyboard
 
 WORDS, WORDS_A_PERSON = 260, 26

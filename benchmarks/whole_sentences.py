@@ -21,12 +21,12 @@ from common import PX_PER_DEG, everyone, fitted_without
 
 from yarbus import Box, Lexicon, Sample, Trial, detect_fixations, load_model, make_keyboard
 from yarbus import load_trials as load
-from yarbus.app.analysis.decoding import Trace, traces_of
-from yarbus.app.analysis.sentences import decode_sentences
-from yarbus.models.decoding.readings import Reading
-from yarbus.models.decoding.sentences import SentenceDecoder
+from yarbus.app.analysis.words.decoding import TrialFixations, traces_of
+from yarbus.app.analysis.words.sentences import decode_sentences
 from yarbus.models.gaze.fixations import ADAPTIVE
 from yarbus.models.language.language_model import LanguageModel
+from yarbus.models.sentences.decoder import SentenceDecoder
+from yarbus.models.sentences.readings import Reading
 
 DATA = Path(sys.argv[1])
 LEXICON = Lexicon.for_language()
@@ -45,7 +45,7 @@ def held_out(texts: list[list[str]], marks: str, language: LanguageModel = NGRAM
         yield from decode_sentences(traces, LEXICON, fitted_without(DATA, person), language)
 
 
-def report(label: str, decoded: Iterable[tuple[Trace, Reading]]) -> None:
+def report(label: str, decoded: Iterable[tuple[TrialFixations, Reading]]) -> None:
     counts, aimless = defaultdict(lambda: np.zeros(2, int)), []
     for (trial, _, _), reading in decoded:
         meant = trial.word.split()

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from . import given
+from . import arguments
 from .display import Item, spacing_px
 from .errors import YarbusError
 from .layouts import ENGLISH, LAYOUTS, MAX_KEYS
@@ -22,13 +22,13 @@ class Keyboard:
     keys: dict[str, Box]
 
     def __post_init__(self) -> None:
-        given.of_type(self.name, str, "A keyboard's name")
-        keys = given.by_name(self.keys)
+        arguments.of_type(self.name, str, "A keyboard's name")
+        keys = arguments.by_name(self.keys)
         if keys is None or len(keys) > MAX_KEYS:
             raise YarbusError(f"A keyboard takes a Box by each letter, and {MAX_KEYS} at most.")
         for letter, key in keys.items():
-            given.of_type(letter, str, "A key's letter")
-            keys[letter] = key = given.box(key, f"The key {letter[:20]!r}")
+            arguments.of_type(letter, str, "A key's letter")
+            keys[letter] = key = arguments.box(key, f"The key {letter[:20]!r}")
             if len(letter) != 1 or not all(abs(value) < MAX_PX for value in key):
                 raise YarbusError(f"The key {letter[:20]!r} needs one letter and a place.")
         object.__setattr__(self, "keys", keys)
@@ -100,7 +100,7 @@ def make_keyboard(
     `seed` and `shuffle` (a count of words or trials) fix the order of the `random` layout.
     A layout that has no rows of its own takes the letters of `alphabet`.
     """
-    area, alphabet = given.box(area, "area"), given.of_type(alphabet, str, "alphabet")
+    area, alphabet = arguments.box(area, "area"), arguments.of_type(alphabet, str, "alphabet")
     if not (isinstance(layout, str) and layout in LAYOUTS):
         raise YarbusError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
     rows = LAYOUTS[layout].arrange(alphabet or ENGLISH, seed, shuffle)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...drivers.files.trial_folder import read_trial_folder
-from ...models.decoding.tasks import TaskInference
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings, detect_fixations
 from ...models.language.prior import Context
-from ...models.model import Model
-from ...stimuli import given
+from ...models.tasks.objects import TaskInference
+from ...models.words.model import Model
+from ...stimuli import arguments
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
@@ -66,7 +66,7 @@ def recorded_context(details: Mapping[str, str], text: str = "") -> Context:
 
 def load_trials(path: str | PathLike[str]) -> list[Trial]:
     """Those of a trial folder, or the words of a recording or of a folder of recordings."""
-    return list(iter_trials(given.path(path, "The trials")))
+    return list(iter_trials(arguments.path(path, "The trials")))
 
 
 def iter_trials(path: Path) -> Iterator[Trial]:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...models.model import MODEL_NAMES
+from ...models.words.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ..formats.storage import replacing
-from .decoding import Trace
+from .words.decoding import TrialFixations
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,7 +65,7 @@ def bar_plot(
     save_figure(figure, path)
 
 
-def scan_path_plot(path: Path, traces: Sequence[Trace]) -> None:
+def scan_path_plot(path: Path, traces: Sequence[TrialFixations]) -> None:
     """A panel for each trace: its keyboard, samples and numbered fixations."""
     from matplotlib.patches import Rectangle
 

@@ -13,7 +13,7 @@ from ...drivers.files.gaze_file import COORDINATES, MS_PER
 from ...drivers.live import source_types
 from ...models.gaze.fixations import ivt_named
 from ...models.language.script import script_for
-from ...models.model import MODEL_NAMES
+from ...models.words.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
 from ...stimuli.screen import Screen

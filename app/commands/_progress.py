@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from ...stimuli.scene import Verb
+from ...stimuli.view import Verb
 from ..formats.recording.records import Acted, Leading, Record, Word
 from ..typing.effects import Output
 from ..typing.runner import raise_faults

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from ...models.gaze.fixations import IvtSettings
-from ...models.model import Model
-from ..analysis.decoding import decode_traces, load_lexicon, traces_of
+from ...models.words.model import Model
 from ..analysis.loading import iter_trials
-from ..analysis.sentences import decode_sentences
+from ..analysis.words.decoding import decode_traces, load_lexicon, traces_of
+from ..analysis.words.sentences import decode_sentences
 from ._language import language_model_option, load_language_model
 from ._options import (
     PATH,

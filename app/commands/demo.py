@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...models.model import Model
+from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ..formats.settings import NATIVE, Settings
 from ..gui.display import has_display

@@ -8,17 +8,17 @@ import click
 
 from ...drivers.simulated.eye import CONDITIONS
 from ...models.gaze.fixations import PAPER, IvtSettings
-from ...models.model import MODEL_NAMES
-from ...models.scene_model import AREAS, SCENE
+from ...models.tasks.scene_model import AREAS, SCENE
+from ...models.words.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
-from ..analysis.cleaning import clean_trials
-from ..analysis.decoding import load_lexicon, traces_of
-from ..analysis.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
 from ..analysis.loading import load_trials, recorded_searches, recordings_in
-from ..analysis.report import Report, accuracy
-from ..analysis.study_evaluation import UNITS, cross_validate
-from ..analysis.study_report import write_report
+from ..analysis.paper.cleaning import clean_trials
+from ..analysis.paper.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
+from ..analysis.paper.report import Report, accuracy
+from ..analysis.tasks.evaluation import UNITS, cross_validate
+from ..analysis.tasks.report import write_report
+from ..analysis.words.decoding import load_lexicon, traces_of
 from ..formats.folders import new_folder
 from ..studies.design import nested_lexicons
 from ..studies.folders import is_study, load_study

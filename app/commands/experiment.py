@@ -7,7 +7,7 @@ import click
 
 from ...drivers.files.word_list import read_word_list
 from ...drivers.simulated.eye import CONDITIONS
-from ...models.model import Model
+from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
 from ..formats.model_files import load_model, load_scene_model

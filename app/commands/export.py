@@ -7,22 +7,22 @@ from pathlib import Path
 
 import click
 
-from ...models.decoding.scenes import corrected, inferences
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
-from ...models.scene_model import SceneModel
+from ...models.tasks.pictures import corrected, inferences
+from ...models.tasks.scene_model import SceneModel
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.study import Study
 from ...stimuli.trial import Trial
-from ..analysis.decoding import traces_of
 from ..analysis.export import export_bids, export_events, export_trials, export_words
 from ..analysis.gaze import Gaze, Missing, in_pixels
 from ..analysis.loading import iter_trials
 from ..analysis.plots import save_figure, scan_path_plot
-from ..analysis.study_evaluation import Example, example
-from ..analysis.study_export import export_inferences, export_study
-from ..analysis.study_plots import attention_plot
 from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
+from ..analysis.tasks.evaluation import Example, example
+from ..analysis.tasks.export import export_inferences, export_study
+from ..analysis.tasks.plots import attention_plot
+from ..analysis.words.decoding import traces_of
 from ..formats.folders import new_folder, refuse_existing
 from ..formats.model_files import load_scene_model
 from ..formats.recording import Recording, is_recording

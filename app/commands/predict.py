@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..analysis.decoding import load_lexicon
+from ..analysis.words.decoding import load_lexicon
 from ._language import language_model_option, load_language_model
 from ._options import language_option, lexicon_option
 

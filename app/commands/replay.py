@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from ...models.gaze.fixations import IvtSettings
-from ...models.model import Model
+from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
-from ...stimuli.scene import Action, Verb
-from ..analysis.decoding import decode_traces, load_lexicon, traces_of
+from ...stimuli.view import Action, Verb
 from ..analysis.gaze import Missing, in_pixels
 from ..analysis.loading import load_trials, recorded_searches
-from ..analysis.replaying import Redecoding, recorded_text, redecoded_text, rerun
+from ..analysis.words.decoding import decode_traces, load_lexicon, traces_of
+from ..analysis.words.replaying import Redecoding, recorded_text, redecoded_text, rerun
 from ..formats.model_files import load_model
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import Pressed, Record, Word

@@ -11,8 +11,8 @@ import click
 
 from ...drivers.files.gaze_file import ArrayStream
 from ...drivers.source import Source
-from ...models.builtin import builtin_model
 from ...models.gaze.calibration import Calibration
+from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Screen

@@ -10,7 +10,7 @@ import click
 from ...drivers.files.fixation_reports import ROLES, read_fixation_report
 from ...stimuli.screen import Screen
 from ...stimuli.study import Study, Viewing
-from ..analysis.study_export import export_study
+from ..analysis.tasks.export import export_study
 from ..formats.folders import new_folder
 from ._options import PATH, Number, px_per_deg_option, screen_option
 

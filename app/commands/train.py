@@ -6,18 +6,18 @@ from pathlib import Path
 import click
 
 from ... import __version__
-from ...models.builtin import builtin_model, untrained_model
-from ...models.decoding.tasks import fit_tasks, task_example
 from ...models.gaze.fixations import IvtSettings
-from ...models.model import MODEL_NAMES, Model
-from ...models.scene_model import SCENE, SceneModel
-from ...models.scene_training import train_scene
+from ...models.tasks.objects import fit_tasks, task_example
+from ...models.tasks.scene_model import SCENE, SceneModel
+from ...models.tasks.training import train_scene
+from ...models.words.builtin import builtin_model, untrained_model
+from ...models.words.model import MODEL_NAMES, Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
-from ..analysis.cleaning import clean_searches
-from ..analysis.decoding import traces_of
 from ..analysis.loading import Search, iter_trials, recorded_searches, recordings_in
-from ..analysis.training import train, unusable
+from ..analysis.paper.cleaning import clean_searches
+from ..analysis.words.decoding import traces_of
+from ..analysis.words.training import train, unusable
 from ..formats.model_files import is_model_file, save_model
 from ..studies.folders import is_study, load_study
 from ._options import PATH, ivt_option, px_per_deg_option

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ...models.model import Model
+from ...models.words.model import Model
 from ..formats.profile import Profile
 from ..gui.display import require_display
 from ..gui.launcher import add_launcher

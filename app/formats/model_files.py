@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from ...models.builtin import builtin_model
-from ...models.model import MODEL_NAMES, Model
-from ...models.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
-from ...stimuli import given
+from ...models.tasks.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
+from ...models.words.builtin import builtin_model
+from ...models.words.model import MODEL_NAMES, Model
+from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from .storage import MAX_DOCUMENT_BYTES, Stored, replacing
 
@@ -20,7 +20,7 @@ SCENE_MODEL = Stored("scene-model", SceneModel, check=SceneModel.check)
 
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
     """A built-in model by its name, or a trained one from its file."""
-    given.path(name_or_file, "The model")
+    arguments.path(name_or_file, "The model")
     if (name := str(name_or_file).lower()) in (*MODEL_NAMES, "search"):
         return builtin_model(name)
     if not Path(name_or_file).is_file():

@@ -6,16 +6,16 @@ from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import IvtSettings
 from ...models.language.personal import PersonalWords
-from ...models.model import Model
+from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
-from ...stimuli.scene import PageId
 from ...stimuli.screen import MAX_PX, Box, Screen
+from ...stimuli.view import PageId
 from .settings import Settings
 from .writings import Draft, Said, Shelf
 
 
 @dataclass(frozen=True)
-class View:
+class Placement:
     """The screen, and the part of it that the typing area covers."""
 
     screen: Screen = field(default_factory=Screen)
@@ -33,7 +33,7 @@ class Setup:
     ivt: IvtSettings
     calibration: Calibration | None
     channel_names: tuple[str, ...] = ()
-    view: View = field(default_factory=View)
+    view: Placement = field(default_factory=Placement)
     settings: Settings = field(default_factory=Settings)
     words: PersonalWords = field(default_factory=PersonalWords)
     adaptation: Adaptation = field(default_factory=Adaptation)

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QResizeEvent
 
-from ...stimuli.scene import Bar
+from ...stimuli.view import Bar
 from .theme import Theme, current_theme
 
 ROWS = 8

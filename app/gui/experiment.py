@@ -9,13 +9,13 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QImageReader, QKeyEvent,
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ...drivers.simulated.eye import Condition
-from ...models.model import Model
-from ...models.scene_model import SceneModel
+from ...models.tasks.scene_model import SceneModel
+from ...models.words.model import Model
 from ...stimuli.display import Item
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import MARK_DEG, Phase, Slide
-from ...stimuli.scene import Bar
 from ...stimuli.screen import Box, Screen
+from ...stimuli.view import Bar
 from ..formats.profile import Profile
 from ..formats.tracker import SCREEN
 from ..studies.design import Design

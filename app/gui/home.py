@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
 from ... import __version__
-from ...models.builtin import builtin_model
+from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
 from ..formats.profile import Profile, profile_names
 from ..formats.settings import Settings

@@ -18,11 +18,11 @@ from ...drivers.files.study_folder import (
 )
 from ...drivers.files.table import Table, find_heading
 from ...drivers.files.trial_folder import find_table
-from ...models.decoding.scenes import corrected, inferences
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
-from ...models.scene_model import SceneModel
-from ...models.scene_training import WHOLE
-from ...stimuli import given
+from ...models.tasks.pictures import corrected, inferences
+from ...models.tasks.scene_model import SceneModel
+from ...models.tasks.training import WHOLE
+from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.screen import check_scale
@@ -79,7 +79,7 @@ def load_study(
     A frame is anything that gives columns by name: pandas, Polars, or a dict of lists.
     """
     if px_per_deg is not None:
-        px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+        px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
 
     def detect(its: Sequence[Sample], scale: float | None) -> list[Fixation]:
         return list(detect_fixations(its, scale or USUAL_PX_PER_DEG, ivt or ADAPTIVE))

@@ -5,10 +5,10 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from ...models.decoding.tasks import TaskInference
-from ...models.decoding.words import Decoder
 from ...models.language.lexicon import Lexicon
-from ...models.model import Model
+from ...models.tasks.objects import TaskInference
+from ...models.words.decoder import Decoder
+from ...models.words.model import Model
 from ...stimuli.display import Item
 from ...stimuli.experiment import (
     ARRAY_PITCH_DEG,

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import msgspec
 
-from ...models.decoding.scenes import SceneInference
-from ...models.scene_model import SceneModel
+from ...models.tasks.pictures import SceneInference
+from ...models.tasks.scene_model import SceneModel
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import Phase, Slide
 from ...stimuli.gaze import Fixation, Sample

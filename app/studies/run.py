@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import FixationDetector
-from ...models.model import Model
-from ...models.scene_model import SceneModel
+from ...models.tasks.scene_model import SceneModel
+from ...models.words.model import Model
 from ...stimuli.experiment import Phase, Slide
 from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.screen import Box, Screen

@@ -10,9 +10,9 @@ import msgspec
 from ...drivers.simulated.eye import Condition, Eye
 from ...drivers.simulated.participant import Participant
 from ...drivers.simulated.tracker import in_raw_units
-from ...models.builtin import builtin_model
 from ...models.gaze.calibration import Calibration
-from ...models.scene_model import SceneModel
+from ...models.tasks.scene_model import SceneModel
+from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
 from ...stimuli.gaze import Sample

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...stimuli.errors import YarbusError
-from ...stimuli.scene import PageId
+from ...stimuli.view import PageId
 from ..formats.profile import Profile
 from ..formats.progress import PROGRESS, Progress, Tally
 from ..formats.recording import Recorder

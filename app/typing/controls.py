@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...stimuli.scene import Action, Control, ControlStyle, Verb
 from ...stimuli.screen import Box
+from ...stimuli.view import Action, Control, ControlStyle, Verb
 from ..locale import _
 
 
-class Choice(NamedTuple):
+class Button(NamedTuple):
     """A `Control` that has no place yet."""
 
     label: str
@@ -30,21 +30,21 @@ class Choice(NamedTuple):
         return Control(action, self.label, box, dwell_ms, *shown, *self[-3:])
 
 
-def opens(label: str, page: str, icon: str = "", caption: str = "") -> Choice:
+def opens(label: str, page: str, icon: str = "", caption: str = "") -> Button:
     """`page` is a page's id, and after a colon its value."""
-    return Choice(label, Verb.OPEN, page, caption=caption, icon=icon)
+    return Button(label, Verb.OPEN, page, caption=caption, icon=icon)
 
 
-def back() -> Choice:
-    return Choice(_("Back"), Verb.BACK, icon="arrow-left")
+def back() -> Button:
+    return Button(_("Back"), Verb.BACK, icon="arrow-left")
 
 
-def one_sheet(choices: Sequence[Choice], room: int, sheet: int, part: str) -> list[Choice | None]:
+def one_sheet(choices: Sequence[Button], room: int, sheet: int, part: str) -> list[Button | None]:
     """As many as there is `room` for. If that is not all, the last place leads to the rest."""
     if len(choices) <= room:
         return list(choices)
     sheets = math.ceil(len(choices) / (room - 1))
     at = sheet % sheets
-    shown: list[Choice | None] = [*choices[at * (room - 1) :][: room - 1]]
-    more = Choice(_("Next"), Verb.NEXT, part, caption=f"{at + 1} / {sheets}", icon="chevron-right")
+    shown: list[Button | None] = [*choices[at * (room - 1) :][: room - 1]]
+    more = Button(_("Next"), Verb.NEXT, part, caption=f"{at + 1} / {sheets}", icon="chevron-right")
     return [*shown, *[None] * (room - 1 - len(shown)), more]

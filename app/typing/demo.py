@@ -9,13 +9,13 @@ from ...drivers.simulated.eye import FORAGING, Eye
 from ...drivers.simulated.typist import Style, Typist
 from ...models.gaze.calibration import Calibration
 from ...models.language.script import script_for
-from ...models.model import Model
+from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
-from ...stimuli.scene import Scene
 from ...stimuli.screen import Screen
+from ...stimuli.view import TypingView
 from ..formats.settings import Settings
-from ..formats.setup import Setup, View
+from ..formats.setup import Placement, Setup
 from ..tracking.sources import SIMULATED
 
 DEMO_TEXT = "bring more water"
@@ -41,7 +41,7 @@ def plain_setup(
 ) -> Setup:
     """A session that owes nothing to any profile or monitor, for gaze in screen pixels."""
     screen = screen or Screen()
-    calibration, view = Calibration(SIMULATED, screen), View(screen, screen.box)
+    calibration, view = Calibration(SIMULATED, screen), Placement(screen, screen.box)
     return Setup(
         SIMULATED, model, model.usual_ivt, calibration, view=view, settings=settings, seed=seed
     )
@@ -50,7 +50,7 @@ def plain_setup(
 def simulated_gaze(
     text: str,
     setup: Setup,
-    see: Callable[[], Scene],
+    see: Callable[[], TypingView],
     style: Style = "whole words",
 ) -> Iterator[Sample]:
     screen = setup.view.screen

@@ -34,8 +34,8 @@ class Export:
 
 
 @dataclass(frozen=True)
-class Consult:
-    """Ask a neural model for the next word, or to score `sentences`. `Advised` answers."""
+class Predict:
+    """Ask a neural model for the next word, or to score `sentences`. `Predicted` answers."""
 
     request: int
     model: str
@@ -94,4 +94,4 @@ class Failed:
 
 Output = Speak | TryAlarm | Copy | Send | SendKey | Point | Failed
 """Those that take a window."""
-Effect = Started | Outcome | Save | Count | Export | Consult | Output
+Effect = Started | Outcome | Save | Count | Export | Predict | Output

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from ...drivers.source import clock_ms
 from ...stimuli.gaze import Sample, Tick
-from ...stimuli.scene import Scene
+from ...stimuli.view import TypingView
 from ..formats.profile import Profile
 from ..formats.recording.records import Event, Record
 from ..formats.settings import Settings
 from ..formats.setup import Setup
 from ..tracking.feeds import Feed, NoFeed
-from .adviser import BackgroundAdviser
 from .effects import Failed, Output
+from .predictor import BackgroundPredictor
 from .runner import Runner
 
 _POLL_S = 0.002
@@ -24,10 +24,10 @@ _IDLE_MS = 100
 _TRAIL_SAMPLES = 24
 
 
-class Picture(NamedTuple):
+class Frame(NamedTuple):
     """All that a window shows of a session, at one moment."""
 
-    scene: Scene
+    scene: TypingView
     settings: Settings
     setup: Setup
     """Its source, screen and calibration are those in force."""
@@ -49,7 +49,7 @@ class LiveSession:
         self.feed: Feed = NoFeed("")
         self._disk = ThreadPoolExecutor(1, "disk")
         self.runner = Runner(
-            setup, profile, record_to, self._listen, self._on_disk, BackgroundAdviser
+            setup, profile, record_to, self._listen, self._on_disk, BackgroundPredictor
         )
         self._trail: deque[Sample] = deque(maxlen=_TRAIL_SAMPLES)
         self._jobs: deque[Callable[[], object]] = deque()
@@ -108,7 +108,7 @@ class LiveSession:
     def _publish(self, oldest_ms: float) -> None:
         session, self._published_ms = self.runner.session, clock_ms()
         scene, state = session.scene(), session.state
-        self.picture = Picture(
+        self.picture = Frame(
             scene,
             state.settings,
             state.setup,

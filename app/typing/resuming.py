@@ -11,18 +11,20 @@ from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import POINTER
 from ...models.language.personal import PersonalWords
-from ...models.model import Model
-from ...stimuli.scene import PageId
+from ...models.words.model import Model
+from ...stimuli.view import PageId
 from ..formats.profile import Profile
 from ..formats.recording.records import Connected
 from ..formats.settings import SETTINGS, Settings
-from ..formats.setup import Setup, View
+from ..formats.setup import Placement, Setup
 from ..formats.tracker import ADAPTATION, CALIBRATION
 from ..formats.writings import DRAFT, SAID, SHELF, WORDS, Draft, Said, Shelf
 from ..tracking.sources import SourceChoice
 
 
-def connection(profile: Profile, source: str, units: str, view: View, model: Model) -> Connected:
+def connection(
+    profile: Profile, source: str, units: str, view: Placement, model: Model
+) -> Connected:
     """A saved calibration that is stale is stretched to fit: a poor aim is better than none."""
     saved, screen = profile.load(CALIBRATION, source), view.screen
     direct = Calibration.for_units(units, source, screen)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ...stimuli.gaze import Sample, Tick
 from ..formats.profile import Profile
-from ..formats.recording.records import Closed, Event, Record, Told
+from ..formats.recording.records import Closed, Event, NoticePosted, Record
 from ..formats.setup import Setup
 from ..locale import _
-from .adviser import Adviser
 from .archive import Archive, OnDisk
-from .effects import Consult, Count, Effect, Export, Failed, Output, Save
+from .effects import Count, Effect, Export, Failed, Output, Predict, Save
+from .predictor import Predictor
 from .session import Session
 
 Listener = Callable[[Record | Output], None]
@@ -33,7 +33,7 @@ class Runner:
         record_to: Path | None = None,
         listener: Listener = raise_faults,
         on_disk: OnDisk = lambda job: job(),
-        adviser: type[Adviser] = Adviser,
+        adviser: type[Predictor] = Predictor,
     ) -> None:
         """`listener` gets all that is recorded, but for gaze, and all that a window must do."""
         self.session = Session(setup)
@@ -88,7 +88,7 @@ class Runner:
                     archive.count(effect.tally)
                 case Export():
                     archive.export(effect, self._tell_exported)
-                case Consult():
+                case Predict():
                     self.adviser.ask(effect)
                 case _:
                     if archive.recorder and isinstance(effect, Record):
@@ -103,4 +103,4 @@ class Runner:
             self._carry_out(self.session.begin_recording())
 
     def _tell_exported(self, path: Path) -> None:
-        self.post(Told(_("Saved as {path}").format(path=path)))
+        self.post(NoticePosted(_("Saved as {path}").format(path=path)))

@@ -9,8 +9,8 @@ from ...models.gaze.fixations import FixationDetector
 from ...models.language.lexicon import Lexicon
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
-from ...stimuli.scene import Action, Control, PageId, Scene, Verb
 from ...stimuli.screen import Box
+from ...stimuli.view import Action, Control, PageId, TypingView, Verb
 from ..formats.recording import records
 from ..formats.recording.records import Acted, Calibrated, Event, Started
 from ..formats.setup import Setup
@@ -18,7 +18,7 @@ from ..formats.writings import Said, Shelf
 from ..locale import _, use_language
 from .choosing.chooser import Chooser
 from .choosing.nod import Nodding
-from .effects import Consult, Effect, Failed, Save
+from .effects import Effect, Failed, Predict, Save
 from .entry.methods import entry_for
 from .pages import HOME, Page, home_id, open_page
 from .pages.asking import Asking
@@ -49,7 +49,7 @@ class Session:
         # What was written and said earlier is no part of this session.
         setup = replace(setup, shelf=Shelf(titles), said=Said())
         state.effects = [
-            *(its for its in state.effects if isinstance(its, Consult)),
+            *(its for its in state.effects if isinstance(its, Predict)),
             Started(setup, lexicon.name, lexicon.digest),
             Calibrated(state.on_trial or state.setup.calibration),
         ]
@@ -72,7 +72,7 @@ class Session:
             self._recover(error)
         return self._take_effects()
 
-    def scene(self) -> Scene:
+    def scene(self) -> TypingView:
         try:
             return self._describe()
         except Exception as error:
@@ -98,7 +98,7 @@ class Session:
         effects, self.state.effects = self.state.effects, []
         return effects
 
-    def _describe(self) -> Scene:
+    def _describe(self) -> TypingView:
         scene = self._chooser.show(self.page.scene(self._chooser.controls))
         return replace(scene, is_urgent=True) if self.state.calling else scene
 
@@ -146,34 +146,34 @@ class Session:
                 self._act(event.action, self._chooser.control_for(event.action))
             case records.Switched():
                 self._choose(self._chooser.switched())
-            case records.Deaf():
+            case records.FocusChanged():
                 self._chooser.is_deaf = event.deaf
             case records.Closed():
                 state.entry.finish()
                 state.settle()
-            case records.Told():
+            case records.NoticePosted():
                 state.tell(event.notice)
             case records.Delivered():
                 state.writer.mark_sent(event.erased, event.text)
                 state.tell(_("Sent: {text}").format(text="⌫" * min(event.erased, 20) + event.text))
-            case records.Advised():
+            case records.Predicted():
                 self._advise(event)
-            case records.Hidden():
+            case records.VisibilityChanged():
                 self._is_hidden = event.hidden
                 if event.hidden and not state.is_paused:  # they cannot see what they would do
                     self._act(Action(Verb.OPEN, PageId.PAUSED))
                 self._chooser.renew(self.page)
-            case records.Moved():
+            case records.WindowMoved():
                 self._move(event.viewport)
             case records.Connected():
                 self._connect(event)
-            case records.Changed():
+            case records.SettingsChanged():
                 state.change(**event.settings)
                 self._carry_on()
-            case records.Heard():
+            case records.PartnerSpoke():
                 state.foresight.partner = event.text
                 self._carry_on()
-            case records.Taught():
+            case records.DictionaryEdited():
                 if event.add and not vocabulary.add(event.add):
                     raise YarbusError(_("A word has up to 60 letters, and no spaces."))
                 if event.remove:
@@ -182,7 +182,7 @@ class Session:
                     vocabulary.learn_text(event.text)
                 self._carry_on()
 
-    def _advise(self, event: records.Advised) -> None:
+    def _advise(self, event: records.Predicted) -> None:
         state = self.state
         if event.request == state.foresight.request:
             in_time = event.advice and state.foresight.take(event.advice, state.monitor.elapsed_ms)

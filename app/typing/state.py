@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ...models.decoding.words import Decoder
 from ...models.gaze.adaptation import Adaptation
 from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import FixationDetector
 from ...models.hmm.topology import Array
 from ...models.language.lexicon import key_paths
 from ...models.language.script import Script, script_for
+from ...models.words.decoder import Decoder
 from ...stimuli.gaze import Fixation, Sample
 from ...stimuli.keyboard import Keyboard, make_keyboard
 from ...stimuli.layouts import LAYOUTS
@@ -22,12 +22,12 @@ from ..formats.setup import Setup
 from ..formats.writings import Draft, Said
 from ..locale import _, use_language
 from ..tracking.monitor import GazeMonitor
-from .choosing.aim import Aim, SelfCalibration
-from .controls import Choice
+from .choosing.drift import DriftCorrection, SelfCalibration
+from .controls import Button
 from .effects import Count, Effect, Speak
-from .entry import offers
+from .entry import suggestions
 from .entry.trace import Trace
-from .foresight import Foresight
+from .prediction import NextWordContext
 from .writing import Alternatives, Aside, Writer
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class TypingState:
         self.monitor = GazeMonitor(may_keep_still=setup.is_pointer)
         self.detector = FixationDetector(self.px_per_deg, setup.ivt)
         self.writer = Writer(setup.draft, setup.words, setup.settings)
-        self.foresight = Foresight(self.emit)
+        self.foresight = NextWordContext(self.emit)
         self.self_calibration = SelfCalibration(setup.adaptation)
         self.shelf, self.said, self.shuffle = setup.shelf, setup.said, setup.shuffle
         self.calling = self.is_paused = self.is_recalibrated = self.is_practising = False
@@ -67,7 +67,7 @@ class TypingState:
         """The page of a new typist's next question."""
         self.acted_ms = 0.0
         self._notice, self._said_ms = ("", 0.0), float("-inf")
-        self._offers: dict[int, Choice] | None = None
+        self._offers: dict[int, Button] | None = None
         self._shown: Shown | None = None
         self._counted_ms = 0.0
         self.lay_out()
@@ -167,14 +167,14 @@ class TypingState:
         area = area or self.regions.keyboard
         return make_keyboard(self.layout, area, self.setup.seed, self.shuffle, self.script.alphabet)
 
-    def aim_by(self, adaptation: Adaptation) -> Aim:
+    def aim_by(self, adaptation: Adaptation) -> DriftCorrection:
         """Someone who sees a pointer corrects their own aim."""
         known = adaptation if self.adapts and not self.setup.is_pointer else Adaptation()
-        return Aim(known, self.setup.model, self.keyboard, self.px_per_deg)
+        return DriftCorrection(known, self.setup.model, self.keyboard, self.px_per_deg)
 
     @property
     def adapts(self) -> bool:
-        return self.settings.self_calibrate and not self.setup.model.is_papers
+        return self.settings.self_calibrate and not self.setup.model.is_from_paper
 
     def new_trace(self, area: Box | None = None) -> Trace:
         """Lay out the keys for the next word, and look ahead to it."""
@@ -212,21 +212,21 @@ class TypingState:
         decoder.set_prior(self.prior())
         return decoder
 
-    def offers(self, afresh: bool = False) -> dict[int, Choice]:
+    def offers(self, afresh: bool = False) -> dict[int, Button]:
         """The row before any trace. It stays as it is until something is chosen."""
         if self._offers is None or afresh:
             writer, regions = self.writer, self.regions
             if writer.document.has_selection:
-                self._offers = offers.for_selection(writer, self._alternatives())
+                self._offers = suggestions.for_selection(writer, self._alternatives())
             else:
                 slots = (
                     s for s in regions.row_slots if regions.row_slot(s).contains(*self.rest_point)
                 )
                 context, used = self.foresight.context, next(slots, None)
                 self._offers = (
-                    offers.next_words(writer, context, used) if self.settings.predict else {}
+                    suggestions.next_words(writer, context, used) if self.settings.predict else {}
                 )
-                self._offers |= offers.second_thoughts(writer)
+                self._offers |= suggestions.second_thoughts(writer)
         return self._offers
 
     def details(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from ...stimuli.gaze import Sample
-from ...stimuli.scene import Action, Control, Scene, Verb
+from ...stimuli.view import Action, Control, TypingView, Verb
 from .eye import Eye
 from .search import approach
 
@@ -17,7 +17,7 @@ _MOST_SHEETS = 8
 
 
 class Chooser:
-    def __init__(self, eye: Eye, see: Callable[[], Scene]) -> None:
+    def __init__(self, eye: Eye, see: Callable[[], TypingView]) -> None:
         self.eye, self.see = eye, see
 
     def find(self, action: Action) -> Control | None:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Container, Iterator
 from numbers import Integral
 
-from ...stimuli import given
+from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
@@ -33,9 +33,11 @@ def simulate_trial(
     word: str, keyboard: Keyboard, px_per_deg: float, seed: int = 0, condition: Condition = FORAGING
 ) -> list[Sample]:
     """A trial as in the paper: the keyboard appears while the eyes rest at its centre."""
-    keys = given.of_type(keyboard, Keyboard, "keyboard").keys
-    word = "".join(_key_for(letter, keys) for letter in given.of_type(word, str, "word").lower())
-    px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+    keys = arguments.of_type(keyboard, Keyboard, "keyboard").keys
+    word = "".join(
+        _key_for(letter, keys) for letter in arguments.of_type(word, str, "word").lower()
+    )
+    px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
     seed = int(seed) if isinstance(seed, Integral) else seed
     if not isinstance(seed, int | float | str | bytes | None):
         raise YarbusError(f"The seed must be a whole number, not a {type(seed).__name__}.")

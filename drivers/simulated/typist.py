@@ -11,7 +11,7 @@ import regex
 
 from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
-from ...stimuli.scene import Action, Control, PageId, Scene, Verb
+from ...stimuli.view import Action, Control, PageId, TypingView, Verb
 from .chooser import REACTION_MS, READING_MS, Chooser
 from .eye import Eye
 from .search import look_at_letter
@@ -34,7 +34,9 @@ _WITHOUT_KEYS |= {"đ": "d", "ð": "d", "þ": "th", "ء": "", "ي": "ی", "'": "
 
 
 class Typist:
-    def __init__(self, eye: Eye, see: Callable[[], Scene], style: Style = "whole words") -> None:
+    def __init__(
+        self, eye: Eye, see: Callable[[], TypingView], style: Style = "whole words"
+    ) -> None:
         self._eye, self._see, self._style = eye, see, style
         self._chooser = Chooser(eye, see)
         self._choose = self._chooser.choose
@@ -123,7 +125,7 @@ class Typist:
         dotless = self._keyboard and "ı" in self._keyboard.keys
         return word.replace("İ", "i").replace("I", "ı" if dotless else "i").lower()
 
-    def _must_spell(self, scene: Scene, piece: str, traces: int) -> bool:
+    def _must_spell(self, scene: TypingView, piece: str, traces: int) -> bool:
         if self._style == "dwell" or traces >= _TRACES_BEFORE_SPELLING:
             return not (piece in self._marks and scene.page == PageId.WORDS)
         return not (self._keys(piece) or piece in self._marks)
@@ -216,7 +218,7 @@ class Typist:
     def _offered(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
         return next((its for its in self._row(verb) if _same(its.label, word)), None)
 
-    def _mend(self, scene: Scene, extra: str, piece: str) -> Iterator[Sample]:
+    def _mend(self, scene: TypingView, extra: str, piece: str) -> Iterator[Sample]:
         in_text = scene.page == PageId.WORDS
         if scene.tail:
             yield from self._choose(Action(Verb.CANCEL))
@@ -227,7 +229,7 @@ class Typist:
             instead = in_text and " " not in extra and self._offered(piece, Verb.INSTEAD)
             yield from self._choose(instead.action if instead else Action(Verb.DELETE_WORD))
 
-    def _spell(self, scene: Scene, piece: str) -> Iterator[Sample]:
+    def _spell(self, scene: TypingView, piece: str) -> Iterator[Sample]:
         if scene.spelling == piece:
             yield from self._choose(Action(Verb.SPACE if self._style == "dwell" else Verb.DONE))
             return
@@ -265,7 +267,7 @@ class Typist:
             else:
                 del pages[0]
 
-    def _go_back(self, scene: Scene) -> Iterator[Sample]:
+    def _go_back(self, scene: TypingView) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)
         controls = [its for verb in ways for its in scene.controls if its.action.verb == verb]
         if controls:
@@ -274,7 +276,7 @@ class Typist:
             yield from self._eye.look(*(scene.target or (0, 0))[:2], 400)
 
 
-def _on_key(scene: Scene) -> tuple[str, str]:
+def _on_key(scene: TypingView) -> tuple[str, str]:
     """The words written on the key that they are looking at."""
     return scene.guess.lower(), scene.completion.lower()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...stimuli.errors import YarbusError
-from ..emissions.family import Observations, Values
+from ..hmm.emissions import Observations, Values
 from ..hmm.topology import Array, Topology
 
 MEMORY = 0.94

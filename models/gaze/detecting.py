@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence, Sized
 from typing import Any, overload
 
-from ...stimuli import given
+from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation, Sample
 from .fixations import ADAPTIVE, FixationDetector, IvtSettings
@@ -66,7 +66,9 @@ def detect_fixations(
     They are `Sample`s, rows of an array, or a data frame with `t_ms`, `x`, `y` and perhaps `valid`.
     """
     detector = FixationDetector(px_per_deg, settings)
-    found = Fixations(_checked(detector, _in_pixels(given.samples(samples), detector.px_per_deg)))
+    found = Fixations(
+        _checked(detector, _in_pixels(arguments.samples(samples), detector.px_per_deg))
+    )
     if isinstance(samples, Sized):  # only a stream may have no end, so the rest fail at once
         len(found)
     return found

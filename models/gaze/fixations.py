@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...stimuli import given
+from ...stimuli import arguments
 from ...stimuli.gaze import MAX_MS, Fixation, Sample, Tick
 from ...stimuli.screen import check_scale
 from .ivt import ADAPTIVE, PAPER, POINTER, IvtSettings, ivt_named
@@ -56,7 +56,7 @@ class FixationDetector:
     """Takes samples in pixels, one at a time."""
 
     def __init__(self, px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE) -> None:
-        self.px_per_deg = px_per_deg = check_scale(given.number(px_per_deg, "px_per_deg"))
+        self.px_per_deg = px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
         self.settings = settings if isinstance(settings, IvtSettings) else ivt_named(settings)
         self.dropped = 0
         """Samples left out because their time ran backwards."""
@@ -79,7 +79,7 @@ class FixationDetector:
 
     def update(self, item: Sample | Tick) -> list[Fixation]:
         """The fixations that `item` ends: nearly always none or one."""
-        item = given.sample(item)
+        item = arguments.sample(item)
         t_ms, ended = item.t_ms, []
         if not abs(t_ms) < MAX_MS:
             return ended

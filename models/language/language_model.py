@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 
-from ...stimuli import given
+from ...stimuli import arguments
 from ..hmm.topology import Array
 from .hub import NGRAM, Progress
 from .lexicon import Lexicon
@@ -19,8 +19,8 @@ class LanguageModel:
         self, lexicon: Lexicon, name: str | PathLike[str] = NGRAM, progress: Progress | None = None
     ) -> None:
         """`name` is `ngram`, `neural`, or a model's name on the Hugging Face hub, or its folder."""
-        self.lexicon = given.of_type(lexicon, Lexicon, "lexicon")
-        given.path(name, "The model's name")
+        self.lexicon = arguments.of_type(lexicon, Lexicon, "lexicon")
+        arguments.path(name, "The model's name")
         self.vocabulary = Vocabulary(lexicon, PersonalWords())
         self.neural = None if name == NGRAM else NeuralModel(name, progress)
 
@@ -32,9 +32,11 @@ class LanguageModel:
         self, text: str = "", count: int = 10, partner: str = ""
     ) -> list[tuple[str, float]]:
         """The likeliest, but for offensive words and names that neither text holds."""
-        count = given.whole(count, "count")
+        count = arguments.whole(count, "count")
         return self.vocabulary.next_words(self._context(text, partner), count)
 
     def _context(self, text: str, partner: str) -> Context:
-        context = Context(given.of_type(text, str, "text"), given.of_type(partner, str, "partner"))
+        context = Context(
+            arguments.of_type(text, str, "text"), arguments.of_type(partner, str, "partner")
+        )
         return replace(context, advice=self.neural and self.neural.advise(self.lexicon, context))

@@ -13,7 +13,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...stimuli import given
+from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
 from . import wordlist
@@ -71,19 +71,21 @@ def _words_and_counts(words: object, counts: object) -> tuple[list[str], list[fl
             raise YarbusError("A frame of words needs a column word, and may have count.")
         words = list(own["word"])
         counts = list(own["count"]) if counts is None and "count" in own else counts
-    named = given.by_name(words) or {}
+    named = arguments.by_name(words) or {}
     if named and all(isinstance(count, numbers.Number) for count in named.values()):
         words, counts = named.keys(), named.values() if counts is None else counts
-    listed = [given.of_type(word, str, "A word") for word in given.listed(words, "The words")]
+    listed = [
+        arguments.of_type(word, str, "A word") for word in arguments.listed(words, "The words")
+    ]
     if counts is None:
         return listed, None
-    if by_word := given.by_name(counts):
+    if by_word := arguments.by_name(counts):
         if lacking := next((word for word in listed if word not in by_word), None):
             raise YarbusError(f"There is no count for {lacking[:30]!r}.")
         counts = [by_word.get(word) for word in listed]
     found = [
-        count if type(count) is float else given.number(count, "A count")
-        for count in given.listed(counts, "The counts")
+        count if type(count) is float else arguments.number(count, "A count")
+        for count in arguments.listed(counts, "The counts")
     ]
     if len(found) != len(listed):
         raise YarbusError(f"There are {len(listed):,} words, but {len(found):,} counts.")
@@ -108,7 +110,7 @@ class Lexicon:
         name: str = "custom",
     ) -> None:
         """Without counts, words are as frequent as they are in `language`."""
-        given.of_type(language, str, "language")
+        arguments.of_type(language, str, "language")
         words, counts = _words_and_counts(words, counts)
         lower = script_for(language).lower if language in LANGUAGES else str
         listed = [normalise(lower(word)) for word in words]
@@ -135,8 +137,8 @@ class Lexicon:
     @staticmethod
     def for_language(language: str = "en", size: int | None = None) -> "Lexicon":
         """The `size` commonest words, from wordfreq: 50,000 or, if it inflects much, 100,000."""
-        usual = script_for(given.of_type(language, str, "language")).size
-        return _commonest(language, usual if size is None else given.whole(size, "size", 1))
+        usual = script_for(arguments.of_type(language, str, "language")).size
+        return _commonest(language, usual if size is None else arguments.whole(size, "size", 1))
 
     def uniform(self) -> "Lexicon":
         """The same words, all equally likely."""

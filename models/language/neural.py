@@ -14,7 +14,7 @@ from . import hub
 from .hub import is_downloaded as is_downloaded
 from .hub import is_installed as is_installed
 from .lexicon import Lexicon
-from .prior import COST_PER_NAT, Advice, Context, NgramPrior
+from .prior import COST_PER_NAT, Context, NeuralPrediction, NgramPrior
 from .transformer import Floats, Memory, load_transformer, read_config
 
 ADVICE_BYTES = 2000
@@ -64,7 +64,7 @@ class NeuralModel:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
             raise YarbusError(f"The language model {name} did not load: {cause}.") from error
 
-    def advise(self, lexicon: Lexicon, context: Context) -> Advice:
+    def advise(self, lexicon: Lexicon, context: Context) -> NeuralPrediction:
         """Only what differs from the last context is read anew."""
         with self._lock:
             self._read(_prompt(context, lexicon.language))
@@ -118,7 +118,7 @@ class NeuralModel:
         states, self._memory = self._network.read(tokens[shared:], chain, memory)
         self._tokens, self._state = tokens, states[-1:]
 
-    def _advice(self, lexicon: Lexicon, context: Context, tokens: Floats) -> Advice:
+    def _advice(self, lexicon: Lexicon, context: Context, tokens: Floats) -> NeuralPrediction:
         """Words that begin with the same token share its probability as the n-grams would."""
         ngrams, firsts = self._prepared(lexicon)
         prior = ngrams.prior_after(Context(context.text, context.partner))
@@ -134,7 +134,7 @@ class NeuralModel:
             if word.split() == [word]:
                 words.append(word)
                 costs.append(round(cost))
-        return Advice(" ".join(words), tuple(costs))
+        return NeuralPrediction(" ".join(words), tuple(costs))
 
     def _prepared(self, lexicon: Lexicon) -> tuple[NgramPrior, np.ndarray]:
         """With each word's first token: a row without a capital, and a row with."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
-from . import offers
+from . import suggestions
 from .history import History
 from .lexicon import Lexicon, normalise
 from .phrases import Phrases
@@ -107,7 +107,7 @@ class Vocabulary:
     def next_words(self, context: Context, count: int) -> list[tuple[str, float]]:
         """The likeliest, in lower case. None is offensive or a stranger's name."""
         prior = self.prior_after(context)
-        return offers.likeliest(self.lexicon, prior, count, self._strangers(context))
+        return suggestions.likeliest(self.lexicon, prior, count, self._strangers(context))
 
     def completions(self, context: Context, prefix: str, count: int) -> list[tuple[str, float]]:
         """As `next_words`, among words that start with `prefix`, with or without their accents."""
@@ -115,7 +115,7 @@ class Vocabulary:
         prior = np.zeros(len(self.lexicon.words))
         chances = self.prior_after(context)[at]
         prior[at] = chances / chances.sum()
-        return offers.likeliest(self.lexicon, prior, count, self._strangers(context))
+        return suggestions.likeliest(self.lexicon, prior, count, self._strangers(context))
 
     def continuations(self, context: Context, count: int) -> list[str]:
         """The rest, as it was written, of their own sentences that begin as this one does."""
@@ -133,7 +133,7 @@ class Vocabulary:
 
         `alternatives` are the leaders of its posterior, and `before_text` is what stood before it.
         """
-        best = offers.repair(self, before_text, alternatives, written, next_word)
+        best = suggestions.repair(self, before_text, alternatives, written, next_word)
         if best and self._may_offer(best) and not self._strangers(Context(before_text))(best):
             return best
         return None

@@ -36,7 +36,7 @@ _ADVICE_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
-class Advice:
+class NeuralPrediction:
     """What a neural model said of one context. The prior follows from it without the model."""
 
     words: str = ""
@@ -58,7 +58,7 @@ class Context:
     """Everything before the word, as written."""
     partner: str = ""
     """What the other person just said."""
-    advice: Advice | None = None
+    advice: NeuralPrediction | None = None
 
 
 class Prior(Protocol):
@@ -175,7 +175,7 @@ class NgramPrior:
         weights = _ECHO_FREQUENCY / (_ECHO_FREQUENCY + self._language[at])
         return at, weights * (_ECHO_SHARE / (weights.sum() + 2))
 
-    def _advised(self, prior: Array, advice: Advice) -> Array:
+    def _advised(self, prior: Array, advice: NeuralPrediction) -> Array:
         """A weighted geometric mean. Words that the advice omits keep their proportions."""
         chances = (math.exp(-cost / COST_PER_NAT) for cost in advice.costs)
         at, listed = self._part(dict(zip(advice.words.split(), chances, strict=True)))

@@ -4,10 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 from yarbus import Box, Trial, load_model, load_trials, make_keyboard, simulate_trial
-from yarbus.app.analysis.decoding import traces_of
 from yarbus.app.analysis.export import export_trials
-from yarbus.app.analysis.playback import Choices, Missing, Playback
-from yarbus.app.analysis.training import unusable
+from yarbus.app.analysis.player.playback import Choices, Missing, Playback
+from yarbus.app.analysis.words.decoding import traces_of
+from yarbus.app.analysis.words.training import unusable
 from yarbus.app.commands import main
 from yarbus.app.formats.recording import Recorder
 from yarbus.app.formats.recording.records import Calibrated, Header, Shown, Started, Word

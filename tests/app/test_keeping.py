@@ -20,27 +20,27 @@ from hypothesis import strategies as st
 from traces import QWERTY, decode, fixations_on
 
 from yarbus import Decoder, Lexicon, YarbusError, load_model
-from yarbus.app.analysis.replaying import rerun
+from yarbus.app.analysis.words.replaying import rerun
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.progress import PROGRESS
 from yarbus.app.formats.recording import Recording
-from yarbus.app.formats.recording.records import Advised, Edited, Moved, Offered, Word
+from yarbus.app.formats.recording.records import ControlsShown, Edited, Predicted, WindowMoved, Word
 from yarbus.app.formats.settings import SETTINGS
-from yarbus.app.formats.setup import View
+from yarbus.app.formats.setup import Placement
 from yarbus.app.formats.tracker import ADAPTATION, CALIBRATION, SCREEN
 from yarbus.app.formats.writings import DRAFT, WORDS, Draft
 from yarbus.app.tracking.sources import SOURCE
 from yarbus.app.typing.resuming import connection, load_setup
-from yarbus.models.language.prior import Advice
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.models.language.prior import NeuralPrediction
 from yarbus.stimuli.screen import Box, Screen
+from yarbus.stimuli.view import PageId, Verb
 
 STORED = Path(__file__).parents[1] / "stored" / "1"
 
 
 def open_profile(name="Zoë", source="lsl", view=None):
     profile = Profile(name)
-    connected = connection(profile, source, "px", view or View(), load_model())
+    connected = connection(profile, source, "px", view or Placement(), load_model())
     return Gazer(load_setup(profile, connected, load_model()), profile)
 
 
@@ -90,8 +90,8 @@ def test_a_recording_holds_all_that_it_takes_to_run_the_session_again(yarbus):
     gazer, archive = begin()
     gazer.offset = (25, -20)
     gazer.write("water")
-    gazer.handle(Moved(Box(900, 500, 1500, 900)))
-    gazer.handle(Advised(gazer.state.foresight.request, Advice("pleas", (5,))))
+    gazer.handle(WindowMoved(Box(900, 500, 1500, 900)))
+    gazer.handle(Predicted(gazer.state.foresight.request, NeuralPrediction("pleas", (5,))))
     gazer.change(layout="random")
     gazer.trace("please")
     gazer.press(Verb.END)
@@ -100,7 +100,7 @@ def test_a_recording_holds_all_that_it_takes_to_run_the_session_again(yarbus):
     gazer.runner.close()
     recording = Recording(archive.recorder.path)
     again = [effect for _, effects in rerun(recording) for effect in effects]
-    for kind in (Word, Edited, Offered):
+    for kind in (Word, Edited, ControlsShown):
         assert [i for i in again if isinstance(i, kind)] == [
             i for i in recording if isinstance(i, kind)
         ]
@@ -108,7 +108,9 @@ def test_a_recording_holds_all_that_it_takes_to_run_the_session_again(yarbus):
         assert yarbus("replay", recording.path, "--headless", *how).stdout.endswith(
             "\nPlease now\n"
         )
-    listed = [label for i in recording if isinstance(i, Offered) for _, label, *_ in i.controls]
+    listed = [
+        label for i in recording if isinstance(i, ControlsShown) for _, label, *_ in i.controls
+    ]
     assert {"Delete word", "Water", "now"} <= set(listed)
 
 
@@ -254,7 +256,7 @@ def test_files_from_a_newer_version_are_refused_in_words_and_left_alone(stored, 
 def test_a_stale_calibration_is_reported_stretched_and_not_saved(stored):
     before, screen = (stored / "calibration-iscan.json").read_bytes(), Screen(960, 540, scale=2)
     profile = Profile("Zoë")
-    connected = connection(profile, "iscan", "raw", View(screen, screen.box), load_model())
+    connected = connection(profile, "iscan", "raw", Placement(screen, screen.box), load_model())
     Gazer(load_setup(profile, connected, load_model()), profile).runner.close()
     assert "screen has changed" in profile.problems[0]
     assert connected.calibration.to_x[1] == json.loads(before)["to_x"][1] / 2

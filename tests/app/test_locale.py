@@ -12,7 +12,7 @@ from gazer import Gazer, setup_for
 from yarbus.app import locale
 from yarbus.app.formats.settings import Settings
 from yarbus.app.text.phrases import find_phrases, phrase_book
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 FOLDER = Path(locale.__file__).parent
 TRANSLATED = ["de", "es", "fr"]

@@ -11,17 +11,17 @@ import pytest
 from click.testing import CliRunner
 
 from yarbus import Fixation, YarbusError
-from yarbus.app.analysis.playback import Choices, Missing, Playback
-from yarbus.app.analysis.study_api import infer_tasks
-from yarbus.app.analysis.study_evaluation import StudyEvaluation
+from yarbus.app.analysis.player.playback import Choices, Missing, Playback
+from yarbus.app.analysis.tasks.api import infer_tasks
+from yarbus.app.analysis.tasks.evaluation import StudyEvaluation
 from yarbus.app.commands import main
 from yarbus.app.formats.folders import new_folder
 from yarbus.app.studies.folders import load_study
-from yarbus.models.decoding.scenes import SceneInference
-from yarbus.models.emissions.areas import AreaEmissions
-from yarbus.models.emissions.family import Observations
-from yarbus.models.scene_model import PLAIN_STATES
-from yarbus.models.scene_training import folds_of
+from yarbus.models.hmm.emissions import Observations
+from yarbus.models.tasks.areas import AreaEmissions
+from yarbus.models.tasks.pictures import SceneInference
+from yarbus.models.tasks.scene_model import PLAIN_STATES
+from yarbus.models.tasks.training import folds_of
 from yarbus.stimuli.study import Area, Study, Viewing
 
 DESIGN = Path(__file__).parents[2] / "examples" / "reader" / "design.toml"

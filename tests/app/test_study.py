@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from traces import QWERTY
 
 from yarbus import Sample, Trial, load_model, load_trials
-from yarbus.app.analysis.cleaning import clean_trials
+from yarbus.app.analysis.paper.cleaning import clean_trials
 from yarbus.app.commands import main
 from yarbus.app.formats.recording.records import Note
 from yarbus.app.studies.design import Design, nested_lexicons

@@ -11,9 +11,9 @@ from PIL import Image
 
 from yarbus import Fixation, YarbusError
 from yarbus.app.analysis.gaze import Missing
-from yarbus.app.analysis.playback import Choices, Playback
-from yarbus.app.analysis.study_evaluation import Example, cross_validate
-from yarbus.app.analysis.study_plots import accuracy_plot, attention_plot
+from yarbus.app.analysis.player.playback import Choices, Playback
+from yarbus.app.analysis.tasks.evaluation import Example, cross_validate
+from yarbus.app.analysis.tasks.plots import accuracy_plot, attention_plot
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
 from yarbus.drivers.files import text

@@ -33,7 +33,7 @@ from yarbus.app.typing.pages.page import PAGES
 from yarbus.app.typing.resuming import connection
 from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.gaze import Sample
-from yarbus.stimuli.scene import Action, Bar, PageId, Verb
+from yarbus.stimuli.view import Action, Bar, PageId, Verb
 
 LIGHT = THEMES["light"]
 

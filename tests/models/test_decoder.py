@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
 from yarbus import Box, Decoder, Fixation, Lexicon, Sample, YarbusError, load_model, make_keyboard
-from yarbus.models.decoding.keyboard_model import KeyboardModel, wanted_keys
 from yarbus.models.hmm.chain import Chain
-from yarbus.models.model import MODEL_NAMES
+from yarbus.models.words.keyboard_model import KeyboardModel, wanted_keys
+from yarbus.models.words.model import MODEL_NAMES
 
 SMALL = Lexicon(["water", "later", "wait", "hello", "help", "it's", "its", "café", "zoo"])
 

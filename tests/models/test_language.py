@@ -11,7 +11,7 @@ from yarbus.models.language.personal import PersonalWords, Vocabulary
 from yarbus.models.language.prior import Context
 from yarbus.models.language.script import LANGUAGES, script_for
 from yarbus.models.language.text import sentences_of
-from yarbus.models.saliency import similar_by_shape
+from yarbus.models.words.saliency import similar_by_shape
 
 ENGLISH = Lexicon.for_language()
 

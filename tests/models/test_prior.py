@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from yarbus import Lexicon, YarbusError
 from yarbus.models.language import history, phrases
 from yarbus.models.language.personal import PersonalWords, Vocabulary
-from yarbus.models.language.prior import Advice, Context, NgramPrior
+from yarbus.models.language.prior import Context, NeuralPrediction, NgramPrior
 from yarbus.models.language.text import sentences_of
 
 ENGLISH = Lexicon.for_language()
@@ -67,7 +67,7 @@ def test_a_few_words_get_what_the_whole_vector_gives_them(lexicon, words):
 @settings(max_examples=15)
 @given(*[st.text("aI .?\n’1é日\0", max_size=9)] * 2)
 def test_no_context_rules_a_word_out(text, partner):
-    prior = NOBODY.prior_after(Context(text, partner, Advice("you", (0,))))
+    prior = NOBODY.prior_after(Context(text, partner, NeuralPrediction("you", (0,))))
     assert prior.sum() == pytest.approx(1, abs=1e-9)
     assert (prior / ENGLISH.prior).min() > 0.05
 
@@ -91,18 +91,20 @@ def test_the_other_person_counts():
 
 
 def test_advice_moves_the_prior_and_survives_json():
-    advice = msgspec.json.decode(msgspec.json.encode(Advice("tea gone", (0, 30))), type=Advice)
+    advice = msgspec.json.decode(
+        msgspec.json.encode(NeuralPrediction("tea gone", (0, 30))), type=NeuralPrediction
+    )
     plain, advised = (NgramPrior(SMALL).prior_after(Context("i", "", a)) for a in (None, advice))
     assert (SMALL.words[plain.argmax()], SMALL.words[advised.argmax()]) == ("want", "tea")
     for words, costs in [("a b", (1,)), ("a a", (1, 1)), ("a", (-1,)), ("a", (10**9,))]:
         with pytest.raises(YarbusError, match="advice"):
-            Advice(words, costs)
+            NeuralPrediction(words, costs)
 
 
 def test_no_insult_or_stranger_is_offered_but_both_can_be_written():
     vocabulary = Vocabulary(ENGLISH, PersonalWords())
     write(vocabulary, "oh shit")
-    context = Context("My name is", advice=Advice("john shit sarah", (10, 10, 10)))
+    context = Context("My name is", advice=NeuralPrediction("john shit sarah", (10, 10, 10)))
     assert not {"john", "shit", "sarah"} & set(dict(vocabulary.next_words(context, 300)))
     assert len(vocabulary.next_words(context, 300)) == 300
     assert not {"sarah", "sara"} & set(dict(vocabulary.completions(Context(), "sar", 99)))

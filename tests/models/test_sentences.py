@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
 from yarbus import Box, Decoder, Fixation, Lexicon, YarbusError, load_model
-from yarbus.models.decoding import sentence_search
-from yarbus.models.decoding.sentence_gaze import Settings
-from yarbus.models.decoding.sentences import SentenceDecoder
 from yarbus.models.language.prior import NgramPrior
+from yarbus.models.sentences import search as sentence_search
+from yarbus.models.sentences.decoder import SentenceDecoder
+from yarbus.models.sentences.emissions import SentenceParameters
 
 BAR = Box(500, 510, 500, 80)
 PLACES = {" ": BAR[:2], "^": (500, -200)}
@@ -83,8 +83,12 @@ def test_the_search_equals_brute_force(seed):
     usual, rng = load_model().parameters["qwerty"], random.Random(seed)
     parameters = replace(usual, topology=replace(usual.topology, linger=1e-30))
     model = replace(load_model(), parameters={"any": parameters})
-    unpruned = Settings(1.0, gaze_weight=1.0)._replace(
-        **{name: 10**6 for name in Settings._fields if name.endswith("width") or "most" in name}
+    unpruned = SentenceParameters(1.0, gaze_weight=1.0)._replace(
+        **{
+            name: 10**6
+            for name in SentenceParameters._fields
+            if name.endswith("width") or "most" in name
+        }
     )
     lexicon = Lexicon(["a", "an", "man", "am"], [4, 3, 2, 1])
     its = SentenceDecoder(lexicon, QWERTY, PX_PER_DEG, model, space=BAR, settings=unpruned)

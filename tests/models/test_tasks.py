@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from yarbus import Fixation, TaskInference, YarbusError, load_model
-from yarbus.models.saliency import top_down
+from yarbus.models.words.saliency import top_down
 from yarbus.stimuli.experiment import PAPER_SCREEN, search_array, targets_by_task
 
 ITEMS = search_array(PAPER_SCREEN, 0, 0)

@@ -7,8 +7,8 @@ import pytest
 from traces import PX_PER_DEG, QWERTY
 
 from yarbus import Fixation, Trial, YarbusError
-from yarbus.app.analysis.decoding import Trace, traces_of
-from yarbus.app.analysis.training import train
+from yarbus.app.analysis.words.decoding import TrialFixations, traces_of
+from yarbus.app.analysis.words.training import train
 from yarbus.app.studies.design import simulated_typing_trials
 from yarbus.drivers.simulated.eye import REFERENCE
 from yarbus.models.gaze.fixations import PAPER
@@ -40,7 +40,9 @@ def drawn_from_an_hmm(count, lure=""):
                 points.append((rng.gauss(key.x, 20), rng.gauss(key.y, 30)))
                 on = rng.random() < 0.4
         fixations = [Fixation(0, 200, *point) for point in points]
-        traces.append(Trace(Trial("p", str(number), QWERTY, [], word), fixations, PX_PER_DEG))
+        traces.append(
+            TrialFixations(Trial("p", str(number), QWERTY, [], word), fixations, PX_PER_DEG)
+        )
     return traces
 
 

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 
 from yarbus import Sample, load_model
-from yarbus.app.formats.recording.records import Acted, Changed, Pressed
+from yarbus.app.formats.recording.records import Acted, Pressed, SettingsChanged
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.runner import Runner, raise_faults
 from yarbus.drivers.simulated.tracing import visits
-from yarbus.stimuli.scene import Action, PageId, Verb
+from yarbus.stimuli.view import Action, PageId, Verb
 
 STEP_MS = 1000 / 60
 
@@ -95,7 +95,7 @@ class Gazer:
         self.handle(Pressed(self.t_ms, Action(verb, value)))
 
     def change(self, **settings):
-        self.handle(Changed(settings))
+        self.handle(SettingsChanged(settings))
 
     def write(self, word, keys=None):
         self.trace(keys or word)

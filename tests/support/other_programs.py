@@ -12,7 +12,7 @@ from yarbus.app.gui.application import application
 from yarbus.app.gui.typing.live import LiveWindow
 from yarbus.app.tracking.sources import SourceChoice
 from yarbus.app.typing.resuming import connection
-from yarbus.stimuli.scene import Action
+from yarbus.stimuli.view import Action
 
 app = application()
 settings = {"layout": "qwerty", "record": False, "send_keys": True, "full_screen": True}

@@ -10,13 +10,13 @@ from .... import __version__
 from ....models.gaze.adaptation import Adaptation
 from ....models.gaze.calibration import Calibration
 from ....models.gaze.fixations import IvtSettings
-from ....models.language.prior import Advice
+from ....models.language.prior import NeuralPrediction
 from ....stimuli.display import Item
 from ....stimuli.gaze import Fixation, Sample
 from ....stimuli.keyboard import Keyboard
-from ....stimuli.scene import Action
 from ....stimuli.screen import Box, Screen
-from ..setup import Setup, View
+from ....stimuli.view import Action
+from ..setup import Placement, Setup
 from ..storage import Stored
 
 
@@ -61,7 +61,7 @@ class Switched(_Record, frozen=True):
     """A switch was pressed."""
 
 
-class Deaf(_Record, frozen=True):
+class FocusChanged(_Record, frozen=True, tag="deaf"):
     """Keys, and so a switch, no longer reach the window; or do again."""
 
     deaf: bool
@@ -71,17 +71,17 @@ class Closed(_Record, frozen=True):
     """The session ends."""
 
 
-class Moved(_Record, frozen=True):
+class WindowMoved(_Record, frozen=True, tag="moved"):
     viewport: Box
 
 
-class Hidden(_Record, frozen=True):
+class VisibilityChanged(_Record, frozen=True, tag="hidden"):
     """The window can no longer be seen, or can again."""
 
     hidden: bool
 
 
-class Changed(_Record, frozen=True):
+class SettingsChanged(_Record, frozen=True, tag="changed"):
     """Settings were changed by hand. These are the new values, by name."""
 
     settings: dict[str, typing.Any]
@@ -95,11 +95,11 @@ class Connected(_Record, frozen=True):
     ivt: IvtSettings
     calibration: Calibration | None
     adaptation: Adaptation
-    view: View
+    view: Placement
     channel_names: tuple[str, ...] = ()
 
 
-class Taught(_Record, frozen=True):
+class DictionaryEdited(_Record, frozen=True, tag="taught"):
     """By hand: a word to add, one to remove, or a text to learn from."""
 
     add: str = ""
@@ -107,17 +107,17 @@ class Taught(_Record, frozen=True):
     text: str = ""
 
 
-class Heard(_Record, frozen=True):
+class PartnerSpoke(_Record, frozen=True, tag="heard"):
     """The other person typed what they have said."""
 
     text: str
 
 
-class Advised(_Record, frozen=True):
+class Predicted(_Record, frozen=True, tag="advised"):
     """A neural model's answer to the session's request of this number."""
 
     request: int
-    advice: Advice | None = None
+    advice: NeuralPrediction | None = None
     scores: tuple[float, ...] = ()
 
 
@@ -128,7 +128,7 @@ class Delivered(_Record, frozen=True):
     text: str
 
 
-class Told(_Record, frozen=True):
+class NoticePosted(_Record, frozen=True, tag="told"):
     """Something for the typist to read, such as why there is no voice."""
 
     notice: str
@@ -154,7 +154,7 @@ class Shown(_Record, frozen=True):
         return self.area is None or self.area.contains(look.x, look.y)
 
 
-class Offered(_Record, frozen=True):
+class ControlsShown(_Record, frozen=True, tag="offered"):
     """The controls from now on: those of the page, or those of its row of words."""
 
     t_ms: float
@@ -230,9 +230,20 @@ class Note(_Record, frozen=True):
     details: dict[str, typing.Any] = {}
 
 
-_ByHand = Pressed | Switched | Moved | Hidden | Changed | Connected | Taught | Heard
-Event = _ByHand | Deaf | Closed | Advised | Delivered | Told
-Outcome = Calibrated | Shown | Offered | Leading | Acted | Word | Searched | Corrected | Edited
+_ByHand = (
+    Pressed
+    | Switched
+    | WindowMoved
+    | VisibilityChanged
+    | SettingsChanged
+    | Connected
+    | DictionaryEdited
+    | PartnerSpoke
+)
+Event = _ByHand | FocusChanged | Closed | Predicted | Delivered | NoticePosted
+Outcome = (
+    Calibrated | Shown | ControlsShown | Leading | Acted | Word | Searched | Corrected | Edited
+)
 Record = Started | Event | Outcome | Note
 
 

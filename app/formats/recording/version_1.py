@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from ....stimuli.gaze import Sample, Tick
-from ....stimuli.scene import Action
+from ....stimuli.view import Action
 from .records import Acted, Corrected, Edited, Record, Started, Word
 
 _UNDO_DEPTH = 100

@@ -11,7 +11,7 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
 from ....stimuli.errors import YarbusError
-from ...formats.recording.records import Delivered, Event, Told
+from ...formats.recording.records import Delivered, Event, NoticePosted
 from ...locale import _
 from ...typing.effects import Copy, Output, Point, Send, SendKey, Speak, TryAlarm
 from . import sound
@@ -75,7 +75,7 @@ class Outputs(QObject):
         self._sender.shutdown(wait=False, cancel_futures=True)
 
     def _tell(self, notice: str) -> None:
-        self._post(Told(notice))
+        self._post(NoticePosted(notice))
 
     def _call(self) -> None:
         self._sound_alarm()

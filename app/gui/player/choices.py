@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from ....models.gaze.fixations import ivt_named
 from ....models.language.lexicon import Lexicon
-from ....models.model import MODEL_NAMES
+from ....models.words.model import MODEL_NAMES
 from ....stimuli.errors import YarbusError
-from ...analysis.decoding import load_lexicon
-from ...analysis.playback import Choices
+from ...analysis.player.playback import Choices
+from ...analysis.words.decoding import load_lexicon
 from ...formats.model_files import load_model
 from ...formats.tracker import CALIBRATION
 from ..application import ask_for_file

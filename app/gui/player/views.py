@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsPixmapItem, QGraphicsRectItem
 
 from ....models.hmm.topology import Array
 from ....stimuli.screen import Box
-from ...analysis.stretches import Analysis, Scene, Stretch
+from ...analysis.player.stretches import Analysis, Scene, Stretch
 from ..experiment import upright
 from ..plotting import plot, screen_plot, text_item
 from ..screens import rect

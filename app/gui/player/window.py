@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 
 from ....drivers.source import clock_ms
 from ....models.gaze.fixations import IvtSettings
-from ....models.model import Model
+from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ...analysis.gaze import Missing
-from ...analysis.playback import Analysis, Choices, Playback
+from ...analysis.player.playback import Analysis, Choices, Playback
 from ...formats.profile import Profile, profile_names
 from ...formats.recording import is_recording
 from ..application import (

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from ....stimuli.scene import Action, Control, Scene, Verb
+from ....stimuli.view import Action, Control, TypingView, Verb
 from ...formats.recording.records import Switched
 
 _Key = Qt.Key
@@ -13,10 +13,10 @@ class Keys:
     def __init__(self) -> None:
         self._focused: Action | None = None
 
-    def focused(self, scene: Scene) -> Control | None:
+    def focused(self, scene: TypingView) -> Control | None:
         return next((its for its in scene.controls if its.action == self._focused), None)
 
-    def read(self, event: QKeyEvent, scene: Scene) -> Action | Switched | None:
+    def read(self, event: QKeyEvent, scene: TypingView) -> Action | Switched | None:
         key, row = event.key(), scene.regions.row
         words = sorted((c for c in scene.controls if c.box.y == row.y), key=lambda c: c.box.x)
         if key in (_Key.Key_Tab, _Key.Key_Right, _Key.Key_Backtab, _Key.Key_Left):
@@ -39,7 +39,7 @@ class Keys:
             return words[key - _Key.Key_1].action
         return None
 
-    def _move_focus(self, scene: Scene, by: int) -> None:
+    def _move_focus(self, scene: TypingView, by: int) -> None:
         actions = [
             its.action for its in sorted(scene.controls, key=lambda c: (round(c.box.y), c.box.x))
         ]

@@ -11,19 +11,27 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ....drivers.live import source_types
-from ....models.model import Model
+from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
-from ....stimuli.scene import PageId
+from ....stimuli.view import PageId
 from ...formats.profile import Profile
-from ...formats.recording.records import Changed, Connected, Deaf, Heard, Hidden, Moved, Told
-from ...formats.setup import View
+from ...formats.recording.records import (
+    Connected,
+    FocusChanged,
+    NoticePosted,
+    PartnerSpoke,
+    SettingsChanged,
+    VisibilityChanged,
+    WindowMoved,
+)
+from ...formats.setup import Placement
 from ...formats.storage import make_private_folder
 from ...formats.tracker import SCREEN
 from ...locale import N_, _
 from ...tracking.feeds import Feed, LiveFeed, NoFeed
 from ...tracking.sources import SOURCE, SourceChoice
-from ...typing.live import LiveSession, Picture
+from ...typing.live import Frame, LiveSession
 from ...typing.resuming import connection, load_setup
 from ..application import application, run
 from ..launcher import start_at_login
@@ -52,7 +60,7 @@ class LiveWindow(TypingWindow):
         self._pointer = Pointer(find_monitor(self._measured))
         feed = self._open(choice)
         screen = describe(self._pointer.monitor, self._measured)
-        self._view, self._is_hidden, self._is_deaf = View(screen, screen.box), False, False
+        self._view, self._is_hidden, self._is_deaf = Placement(screen, screen.box), False, False
         try:
             setup = load_setup(profile, self._connection(feed), model, changes)
             live = LiveSession(setup, profile, record_to)
@@ -85,12 +93,12 @@ class LiveWindow(TypingWindow):
     def change(self, **settings: Any) -> None:
         """Raises `YarbusError` for a value that the session would refuse."""
         self.live.picture.settings.changed(settings)
-        self.live.post(Changed(settings))
+        self.live.post(SettingsChanged(settings))
 
     def toggle_full_screen(self) -> None:
         self.change(full_screen=not self.picture.settings.full_screen)
 
-    def follow(self, before: Picture) -> None:
+    def follow(self, before: Frame) -> None:
         super().follow(before)
         scene = self.picture.scene
         needs_screen = scene.page != before.scene.page and scene.page in _WHOLE_SCREEN_PAGES
@@ -110,7 +118,7 @@ class LiveWindow(TypingWindow):
             try:
                 start_at_login(new.start_at_login)
             except OSError as error:
-                self.live.post(Told(f"{error.filename}: {error.strerror}."))
+                self.live.post(NoticePosted(f"{error.filename}: {error.strerror}."))
 
     def follow_screen(self) -> None:
         """Notice a window that is moved or hidden, or a changed monitor, resolution or scale."""
@@ -121,18 +129,18 @@ class LiveWindow(TypingWindow):
         hidden = bool(self.isMinimized() or shows_dots)
         if hidden != self._is_hidden:
             self._is_hidden = hidden
-            self.live.post(Hidden(hidden))
+            self.live.post(VisibilityChanged(hidden))
         deaf = self.picture.settings.switch_selects and not self._has_keys
         if deaf != self._is_deaf:
             self._is_deaf = deaf
-            self.live.post(Deaf(deaf))
+            self.live.post(FocusChanged(deaf))
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
             return
-        before, self._view = self._view, View(screen, area)
+        before, self._view = self._view, Placement(screen, area)
         if screen != before.screen:
             self.live.post(self._connection(self.live.feed))
         elif area != before.viewport:
-            self.live.post(Moved(area))
+            self.live.post(WindowMoved(area))
         self.profile.dismiss_old_news()
 
     def open_settings(self) -> None:
@@ -165,7 +173,7 @@ class LiveWindow(TypingWindow):
         return QApplication.activeWindow() is self and not self.partner.hasFocus()
 
     def _hear(self) -> None:
-        self.live.post(Heard(self.partner.text().strip()))
+        self.live.post(PartnerSpoke(self.partner.text().strip()))
         self.partner.clear()
         QTimer.singleShot(
             0, self, self.setFocus
@@ -222,7 +230,7 @@ class LiveWindow(TypingWindow):
         old.close()
         feed, self.source_title = self._open(choice or self._choice), _title(self._choice)
         monitor = self._pointer.monitor = find_monitor(self._measured)
-        self._view = View(describe(monitor, self._measured), self._view.viewport)
+        self._view = Placement(describe(monitor, self._measured), self._view.viewport)
         self.live.post(self._connection(feed))
         self.live.wait(for_disk=False)
         self.live.feed = feed

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from ....drivers.files.text import read_text
 from ....models.language.personal import WORD
 from ....stimuli.errors import YarbusError
-from ...formats.recording.records import Taught
+from ...formats.recording.records import DictionaryEdited
 from ...formats.settings import COMPUTER, DECLARED, VOICE, Setting
 from ...locale import _
 from ...text.phrases import phrase_book, with_phrase, without_phrase
@@ -66,7 +66,7 @@ class SettingsDialog(QWidget):
 
     def learn_from(self, path: Path) -> None:
         text = read_text(path, MAX_TEXT_MB)
-        self._typing.live.post(Taught(text=text))
+        self._typing.live.post(DictionaryEdited(text=text))
         count = f"{len(WORD.findall(text)):,}"
         self.message.setText(_("Learned from {count} words.").format(count=count))
 
@@ -145,7 +145,9 @@ class SettingsDialog(QWidget):
         )
         column.addWidget(self.words)
         self.words.currentTextChanged.connect(self.word.setText)
-        remove = button(_("Remove"), lambda: post(Taught(remove=self.word.text().strip())))
+        remove = button(
+            _("Remove"), lambda: post(DictionaryEdited(remove=self.word.text().strip()))
+        )
         column.addLayout(row(self.word, self._button(_("Add"), self._add_word), remove))
         learn = self._guarded(self.learn_from)
         column.addLayout(
@@ -164,7 +166,7 @@ class SettingsDialog(QWidget):
     def _add_word(self) -> None:
         if not WORD.fullmatch(word := self.word.text().strip()):
             raise YarbusError(_("A word has up to 60 letters, and no spaces."))
-        self._typing.live.post(Taught(add=word))
+        self._typing.live.post(DictionaryEdited(add=word))
 
     def _add_phrase(self) -> None:
         if phrase := self.phrase.text().strip():

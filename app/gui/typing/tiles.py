@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from ....models.language.script import script_for
 from ....stimuli.gaze import Sample
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.scene import Control, Scene
 from ....stimuli.screen import Box
+from ....stimuli.view import Control, TypingView
 from ...formats.settings import Settings
 from ...locale import _
 from ..canvas import Tile, dot, target_tiles
@@ -17,7 +17,7 @@ _IN_VIEW = 400
 """Characters on either side of the cursor. It starts in strides, so that lines seldom move."""
 
 
-def scene_tiles(scene: Scene, settings: Settings, theme: Theme, problem: str) -> list[Tile]:
+def scene_tiles(scene: TypingView, settings: Settings, theme: Theme, problem: str) -> list[Tile]:
     regions = scene.regions
     if scene.target:
         dots = target_tiles(scene.target, regions.px_per_deg, theme.accent, theme.on_accent)
@@ -35,7 +35,7 @@ def scene_tiles(scene: Scene, settings: Settings, theme: Theme, problem: str) ->
     return [*tiles, _hint(scene, theme)]
 
 
-def hint_box(scene: Scene) -> Box:
+def hint_box(scene: TypingView) -> Box:
     """Its usual place, or the foot of the window if controls cover that."""
     hint, view = scene.regions.hint, scene.regions.viewport
     covered = any(its.box.contains(*hint[:2]) and its.style != "area" for its in scene.controls)
@@ -48,7 +48,7 @@ def trail_tiles(trail: Sequence[Sample], viewport: Box, theme: Theme) -> list[Ti
     return marks + [dot(sample.x, sample.y, 3.4 * unit, edge=theme.second) for sample in trail[-1:]]
 
 
-def _hint(scene: Scene, theme: Theme) -> Tile:
+def _hint(scene: TypingView, theme: Theme) -> Tile:
     box = hint_box(scene)
     size_px = 0.6 * box.height
     if scene.calling:
@@ -58,7 +58,7 @@ def _hint(scene: Scene, theme: Theme) -> Tile:
 
 
 def _text(
-    scene: Scene, settings: Settings, theme: Theme, unit: float, problem: str
+    scene: TypingView, settings: Settings, theme: Theme, unit: float, problem: str
 ) -> Iterator[Tile]:
     """A warning, or a label, takes its room from the text, so that no key moves."""
     if not scene.shows_text:
@@ -78,7 +78,7 @@ def _text(
     yield Tile(_inset(box), theme.panel, theme.edge, size_px=3.8 * unit, passage=passage)
 
 
-def _passage(scene: Scene, theme: Theme) -> Passage:
+def _passage(scene: TypingView, theme: Theme) -> Passage:
     tail = [Run(f" {word}", theme.accent, italic=not settled) for word, settled in scene.tail]
     if scene.prompt:
         asked = (Run(_("Practise:") + "  ", theme.muted), Run(scene.prompt + "\n", theme.text))
@@ -96,7 +96,7 @@ def _passage(scene: Scene, theme: Theme) -> Passage:
     return Passage((*before, *tail), (Run(text[stop : stop + _IN_VIEW], theme.text),), theme.accent)
 
 
-def _middle(scene: Scene, theme: Theme, unit: float) -> Iterator[Tile]:
+def _middle(scene: TypingView, theme: Theme, unit: float) -> Iterator[Tile]:
     regions = scene.regions
     page, ink = regions.page, theme.text
     if scene.title:
@@ -114,7 +114,7 @@ def _ends(text: str) -> str:
     return text if len(text) <= 600 else f"{text[:300]} … {text[-300:]}"
 
 
-def _keys(scene: Scene, theme: Theme, text_size: float) -> Iterator[Tile]:
+def _keys(scene: TypingView, theme: Theme, text_size: float) -> Iterator[Tile]:
     assert scene.keyboard
     box = scene.regions.row_slot(BEST_SLOT)
     if not any(control.box == box for control in scene.controls):
@@ -135,7 +135,7 @@ def _keys(scene: Scene, theme: Theme, text_size: float) -> Iterator[Tile]:
                 yield Tile(place, text=word, ink=ink, size_px=0.17 * key.height, bold=True)
 
 
-def _control(control: Control, scene: Scene, theme: Theme, unit: float) -> Tile:
+def _control(control: Control, scene: TypingView, theme: Theme, unit: float) -> Tile:
     fill, edge, ink, size = {
         "plain": (theme.panel, theme.edge, theme.text, 2.4),
         "best": (theme.accent, theme.accent, theme.on_accent, 4.4),

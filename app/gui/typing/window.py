@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QRegion
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from ....stimuli.scene import Action, Scene
 from ....stimuli.screen import Box
+from ....stimuli.view import Action, TypingView
 from ...formats.recording.records import Pressed
 from ...locale import N_, _
 from ...typing.effects import Failed
-from ...typing.live import LiveSession, Picture
+from ...typing.live import Frame, LiveSession
 from ..application import every_frame, fit_to_screen, label, tint
 from ..canvas import Canvas, Tile
 from ..chart import Chart
@@ -30,7 +30,7 @@ class TypingWindow(QWidget):
     def __init__(self, live: LiveSession, title: str) -> None:
         super().__init__()
         self.live, self.source_title = live, title
-        self.picture: Picture = live.picture
+        self.picture: Frame = live.picture
         self.outputs = Outputs(live.post)
         self.canvas, self.chart = Canvas(), Chart(*_chart_texts())
         self._buttons: dict[str, QPushButton] = {}
@@ -96,7 +96,7 @@ class TypingWindow(QWidget):
             self._draw()
             self._show_status()
 
-    def follow(self, before: Picture) -> None:
+    def follow(self, before: Frame) -> None:
         """The picture has changed."""
         scene = self.picture.scene
         if scene.is_urgent and (self.isMinimized() or not before.scene.is_urgent):
@@ -151,7 +151,7 @@ class TypingWindow(QWidget):
             self.canvas.picture = (pixmap, zoom[1])
         self.canvas.update()
 
-    def _cover_only(self, scene: Scene) -> None:
+    def _cover_only(self, scene: TypingView) -> None:
         region, to_widget = QRegion(), self.canvas.to_widget
         for box in (hint_box(scene), *(c.box for c in scene.controls if c.style != "area")):
             region += to_widget.mapRect(rect(box)).toAlignedRect().translated(self.canvas.pos())

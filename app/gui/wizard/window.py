@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QVBoxLayou
 
 from ....drivers.simulated.eye import Eye
 from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
-from ....models.builtin import builtin_model
 from ....models.gaze.calibration import Calibration
 from ....models.language.script import script_for
+from ....models.words.builtin import builtin_model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample
 from ....stimuli.keyboard import make_keyboard

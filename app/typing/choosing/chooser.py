@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from ....stimuli.gaze import Sample
-from ....stimuli.scene import Action, Control, Scene, Verb
 from ....stimuli.screen import Box
-from ...formats.recording.records import Offered
-from .rests import Point, Rests
+from ....stimuli.view import Action, Control, TypingView, Verb
+from ...formats.recording.records import ControlsShown
+from .dwell import DwellTimer, Point
 from .targets import conviction, looked_at
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Chooser:
         self.is_deaf = False
         """No switch can reach the window."""
         self._state = state
-        self._rests = Rests()
+        self._rests = DwellTimer()
         self._raw: Point | None = None
         self._smooth: Point = (-1e6, -1e6)
         self._before_loss: Control | None = None
@@ -96,7 +96,7 @@ class Chooser:
         control = self._rests.control or self._rests.held
         return control if control and control.action == action else None
 
-    def show(self, scene: Scene) -> Scene:
+    def show(self, scene: TypingView) -> TypingView:
         rests = self._rests
         control = rests.control
         fills = control and (self._rests_select or control.vital)
@@ -160,4 +160,4 @@ class Chooser:
                 (its.action, its.label, Box(*map(round, its.box)), round(its.dwell_ms))
                 for its in controls
             )
-            self._state.emit(Offered(self._state.monitor.t_ms, page.id, part, listed))
+            self._state.emit(ControlsShown(self._state.monitor.t_ms, page.id, part, listed))

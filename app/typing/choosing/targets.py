@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from ....stimuli.scene import Control
 from ....stimuli.screen import Box
+from ....stimuli.view import Control
 
 _NOTHING = math.exp(-2)
 """Over two SDs from everything, a look is at nothing."""

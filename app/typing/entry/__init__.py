@@ -3,9 +3,9 @@
 from typing import NamedTuple, Protocol
 
 from ....stimuli.gaze import Fixation
-from ....stimuli.scene import Bar
-from ...formats.recording.records import Advised
-from ..controls import Choice
+from ....stimuli.view import Bar
+from ...formats.recording.records import Predicted
+from ..controls import Button
 from .trace import Trace
 
 
@@ -33,7 +33,7 @@ class Entry(Protocol):
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
         """After each sample: the fixations that it ended, and the one in progress."""
 
-    def row(self) -> dict[int, Choice]:
+    def row(self) -> dict[int, Button]:
         """What is on offer above the keys, by slot."""
         ...
 
@@ -61,7 +61,7 @@ class Entry(Protocol):
     def finish(self) -> None:
         """They go on to a mark, or to spelling or speaking. Write what that takes for granted."""
 
-    def review(self) -> list[list[Choice]]:
+    def review(self) -> list[list[Button]]:
         """For each word that is traced and not written: itself, then what it could be instead."""
         ...
 
@@ -77,4 +77,4 @@ class Entry(Protocol):
         """End the trace, knowing what it was meant to be. Returns what it read as."""
         ...
 
-    def advise(self, advised: Advised) -> None: ...
+    def advise(self, advised: Predicted) -> None: ...

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from ....models.decoding.posterior import Posterior
 from ....models.language.lexicon import Lexicon
+from ....models.words.posterior import Posterior
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.scene import Bar, PageId, Verb
+from ....stimuli.view import Bar, PageId, Verb
 from ...locale import _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 
 CHART_WORDS = 8
 ENDED_SLOTS = (BEST_SLOT, 2, 1, 0, 6)
@@ -23,20 +23,20 @@ def fits_no_word(posterior: Posterior) -> bool:
     return posterior.no_word > _NO_WORD_FROM
 
 
-def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> dict[int, Choice]:
+def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> dict[int, Button]:
     """Words that end here, then longer words that begin this way, by slot."""
     ended = [word for word, _chance in posterior.top(len(ENDED_SLOTS) + 1)]
     longer = [word for word in _completions(posterior, lexicon) if word != ended[0]]
     likely = [word for word in longer[:1] if posterior.typing_probability(word) >= _LIKELY_FROM]
     ended = [word for word in ended if word not in likely][: len(ENDED_SLOTS)]
     row = {
-        slot: Choice(shown(word), Verb.PICK, word, "word")
+        slot: Button(shown(word), Verb.PICK, word, "word")
         for slot, word in zip(ENDED_SLOTS, ended, strict=False)
     }
     longer = [word for word in longer if word not in ended]
     for slot, word in zip(_COMPLETION_SLOTS, longer, strict=False):
         style = "likely" if word in likely else "completion"
-        row[slot] = Choice(shown(word), Verb.PICK, word, style, _("complete"))
+        row[slot] = Button(shown(word), Verb.PICK, word, style, _("complete"))
     row[BEST_SLOT] = row[BEST_SLOT]._replace(style="best", caption=_("rest here to end the word"))
     if fits_no_word(posterior):
         # Most likely idle gaze, which must not write by brushing past.
@@ -46,7 +46,7 @@ def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -
     return row
 
 
-def after_one_look(row: dict[int, Choice], posterior: Posterior) -> Choice:
+def after_one_look(row: dict[int, Button], posterior: Posterior) -> Button:
     """A word of one letter, where there is one; or else the likely word that begins with it."""
     best = row[BEST_SLOT]
     likely = next((its for its in row.values() if its.style == "likely"), best)

@@ -3,17 +3,17 @@
 import random
 from collections.abc import Sequence
 
-from ....models.decoding.readings import Reading, SentenceWord
-from ....models.decoding.sentences import SentenceDecoder
+from ....models.sentences.decoder import SentenceDecoder
+from ....models.sentences.readings import Reading, SentenceWord
 from ....stimuli.gaze import Fixation
 from ....stimuli.layouts import LAYOUTS
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.scene import Bar, Verb
 from ....stimuli.screen import Box
-from ...formats.recording.records import Advised, Leading, Word
+from ....stimuli.view import Bar, Verb
+from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_, _
 from ...text.phrases import phrase_book
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from ..state import TypingState
 from . import Guess
 
@@ -39,7 +39,7 @@ class SentenceEntry:
         self._cancelled: tuple[SentenceDecoder | None, float] = (None, 0.0)
         """And when: it can be brought back until something else is done."""
         self._asked: tuple[str, ...] = ()
-        self._row: tuple[Reading | None, dict[int, Choice]] = (None, {})
+        self._row: tuple[Reading | None, dict[int, Button]] = (None, {})
         self.start()
 
     @staticmethod
@@ -91,7 +91,7 @@ class SentenceEntry:
                 self._count(fixation)
         trace.follow(current)
 
-    def row(self) -> dict[int, Choice]:
+    def row(self) -> dict[int, Button]:
         reading = self._reading(provisional=True)
         if not reading.words:
             return self._state.offers()
@@ -140,12 +140,12 @@ class SentenceEntry:
             self._write()
         self._decoder = None
 
-    def review(self) -> list[list[Choice]]:
+    def review(self) -> list[list[Button]]:
         words, display = self._reading().words, self._state.writer.vocabulary.display
         return [
             [
-                Choice(shown, Verb.PICK, f"{at}:", "on", _("rest to remove")),
-                *(Choice(display(w), Verb.PICK, f"{at}:{w}", "word") for w, _p in its.alternatives),
+                Button(shown, Verb.PICK, f"{at}:", "on", _("rest to remove")),
+                *(Button(display(w), Verb.PICK, f"{at}:{w}", "word") for w, _p in its.alternatives),
             ]
             for at, (its, shown) in enumerate(zip(words, self._shown(words), strict=True))
         ]
@@ -174,7 +174,7 @@ class SentenceEntry:
             self._state.shuffle += 1
         return reading.text
 
-    def advise(self, advised: Advised) -> None:
+    def advise(self, advised: Predicted) -> None:
         # Never under eyes that are already accepting what they have read.
         is_answer = len(advised.scores) == len(self._asked) > 0
         if self._decoder and is_answer and not self._state.is_choosing:
@@ -239,7 +239,7 @@ class SentenceEntry:
         editor, display = self._state.writer.editor, self._state.writer.vocabulary.display
         return [display(its.text) if at else editor.shown(its.text) for at, its in enumerate(words)]
 
-    def _offer(self, reading: Reading) -> dict[int, Choice]:
+    def _offer(self, reading: Reading) -> dict[int, Button]:
         shown, display = self._shown(reading.words), self._state.writer.vocabulary.display
         label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
         rivals = sorted(
@@ -249,7 +249,7 @@ class SentenceEntry:
         )
         best = sorted({word: (chance, at, word) for chance, word, at in rivals}.values())[::-1]
         row = {
-            slot: Choice(
+            slot: Button(
                 display(word),
                 Verb.PICK,
                 f"{at}:{word}",
@@ -258,10 +258,10 @@ class SentenceEntry:
             )
             for slot, (_chance, at, word) in zip(_FIX_SLOTS, best, strict=False)
         }
-        row[BEST_SLOT] = Choice(label, Verb.PICK, "", "best", _("rest here to accept"))
+        row[BEST_SLOT] = Button(label, Verb.PICK, "", "best", _("rest here to accept"))
         row[0] = opens(_("Change a word"), REVIEW)
         if reading.aimless < _SURE and len(shown) > 1:
-            row[6] = Choice(_("Say it"), Verb.SPEAK, "", "on", icon="account-voice")
+            row[6] = Button(_("Say it"), Verb.SPEAK, "", "on", icon="account-voice")
         if reading.aimless > _AIMLESS:
             # Most likely idle gaze, which must not write by brushing past.
             row[BEST_SLOT] = row[BEST_SLOT]._replace(

@@ -5,7 +5,7 @@ import math
 from ....stimuli.gaze import Fixation, Sample
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.screen import Box
-from ..choosing.aim import Aim
+from ..choosing.drift import DriftCorrection
 
 _RESCORE_MS, _RESCORE_SHARE = 50, 0.3
 """The fixation in progress is scored again each time it has grown by both of these..."""
@@ -20,7 +20,12 @@ _GLANCE_MS = 110
 
 class Trace:
     def __init__(
-        self, keyboard: Keyboard, area: Box, aim: Aim, px_per_deg: float, resting: Fixation | None
+        self,
+        keyboard: Keyboard,
+        area: Box,
+        aim: DriftCorrection,
+        px_per_deg: float,
+        resting: Fixation | None,
     ) -> None:
         """`resting` is the fixation in progress, which belongs to what came before."""
         self.keyboard, self.area, self.aim = keyboard, area, aim

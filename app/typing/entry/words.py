@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from ....models.decoding.posterior import Posterior
-from ....models.decoding.words import Decoder
+from ....models.words.decoder import Decoder
+from ....models.words.posterior import Posterior
 from ....stimuli.gaze import Fixation
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.scene import Bar, Verb
-from ...formats.recording.records import Advised, Leading, Word
+from ....stimuli.view import Bar, Verb
+from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_
-from ..controls import Choice
+from ..controls import Button
 from . import Guess, candidates
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class WordEntry:
         self._state = state
         self._decoder: Decoder | None = None
         self._bars: tuple[Posterior | None, tuple[Bar, ...]] = (None, ())
-        self._row: tuple[Posterior | None, dict[int, Choice]] = (None, {})
+        self._row: tuple[Posterior | None, dict[int, Button]] = (None, {})
         self._leaders: list[str] = []
         self.start()
 
@@ -56,7 +56,7 @@ class WordEntry:
         if not self._state.is_choosing:
             self._drop_if_stale(self._state.monitor.t_ms, is_back=bool(self.trace.pending))
 
-    def row(self) -> dict[int, Choice]:
+    def row(self) -> dict[int, Button]:
         posterior = self._posterior(provisional=True)
         if posterior is None:
             return self._state.offers()
@@ -114,7 +114,7 @@ class WordEntry:
     def finish(self) -> None:
         """Looks on the way to a control are more often that than a word."""
 
-    def review(self) -> list[list[Choice]]:
+    def review(self) -> list[list[Button]]:
         return []
 
     def bring_back(self) -> bool:
@@ -136,18 +136,18 @@ class WordEntry:
             self._state.self_calibration.teach({}, self._use_decoder().learned(prompt))
         return posterior.top(1)[0][0]
 
-    def advise(self, advised: Advised) -> None:
+    def advise(self, advised: Predicted) -> None:
         if self._decoder:
             self._decoder.set_prior(self._state.prior())
 
-    def _one_letter_words(self, best: str) -> dict[int, Choice]:
+    def _one_letter_words(self, best: str) -> dict[int, Button]:
         """Those on the key of the only look, such as è beside e. They have no other way in."""
         state, trace = self._state, self.trace
         look = trace.pending or trace.fixations[0]
         key = trace.keyboard.nearest(*trace.aim.correct(*look[2:]))
         words = state.writer.vocabulary.lexicon.one_letter_words(key, trace.keyboard.keys.keys())
         shown, others = state.writer.editor.shown, (its for its in words if its != best)
-        choices = (Choice(shown(word), Verb.PICK, word, "word") for word in others)
+        choices = (Button(shown(word), Verb.PICK, word, "word") for word in others)
         return dict(zip(_OUTER_SLOTS, choices, strict=False))
 
     def _use_decoder(self) -> Decoder:

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from ....stimuli.scene import PageId
+from ....stimuli.view import PageId
 from ..state import TypingState
 from .page import HOME, PAGES, Page
 

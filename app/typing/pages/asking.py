@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from ....stimuli.scene import Action, Control, PageId, Scene
+from ....stimuli.view import Action, Control, PageId, TypingView
 from ...locale import N_, _
-from ..controls import Choice
+from ..controls import Button
 from .page import HOME, Go, Page
 
 _READING_MS = 50
@@ -32,10 +32,10 @@ class Asking(Page, by_address=False):
         area = self.state.regions.page
         corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
         box = max(corners, key=lambda its: math.dist(its[:2], self._control.box[:2]))
-        yes = Choice(self._yes, *self._control.action, "best", icon="check", steady=True)
+        yes = Button(self._yes, *self._control.action, "best", icon="check", steady=True)
         return [self.place(yes, box)]
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().scene(controls), large_text=self._about)
 
     def offers(self, action: Action) -> bool:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from ....models.gaze.calibration import Calibration
 from ....stimuli.gaze import Fixation, Sample, Tick
-from ....stimuli.scene import Control, PageId, Scene, Verb
+from ....stimuli.view import Control, PageId, TypingView, Verb
 from ...formats.recording.records import Calibrated
 from ...locale import N_, _
 from ...tracking.calibrating import CalibrationRun
-from ..controls import Choice
+from ..controls import Button
 from ..state import TypingState
 from .page import HOME, Go, Page
 
@@ -33,7 +33,7 @@ class Calibrating(Page):
     def controls(self) -> list[Control]:
         return []
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().scene(controls), target=self._run.target, is_urgent=True)
 
     def see(self, raw: Sample | Tick, ended: list[Fixation], current: Fixation | None) -> Go:
@@ -63,7 +63,7 @@ class Confirming(Page, by_address=False):
         self.state.emit(Calibrated(self._calibration))
 
     def controls(self) -> list[Control]:
-        keep = Choice(_("Keep"), Verb.CONFIRM, style="best", icon="check", vital=True)
+        keep = Button(_("Keep"), Verb.CONFIRM, style="best", icon="check", vital=True)
         box = self.state.regions.viewport.part(*_KEEP_PLACES[self._reached])
         return [keep.at(box, _CONFIRM_MS), self.call()]
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ....stimuli.scene import Action, Control
+from ....stimuli.view import Action, Control
 from ...formats.writings import Draft, Shelf
 from ...locale import N_, _
-from ..controls import Choice, back, opens
+from ..controls import Button, back, opens
 from ..effects import Export
 from ..state import TypingState
 from ..writing import Aside
@@ -21,7 +21,7 @@ class Documents(Page):
     hint = N_("Rest on a document to open it.")
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice:
+    def menu(cls, state: TypingState) -> Button:
         return opens(_("Documents"), cls.id, "file-document-multiple-outline")
 
     def open(self) -> Go:
@@ -35,7 +35,7 @@ class Documents(Page):
         opened = self.state.writer.name
         return self.grid(
             [
-                Choice(
+                Button(
                     name or _("Conversation"),
                     "document",
                     name,
@@ -48,15 +48,15 @@ class Documents(Page):
             most=(4, 3),
         )
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         named = [
-            Choice(_("Rename"), "name", Renamed.id, icon="rename-outline"),
-            Choice(_("Delete it"), "discard", icon="delete-outline", guarded=True),
+            Button(_("Rename"), "name", Renamed.id, icon="rename-outline"),
+            Button(_("Delete it"), "discard", icon="delete-outline", guarded=True),
         ]
         return [
             back(),
-            Choice(_("New"), "name", Named.id, icon="file-plus-outline"),
-            Choice(_("Export"), "export", icon="export-variant"),
+            Button(_("New"), "name", Named.id, icon="file-plus-outline"),
+            Button(_("Export"), "export", icon="export-variant"),
             *(named if self.state.writer.name else ()),
         ]
 

@@ -1,10 +1,10 @@
 """The text in large type. A rest on a word puts the cursor there."""
 
-from ....stimuli.scene import Control, PageId, Verb
 from ....stimuli.screen import Box
+from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
 from ...text.spacing import pieces
-from ..controls import Choice, back
+from ..controls import Button, back
 from .page import HOME, Go
 from .writing import WritingPage
 
@@ -34,24 +34,24 @@ class Edit(WritingPage):
             for start, end, width in line:
                 left = area.right - x - width if self.state.script.right_to_left else area.left + x
                 label, value = text[start:end].replace("\n", "↵"), f"{start}:{end}"
-                word = Choice(label, Verb.SELECT, value, "text", steady=True)
+                word = Button(label, Verb.SELECT, value, "text", steady=True)
                 box = Box.from_edges(left, top, left + width, top + height)
                 controls.append(self.place(word, box))
                 x += width
         return controls
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         scrolling = [
-            Choice(_("Earlier"), "scroll", "up", icon="chevron-up"),
-            Choice(_("Later"), "scroll", "down", icon="chevron-down"),
+            Button(_("Earlier"), "scroll", "up", icon="chevron-up"),
+            Button(_("Later"), "scroll", "down", icon="chevron-down"),
         ]
         return [
             back(),
-            Choice(_("New line"), Verb.MARK, "\n", icon="keyboard-return"),
-            Choice(_("Undo"), Verb.UNDO, icon="undo"),
-            Choice(_("Redo"), Verb.REDO, icon="redo"),
-            Choice(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
-            Choice(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
+            Button(_("New line"), Verb.MARK, "\n", icon="keyboard-return"),
+            Button(_("Undo"), Verb.UNDO, icon="undo"),
+            Button(_("Redo"), Verb.REDO, icon="redo"),
+            Button(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
+            Button(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
             *(scrolling if len(self._lines()) > self._rows else ()),
         ]
 

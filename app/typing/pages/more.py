@@ -1,9 +1,9 @@
 """The menu: a few things to do with the text, and every page that asks to be listed."""
 
 from ....models.language.script import script_for
-from ....stimuli.scene import Action, Control, PageId, Verb
+from ....stimuli.view import Action, Control, PageId, Verb
 from ...locale import _
-from ..controls import Choice
+from ..controls import Button
 from ..effects import Copy
 from .page import HOME, PAGES, Go, Page
 
@@ -15,14 +15,14 @@ class More(Page):
         state, other = self.state, self.state.settings.other_language
         listed = [page.menu(state) for _name, page in sorted(PAGES.items())]
         choices = [
-            Choice(_("Clear"), Verb.CLEAR, "", "plain", _("Undo brings it back"), "eraser"),
-            Choice(_("Copy"), "copy", caption=_("to the clipboard"), icon="content-copy"),
-            Choice(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
-            Choice(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
+            Button(_("Clear"), Verb.CLEAR, "", "plain", _("Undo brings it back"), "eraser"),
+            Button(_("Copy"), "copy", caption=_("to the clipboard"), icon="content-copy"),
+            Button(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
+            Button(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
         ]
         choices[0] = choices[0]._replace(guarded=True)
         if other and other != state.settings.language:
-            choices.insert(0, Choice(script_for(other).name, "other_language", icon="translate"))
+            choices.insert(0, Button(script_for(other).name, "other_language", icon="translate"))
         return self.grid([*choices, *filter(None, listed)], most=(4, 3))
 
     def question(self, action: Action) -> tuple[str, str]:

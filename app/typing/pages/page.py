@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from ....stimuli.gaze import Fixation, Sample, Tick
-from ....stimuli.scene import Action, Control, PageId, Scene, Verb
 from ....stimuli.screen import Box
+from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
-from ..controls import Choice, back, one_sheet, opens
+from ..controls import Button, back, one_sheet, opens
 from ..state import TypingState
 
 HOME = "home"
@@ -53,7 +53,7 @@ class Page:
         self._sheets = {"body": 0, "bar": 0}
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice | None:
+    def menu(cls, state: TypingState) -> Button | None:
         """How it is listed under More, if it is."""
         return None
 
@@ -62,7 +62,7 @@ class Page:
     def body(self) -> Iterable[Control]:
         return ()
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         return [back()]
 
     def row(self) -> Iterable[Control]:
@@ -81,7 +81,7 @@ class Page:
         boxes = self.state.regions.replies(self.decodes) if self.has_replies else ()
         return [
             self.place(
-                Choice(_(text), Verb.REPLY, text, icon=icon, slowness=slowness, steady=True), box
+                Button(_(text), Verb.REPLY, text, icon=icon, slowness=slowness, steady=True), box
             )
             for (text, icon), box in zip(REPLIES, boxes, strict=False)
         ]
@@ -89,7 +89,7 @@ class Page:
     def call(self) -> Control:
         state = self.state
         label, value = (_("Stop calling"), "stop") if state.calling else (_("Call"), "")
-        choice = Choice(label, Verb.CALL, value, "urgent", icon="bell-ring", vital=True)
+        choice = Button(label, Verb.CALL, value, "urgent", icon="bell-ring", vital=True)
         rest_ms = _STOP_CALL_MS if state.calling else _CALL_MS
         control = choice.at(state.regions.call, max(rest_ms, state.settings.control_dwell_ms))
         return control._replace(reach=None if state.setup.is_pointer else state.regions.call_reach)
@@ -98,11 +98,11 @@ class Page:
         regions = self.state.regions
         return [regions.text, regions.hint] if self.shows_text else [regions.hint]
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         state, writer = self.state, self.state.writer
         document, partner = writer.document, state.foresight.partner
         heard = partner and _("They said: {text}").format(text=partner)
-        return Scene(
+        return TypingView(
             self.id,
             state.regions,
             (*self.row(), *controls),
@@ -120,12 +120,12 @@ class Page:
             calling=state.calling,
         )
 
-    def place(self, choice: Choice, box: Box) -> Control:
+    def place(self, choice: Button, box: Box) -> Control:
         return choice.at(box, self.state.settings.control_dwell_ms)
 
     def grid(
         self,
-        choices: Sequence[Choice],
+        choices: Sequence[Button],
         area: Box | None = None,
         most: tuple[int, int] = _MOST_CELLS,
         shape: float = _CELL_SHAPE,

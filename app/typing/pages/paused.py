@@ -1,8 +1,8 @@
 """Resting. Only Call and the quick replies work, and going on takes two looks far apart."""
 
-from ....stimuli.scene import Control, PageId, Verb
+from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from .page import HOME, Go, Page
 
 _WAKE_MS = 1500
@@ -33,7 +33,7 @@ class Waking(Paused):
     life_ms = 4_000
 
     def resume(self) -> Control:
-        yes = Choice(_("Yes, resume"), Verb.CONFIRM, style="best", icon="play", vital=True)
+        yes = Button(_("Yes, resume"), Verb.CONFIRM, style="best", icon="play", vital=True)
         return self.place(yes, self.state.regions.page.part(0.62, 0, 0.92, 0.27))
 
     def do_confirm(self, _value: str) -> Go:

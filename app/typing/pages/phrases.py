@@ -1,10 +1,10 @@
 """Ready phrases: their categories, those of one category, and those found by a word."""
 
 from ....stimuli.errors import YarbusError
-from ....stimuli.scene import Action, Control, PageId
+from ....stimuli.view import Action, Control, PageId
 from ...locale import N_, _
 from ...text.phrases import find_phrases, phrase_book, with_phrase, without_phrase
-from ..controls import Choice, back, opens
+from ..controls import Button, back, opens
 from ..state import TypingState
 from ..writing import Aside
 from .page import HOME, Go, Page
@@ -16,15 +16,15 @@ class Categories(Page):
     hint = N_("Choose a kind of phrase, or find one by a word of it.")
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice:
+    def menu(cls, state: TypingState) -> Button:
         return opens(_("Phrases"), cls.id, "message-text-outline")
 
     def body(self) -> list[Control]:
         book = phrase_book(self.state.settings)
         return self.grid([opens(name, f"{Category.id}:{name}") for name in book])
 
-    def bar(self) -> list[Choice]:
-        return [back(), Choice(_("Find"), "find", icon="magnify")]
+    def bar(self) -> list[Button]:
+        return [back(), Button(_("Find"), "find", icon="magnify")]
 
     def do_find(self, _value: str) -> Go:
         title = _("Trace a word of the phrase")
@@ -68,12 +68,12 @@ class Category(Saying):
             for its in controls
         ]
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         style = "on" if self._removing else "plain"
         return [
             back(),
-            Choice(_("Add my text"), "add", icon="plus"),
-            Choice(_("Remove one"), "removing", style=style, icon="minus"),
+            Button(_("Add my text"), "add", icon="plus"),
+            Button(_("Remove one"), "removing", style=style, icon="minus"),
         ]
 
     def question(self, action: Action) -> tuple[str, str]:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import cast
 
-from ....stimuli.scene import Control, Scene
 from ....stimuli.screen import Box
+from ....stimuli.view import Control, TypingView
 from ...locale import N_, _
-from ..controls import Choice, back, opens
+from ..controls import Button, back, opens
 from ..effects import Point, PointerAction
 from ..state import TypingState
 from .page import Go, Page
@@ -28,21 +28,21 @@ class Pointing(Page):
     shows_text = pauses_by_itself = has_replies = False
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice | None:
+    def menu(cls, state: TypingState) -> Button | None:
         listed = opens(_("Pointer"), cls.id, "cursor-default-click-outline", _("click and scroll"))
         return listed._replace(guarded=True) if state.settings.send_keys else None
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         keys = opens(_("Keys"), "sending", "keyboard-outline")._replace(guarded=True)
         return [
             back(),
             opens(_("Click"), Aiming.id, "cursor-default-click-outline"),
-            Choice(_("Scroll up"), "scroll", "up", icon="chevron-double-up", steady=True),
-            Choice(_("Scroll down"), "scroll", "down", icon="chevron-double-down", steady=True),
+            Button(_("Scroll up"), "scroll", "up", icon="chevron-double-up", steady=True),
+            Button(_("Scroll down"), "scroll", "down", icon="chevron-double-down", steady=True),
             keys,
         ]
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().scene(controls), is_overlay=True)
 
     def do_scroll(self, way: str) -> None:
@@ -64,11 +64,11 @@ class Aiming(Pointing):
     def area(self) -> Box:
         return self.state.setup.view.screen.box
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         return [back()]
 
     def body(self) -> list[Control]:
-        here = Choice("", "here", style="area", slowness=1.3, steady=True)
+        here = Button("", "here", style="area", slowness=1.3, steady=True)
         return [self.place(here, self.area)]
 
     def readable(self) -> list[Box]:
@@ -102,15 +102,15 @@ class Zoomed(Aiming, by_address=False):
         page = regions.page
         return Box.from_edges(page.left, regions.text.top, page.right, page.bottom)
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         """Any rest picks a spot, so only one of these can show that a click is meant."""
         clicks = [
-            Choice(_(text), "click", how, icon=icon, steady=True)
+            Button(_(text), "click", how, icon=icon, steady=True)
             for how, (text, icon) in _CLICKS.items()
         ]
         return [back(), *(clicks if self._spot else ())]
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         zoom = (self._part, self.area)
         return replace(super().scene(controls), is_overlay=False, zoom=zoom, spot=self._spot)
 

@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from ....stimuli.scene import Action, Control, PageId, Scene, Verb
+from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from ..state import TypingState
 from .page import Go, Page
 from .words import Words
@@ -26,7 +26,7 @@ class Practice(Words):
         self._tried = self._right = 0
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice:
+    def menu(cls, state: TypingState) -> Button:
         return opens(_("Practice"), cls.id, "school-outline", _("two minutes"))
 
     @property
@@ -40,14 +40,14 @@ class Practice(Words):
     def body(self) -> list[Control]:
         return []
 
-    def bar(self) -> list[Choice]:
-        cancel = Choice(_("Cancel"), Verb.CANCEL, icon="restart")
-        return [cancel, Choice(_("Stop practice"), Verb.BACK, icon="arrow-left")]
+    def bar(self) -> list[Button]:
+        cancel = Button(_("Cancel"), Verb.CANCEL, icon="restart")
+        return [cancel, Button(_("Stop practice"), Verb.BACK, icon="arrow-left")]
 
-    def choices(self) -> dict[int, Choice]:
+    def choices(self) -> dict[int, Button]:
         return {slot: its for slot, its in super().choices().items() if its.verb == Verb.PICK}
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().scene(controls), prompt=self.prompt)
 
     def offers(self, action: Action) -> bool:

@@ -1,10 +1,10 @@
 """What a new typist is asked."""
 
 from ....stimuli.layouts import LAYOUTS
-from ....stimuli.scene import Control, PageId
+from ....stimuli.view import Control, PageId
 from ...formats.settings import NATIVE
 from ...locale import N_, _
-from ..controls import Choice
+from ..controls import Button
 from .page import HOME, Go, Page
 
 _READING = 2.5
@@ -14,10 +14,10 @@ class Question(Page):
     is_question = True
     pauses_by_itself = has_replies = False
 
-    def answers(self) -> list[Choice]:
+    def answers(self) -> list[Button]:
         raise NotImplementedError
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         return []
 
     def body(self) -> list[Control]:
@@ -36,13 +36,13 @@ class Layouts(Question):
     title = N_("Which keyboard would you like?")
     hint = N_("Rest your eyes on one. Settings can change it later.")
 
-    def answers(self) -> list[Choice]:
+    def answers(self) -> list[Button]:
         usual = _(LAYOUTS[self.state.script.layout].title)
         return [
-            Choice(usual, "layout", NATIVE, "best", _("the fastest")),
-            Choice(_("Alphabetical"), "layout", "alphabetical"),
-            Choice(_("Very large"), "layout", "large", caption=_("for poor tracking")),
-            Choice(_("Shuffled"), "layout", "random", caption=_("for research")),
+            Button(usual, "layout", NATIVE, "best", _("the fastest")),
+            Button(_("Alphabetical"), "layout", "alphabetical"),
+            Button(_("Very large"), "layout", "large", caption=_("for poor tracking")),
+            Button(_("Shuffled"), "layout", "random", caption=_("for research")),
         ]
 
     def do_layout(self, layout: str) -> Go:
@@ -59,10 +59,10 @@ class Consent(Question):
         "It holds your gaze, your text, and the words learned from you. It stays on this computer."
     )
 
-    def answers(self) -> list[Choice]:
+    def answers(self) -> list[Button]:
         return [
-            Choice(_("Do not record"), "record", "no", caption=_("the text is still saved")),
-            Choice(_("Record my sessions"), "record", "yes", caption=_("to replay later")),
+            Button(_("Do not record"), "record", "no", caption=_("the text is still saved")),
+            Button(_("Record my sessions"), "record", "yes", caption=_("to replay later")),
         ]
 
     def do_record(self, answer: str) -> Go:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ....stimuli.scene import Control, PageId, Scene, Verb
 from ....stimuli.screen import Box
+from ....stimuli.view import Control, PageId, TypingView, Verb
 from ...locale import N_, _
-from ..controls import Choice, back
+from ..controls import Button, back
 from .page import Page
 
 
@@ -20,12 +20,12 @@ class Rescue(Page):
         """Eyes that cannot aim land on one anyway. So all are slow, and none stops a call."""
         state, call = self.state, self.call()
         choices = [
-            Choice(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
-            Choice(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
+            Button(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
+            Button(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
             back(),
         ]
         if not state.calling:
-            choices.append(Choice(call.label, *call.action, call.style, icon=call.icon))
+            choices.append(Button(call.label, *call.action, call.style, icon=call.icon))
         area = state.regions.viewport.part(0, 0, 1, 0.92)
         world = area if state.setup.is_pointer else area.grown(max(area[2:]))
         return [
@@ -38,5 +38,5 @@ class Rescue(Page):
     def readable(self) -> list[Box]:
         return []
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().scene(controls), is_urgent=True)

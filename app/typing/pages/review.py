@@ -2,9 +2,9 @@
 
 import math
 
-from ....stimuli.scene import Control, Verb
+from ....stimuli.view import Control, Verb
 from ...locale import N_, _
-from ..controls import Choice, back
+from ..controls import Button, back
 from ..entry.sentences import REVIEW
 from .page import HOME, Go, Page
 
@@ -23,8 +23,8 @@ class Review(Page):
             for row, choice in enumerate(choices[:rows])
         ]
 
-    def bar(self) -> list[Choice]:
-        more = Choice(_("Next"), Verb.NEXT, "body", icon="chevron-right")
+    def bar(self) -> list[Button]:
+        more = Button(_("Next"), Verb.NEXT, "body", icon="chevron-right")
         return [back(), *[more] * (len(self.state.entry.review()) > self._columns)]
 
     def do_pick(self, value: str) -> Go:

@@ -1,8 +1,8 @@
 """Text and keys for another program: the one that has the focus."""
 
-from ....stimuli.scene import Action, Control
+from ....stimuli.view import Action, Control
 from ...locale import N_, _
-from ..controls import Choice, back, opens
+from ..controls import Button, back, opens
 from ..effects import Send, SendKey
 from ..state import TypingState
 from .page import Page
@@ -37,19 +37,19 @@ class Sending(Page):
     life_ms = 12_000
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice | None:
+    def menu(cls, state: TypingState) -> Button | None:
         listed = opens(_("Send"), cls.id, "send-outline", _("to another program"))
         return listed._replace(guarded=True) if state.settings.send_keys else None
 
     def body(self) -> list[Control]:
-        text = Choice(_("Send the text"), "send", "", "on", icon="send-outline", guarded=True)
+        text = Button(_("Send the text"), "send", "", "on", icon="send-outline", guarded=True)
         keys = [
-            Choice(_(label), "key", key, icon=icon, steady=True)
+            Button(_(label), "key", key, icon=icon, steady=True)
             for key, (label, icon) in _KEYS.items()
         ]
         return self.grid([text, *keys], shape=1.2)
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         return [back(), opens(_("Pointer"), Pointing.id, "cursor-default-click-outline")]
 
     def question(self, action: Action) -> tuple[str, str]:

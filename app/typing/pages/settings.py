@@ -3,10 +3,10 @@
 import json
 from dataclasses import replace
 
-from ....stimuli.scene import Control, Scene, Verb
+from ....stimuli.view import Control, TypingView, Verb
 from ...formats.settings import DECLARED
 from ...locale import N_, _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from ..effects import Speak, TryAlarm
 from ..state import TypingState
 from .page import HOME, Go, Page
@@ -16,15 +16,15 @@ class Groups(Page):
     id = "settings"
 
     @classmethod
-    def menu(cls, state: TypingState) -> Choice:
+    def menu(cls, state: TypingState) -> Button:
         return opens(_("Settings"), cls.id, "cog-outline")
 
     def body(self) -> list[Control]:
         groups = dict.fromkeys(its.group for its in DECLARED.values())
         choices = [opens(_(group), f"{Group.id}:{group}") for group in groups]
         tests = [
-            Choice(_("Try the voice"), "try_voice", icon="account-voice", guarded=True),
-            Choice(_("Try the alarm"), "try_alarm", icon="bell-outline", guarded=True),
+            Button(_("Try the voice"), "try_voice", icon="account-voice", guarded=True),
+            Button(_("Try the alarm"), "try_alarm", icon="bell-outline", guarded=True),
         ]
         return self.grid([*choices, *tests], most=(4, 2))
 
@@ -61,7 +61,7 @@ class Values(Page):
         now = getattr(self.state.settings, self.value)
         return self.grid(
             [
-                Choice(title, "set", json.dumps(value), "on" if value == now else "plain")
+                Button(title, "set", json.dumps(value), "on" if value == now else "plain")
                 for value, title in self._setting.options().items()
             ],
             most=(4, 3),
@@ -78,7 +78,7 @@ class Keeping(Page, by_address=False):
     has_replies = False
     life_ms = 12_000
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         state, setting = self.state, DECLARED[self.value]
         value = getattr(state.settings, self.value)
         left_ms = self.life_ms + 2 * state.settings.control_dwell_ms - self.age_ms
@@ -91,7 +91,7 @@ class Keeping(Page, by_address=False):
             self.state.emit(Speak(_("This is my voice."), self.state.settings))
 
     def body(self) -> list[Control]:
-        keep = Choice(_("Keep"), Verb.CONFIRM, style="best", icon="check", steady=True)
+        keep = Button(_("Keep"), Verb.CONFIRM, style="best", icon="check", steady=True)
         return [self.place(keep, self.state.regions.page.part(0.35, 0.68, 0.65, 1))]
 
     def close(self) -> None:

@@ -5,9 +5,9 @@ import unicodedata
 
 from ....stimuli.keyboard import make_keyboard
 from ....stimuli.layouts import LAYOUTS
-from ....stimuli.scene import Control, PageId, Verb
+from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from .page import HOME, Go
 from .writing import WritingPage
 
@@ -43,14 +43,14 @@ class Spelling(WritingPage):
     def characters(self) -> str:
         raise NotImplementedError
 
-    def choices(self, characters: str) -> list[Choice]:
+    def choices(self, characters: str) -> list[Button]:
         script, capitals = self.state.script, self.state.writer.editor.next_is_capital
         return [
-            Choice(_visible(script.upper(its) if capitals else its), Verb.CHARACTER, its, "letter")
+            Button(_visible(script.upper(its) if capitals else its), Verb.CHARACTER, its, "letter")
             for its in characters
         ]
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         script, shifted = self.state.script, self.state.writer.editor.next_is_capital
         pages = {
             PageId.LETTERS: _apart(script.alphabet[:3]),
@@ -58,13 +58,13 @@ class Spelling(WritingPage):
             PageId.ACCENTS: _apart(script.more_letters[:3]),
         }
         return [
-            Choice(_("Done"), Verb.DONE, style="best", icon="check"),
-            Choice(_("Backspace"), Verb.BACKSPACE, icon="backspace-outline"),
-            Choice(_("Undo"), Verb.UNDO, icon="undo"),
-            Choice(_("Space"), Verb.SPACE, icon="keyboard-space"),
-            Choice(_("Shift"), Verb.SHIFT, "", "on" if shifted else "plain", icon="arrow-up-bold"),
+            Button(_("Done"), Verb.DONE, style="best", icon="check"),
+            Button(_("Backspace"), Verb.BACKSPACE, icon="backspace-outline"),
+            Button(_("Undo"), Verb.UNDO, icon="undo"),
+            Button(_("Space"), Verb.SPACE, icon="keyboard-space"),
+            Button(_("Shift"), Verb.SHIFT, "", "on" if shifted else "plain", icon="arrow-up-bold"),
             *(opens(label, page) for page, label in pages.items()),
-            Choice(_("Delete word"), Verb.DELETE_WORD, icon="close"),
+            Button(_("Delete word"), Verb.DELETE_WORD, icon="close"),
         ]
 
     def do_character(self, character: str) -> Go:
@@ -130,7 +130,7 @@ class Letters(Spelling):
         )
         return [
             self.place(
-                Choice(writer.editor.shown(word), Verb.PREDICTED, word, "completion", steady=True),
+                Button(writer.editor.shown(word), Verb.PREDICTED, word, "completion", steady=True),
                 state.regions.row_slot(slot),
             )
             for slot, (word, _chance) in zip(_COMPLETION_SLOTS, words, strict=False)

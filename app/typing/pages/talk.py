@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....stimuli.scene import Action, Control, PageId, Scene, Verb
+from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
-from ..controls import Choice, back, opens
+from ..controls import Button, back, opens
 from ..effects import Speak
 from ..writing import Aside
 from .page import HOME, Go, Page
@@ -30,7 +30,7 @@ class Saying(Page):
     """A page of whole things to say. Any rest on it would be on one, so each is guarded."""
 
     def sayings(self, lines: Sequence[str], most: tuple[int, int] = (4, 4)) -> list[Control]:
-        choices = [Choice(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
+        choices = [Button(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
         return self.grid(choices, most=most)
 
     def question(self, action: Action) -> tuple[str, str]:
@@ -48,13 +48,13 @@ class Talk(Saying):
     def body(self) -> list[Control]:
         return self.sayings([_(text) for text in _SHORT_REPLIES], most=(4, 3))
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         return [
             back(),
-            Choice(_("Stop"), "hush", icon="volume-off"),
-            Choice(_("Repeat"), "repeat", icon="repeat", slowness=1.35, steady=True),
+            Button(_("Stop"), "hush", icon="volume-off"),
+            Button(_("Repeat"), "repeat", icon="repeat", slowness=1.35, steady=True),
             opens(_("Phrases"), PageId.PHRASES, "message-text-outline"),
-            Choice(_("Aside"), "aside", icon="comment-plus-outline"),
+            Button(_("Aside"), "aside", icon="comment-plus-outline"),
             opens(_("History"), History.id, "history"),
             opens(_("Show"), Show.id, "format-size"),
         ]
@@ -87,7 +87,7 @@ class Show(Page):
     hint = N_("In large type, for the other person to read.")
     shows_text = pauses_by_itself = False
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         state = self.state
         text = state.writer.unsaid or next(iter(state.said.lines), "")
         return replace(super().scene(controls), large_text=text)

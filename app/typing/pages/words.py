@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ....stimuli.gaze import Fixation, Sample, Tick
-from ....stimuli.scene import Action, Control, PageId, Scene, Verb
 from ....stimuli.screen import Box
+from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
 from ...text.spacing import marks_at_hand, pieces
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from .page import HOME, Go
 from .writing import WritingPage
 
@@ -42,21 +42,21 @@ class Words(WritingPage):
     def body(self) -> list[Control]:
         return self.beside_text()
 
-    def bar(self) -> list[Choice]:
+    def bar(self) -> list[Button]:
         document = self.state.writer.document
-        cancel = Choice(_("Cancel"), Verb.CANCEL, icon="restart")
+        cancel = Button(_("Cancel"), Verb.CANCEL, icon="restart")
         spell = opens(_("Spell"), PageId.LETTERS, "alphabetical-variant")
-        to_end = Choice(_("To end"), "to_end", style="on", icon="page-last")
+        to_end = Button(_("To end"), "to_end", style="on", icon="page-last")
         if document.has_selection:
             middle = [
-                Choice(_("Insert before"), "insert", "before", icon="arrow-collapse-left"),
-                Choice(_("Insert after"), "insert", "after", icon="arrow-collapse-right"),
-                Choice(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
-                Choice(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
+                Button(_("Insert before"), "insert", "before", icon="arrow-collapse-left"),
+                Button(_("Insert after"), "insert", "after", icon="arrow-collapse-right"),
+                Button(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
+                Button(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
             ]
             return [cancel, *self.deleting(), spell, *middle, to_end]
         marks = [
-            Choice(mark, Verb.MARK, mark, "letter")
+            Button(mark, Verb.MARK, mark, "letter")
             for mark in marks_at_hand(self.state.script, document.before)
         ]
         talk = opens(_("Talk"), PageId.TALK, "forum-outline") if document.is_at_end else to_end
@@ -71,7 +71,7 @@ class Words(WritingPage):
         in_flow = state.monitor.elapsed_ms - state.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
         is_fresh = state.monitor.elapsed_ms - state.acted_ms < _FRESH_MS and state.acted_ms
 
-        def rest_ms(choice: Choice) -> float:
+        def rest_ms(choice: Button) -> float:
             if choice.style in ("best", "likely") and straight:
                 return end_ms
             # A sentence is read before it is accepted, so the eyes do not come straight.
@@ -87,7 +87,7 @@ class Words(WritingPage):
             if slot in state.regions.row_slots
         ]
 
-    def choices(self) -> dict[int, Choice]:
+    def choices(self) -> dict[int, Button]:
         return self.state.entry.row()
 
     def readable(self) -> list[Box]:
@@ -98,7 +98,7 @@ class Words(WritingPage):
             *([chart] if chart else ()),
         ]
 
-    def scene(self, controls: tuple[Control, ...]) -> Scene:
+    def scene(self, controls: tuple[Control, ...]) -> TypingView:
         entry, script = self.state.entry, self.state.script
         trace, guess = entry.trace, entry.guess()
         keyboard, pending = trace.keyboard, trace.pending

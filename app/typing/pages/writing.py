@@ -1,8 +1,8 @@
 """What the pages that write have in common: the edits, and speaking the result."""
 
-from ....stimuli.scene import Action, Control, PageId, Verb
+from ....stimuli.view import Action, Control, PageId, Verb
 from ...locale import _
-from ..controls import Choice, opens
+from ..controls import Button, opens
 from .page import HOME, Go, Page
 
 
@@ -10,18 +10,18 @@ class WritingPage(Page):
     def beside_text(self) -> list[Control]:
         writer, area = self.state.writer, self.state.regions.beside_text
         first = opens(_("Edit"), PageId.EDIT, "pencil-outline")
-        second = Choice(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
+        second = Button(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
         if aside := writer.aside:
-            first = Choice(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
+            first = Button(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
             first = first._replace(guarded=bool(writer.document.text))
             if aside.then:
-                second = Choice(aside.finish, "finish", icon="check")
+                second = Button(aside.finish, "finish", icon="check")
         return [self.place(its, area.cell(at, 0, 2, 1)) for at, its in enumerate((first, second))]
 
-    def deleting(self) -> list[Choice]:
+    def deleting(self) -> list[Button]:
         return [
-            Choice(_("Delete word"), Verb.DELETE_WORD, icon="backspace-outline"),
-            Choice(_("Undo"), Verb.UNDO, icon="undo"),
+            Button(_("Delete word"), Verb.DELETE_WORD, icon="backspace-outline"),
+            Button(_("Undo"), Verb.UNDO, icon="undo"),
         ]
 
     def question(self, action: Action) -> tuple[str, str]:

@@ -18,8 +18,8 @@ from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.effects import Speak
 from yarbus.stimuli.gaze import Tick
 from yarbus.stimuli.regions import BEST_SLOT
-from yarbus.stimuli.scene import Action, PageId, Verb
 from yarbus.stimuli.screen import Screen
+from yarbus.stimuli.view import Action, PageId, Verb
 
 
 def test_a_long_stare_acts_once_through_slips_and_says_why():

@@ -5,14 +5,20 @@ import random
 from gazer import Gazer, setup_for
 
 from yarbus import load_model
-from yarbus.app.analysis.replaying import Redecoding, redecoded_text
+from yarbus.app.analysis.words.replaying import Redecoding, redecoded_text
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
-from yarbus.app.formats.recording.records import Connected, Deaf, Delivered, Moved, Switched
+from yarbus.app.formats.recording.records import (
+    Connected,
+    Delivered,
+    FocusChanged,
+    Switched,
+    WindowMoved,
+)
 from yarbus.app.formats.writings import DRAFT, Draft, Said, Shelf
 from yarbus.app.typing.effects import Speak
 from yarbus.app.typing.resuming import load_setup
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 
 def tracing(text, **more):
@@ -35,7 +41,7 @@ def test_rests_choose_while_a_switch_cannot_reach_the_window():
     gazer.look_away()
     gazer.look(*gazer.labelled("More").box[:2], 3000)
     assert gazer.page == PageId.WORDS
-    gazer.handle(Deaf(True))
+    gazer.handle(FocusChanged(True))
     gazer.go("More")
     assert gazer.page == PageId.MORE
 
@@ -88,7 +94,7 @@ def test_idle_looks_do_not_take_the_words_before_them():
 def test_practice_writes_nothing_when_the_window_moves():
     gazer = tracing("i need water", page=PageId.PRACTICE)
     viewport = gazer.state.setup.view.viewport
-    gazer.handle(Moved(viewport._replace(x=viewport.x + 5)))
+    gazer.handle(WindowMoved(viewport._replace(x=viewport.x + 5)))
     assert not gazer.text
 
 

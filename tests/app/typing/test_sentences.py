@@ -4,11 +4,11 @@ from gazer import Gazer, setup_for
 
 from yarbus import Box, load_trials
 from yarbus.app.formats.recording.records import (
-    Moved,
+    WindowMoved,
 )
 from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.effects import Speak
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 
 def tracing(*words, **settings):
@@ -63,7 +63,7 @@ def test_undo_brings_back_a_cancelled_sentence_and_leaves_the_one_before():
 
 def test_a_moved_window_does_not_lose_the_sentence():
     gazer = tracing("bring", "more", "water")
-    gazer.handle(Moved(Box(900, 500, 1500, 900)))
+    gazer.handle(WindowMoved(Box(900, 500, 1500, 900)))
     assert gazer.text == "Bring more water"
 
 

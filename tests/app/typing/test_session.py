@@ -8,16 +8,16 @@ from gazer import Gazer, setup_for
 from yarbus import Box, load_model
 from yarbus.app.formats.recording.records import (
     Connected,
-    Hidden,
-    Moved,
+    VisibilityChanged,
+    WindowMoved,
 )
 from yarbus.app.formats.settings import DECLARED, Settings
 from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.effects import Failed, Speak
 from yarbus.app.typing.pages.page import PAGES
-from yarbus.stimuli.scene import Action, PageId, Verb
 from yarbus.stimuli.screen import Screen
+from yarbus.stimuli.view import Action, PageId, Verb
 
 
 def test_a_call_and_undo_outlast_every_change():
@@ -31,7 +31,7 @@ def test_a_call_and_undo_outlast_every_change():
         {"record": True},
     ):
         gazer.change(**change)
-    gazer.handle(Moved(Box(900, 500, 1500, 900)))
+    gazer.handle(WindowMoved(Box(900, 500, 1500, 900)))
     other = plain_setup(load_model(), Settings(), screen=screen)
     gazer.handle(Connected("lsl", False, other.ivt, None, other.adaptation, other.view))
     gazer.press(Verb.UNDO)
@@ -64,7 +64,7 @@ def test_with_a_decoder_that_always_fails_one_can_still_call_undo_and_spell(monk
 @pytest.mark.parametrize("page", ["words", "letters", "more", "practice", "sending", "layouts"])
 def test_a_hidden_window_pauses_any_page_and_a_nod_brings_it_back(page):
     gazer = Gazer(page=page, draft=Draft("kept"))
-    gazer.handle(Hidden(True))
+    gazer.handle(VisibilityChanged(True))
     gazer.look_away()
     for control in gazer.scene.controls:
         gazer.look(*control.box[:2], 2600)
@@ -174,7 +174,7 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
 @pytest.mark.parametrize("layout", ["qwerty", "large"])
 def test_no_two_controls_of_a_page_overlap_and_all_are_in_the_window(layout, size):
     gazer = Gazer(setup_for(layout, send_keys=True), draft=Draft("Hello there. " * 30))
-    gazer.handle(Moved(view := Box(960, 540, *size)))
+    gazer.handle(WindowMoved(view := Box(960, 540, *size)))
     for name in PAGES.keys() - {PageId.PAUSED, PageId.WAKING}:
         gazer.press(Verb.OPEN, name)
         boxes = [its.box for its in gazer.scene.controls if its.style != "area"]

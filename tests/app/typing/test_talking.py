@@ -11,7 +11,7 @@ from yarbus.app.formats.recording.records import (
 )
 from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.effects import Point, Send, SendKey, Speak
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 
 def said(gazer):

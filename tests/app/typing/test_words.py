@@ -8,19 +8,19 @@ from gazer import STEP_MS, Gazer, setup_for
 
 from yarbus import Sample, load_model, load_trials
 from yarbus.app.formats.recording.records import (
-    Advised,
-    Heard,
-    Taught,
+    DictionaryEdited,
+    PartnerSpoke,
+    Predicted,
     Word,
 )
 from yarbus.app.formats.writings import Draft
-from yarbus.app.typing.effects import Consult
+from yarbus.app.typing.effects import Predict
 from yarbus.models.gaze.fixations import POINTER
 from yarbus.models.language.personal import PersonalWords
-from yarbus.models.language.prior import Advice
+from yarbus.models.language.prior import NeuralPrediction
 from yarbus.stimuli.gaze import Tick
 from yarbus.stimuli.regions import BEST_SLOT
-from yarbus.stimuli.scene import PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 
 @pytest.mark.parametrize("layout", ["qwerty", "alphabetical", "random"])
@@ -99,7 +99,7 @@ def test_spelling_offers_completions_and_is_offered_when_no_word_fits():
 def test_the_sentence_so_far_and_the_persons_own_words_decide_between_equal_traces():
     def guess(text, before=None):
         gazer = Gazer(draft=Draft(text))
-        gazer.handle(Taught(text=before or ""))
+        gazer.handle(DictionaryEdited(text=before or ""))
         gazer.trace("to")
         return gazer.scene.guess
 
@@ -148,7 +148,7 @@ def test_a_later_word_proposes_a_repair_and_changes_nothing_unasked():
 def test_what_the_other_person_said_is_context():
     gazer = Gazer(draft=Draft("I like"))
     before = gazer.state.prior()
-    gazer.handle(Heard("Do you want rhubarb?"))
+    gazer.handle(PartnerSpoke("Do you want rhubarb?"))
     at = gazer.state.writer.vocabulary.lexicon.index["rhubarb"]
     assert gazer.state.prior()[at] > 20 * before[at] and "rhubarb" in gazer.scene.text_label
 
@@ -160,11 +160,11 @@ def test_neural_advice_counts_if_it_is_current_and_moves_no_word_that_may_have_b
     from yarbus.app.typing.session import Session
 
     session = Session(setup_for(language_model="neural"))
-    (asked,) = [its for its in session.begin_recording() if isinstance(its, Consult)]
+    (asked,) = [its for its in session.begin_recording() if isinstance(its, Predict)]
     for t_ms in (0, late_ms):
         session.handle(Tick(t_ms))
     session.scene()
-    session.handle(Advised(asked.request - stale, Advice("water", (1,))))
+    session.handle(Predicted(asked.request - stale, NeuralPrediction("water", (1,))))
     assert sum(its.label == "Water" for its in session.scene().controls) == offered
     at = session.state.writer.vocabulary.lexicon.index["water"]
     assert (session.state.prior()[at] > 0.1) != stale

@@ -1,0 +1,1 @@
+"""The paper's evaluation: its exclusions, cross-validation, tables and plots."""

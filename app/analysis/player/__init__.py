@@ -1,0 +1,1 @@
+"""What the player shows, without Qt."""

@@ -1,0 +1,257 @@
+"""What the player shows. Gaze is cut into stretches, and each is decoded only when it is seen."""
+
+import bisect
+import functools
+import itertools
+import math
+from array import array
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ....models.gaze.fixations import detect_fixations
+from ....models.hmm.topology import Array
+from ....models.language.lexicon import Lexicon
+from ....models.language.personal import PersonalWords, Vocabulary
+from ....models.language.prior import Context
+from ....models.words.builtin import builtin_model
+from ....models.words.keyboard_model import Attention
+from ....stimuli.errors import YarbusError
+from ....stimuli.gaze import Fixation, Sample
+from ....stimuli.keyboard import make_keyboard
+from ....stimuli.regions import Regions
+from ....stimuli.screen import Box
+from ....stimuli.study import Study
+from ...formats.recording import Recording, is_recording
+from ...formats.recording.records import (
+    Calibrated,
+    Note,
+    Searched,
+    SettingsChanged,
+    Shown,
+    Started,
+    Word,
+    text_after,
+)
+from ...studies.folders import is_study, load_study
+from ...studies.pictures import Viewed, recorded_tasks, viewed
+from ..gaze import Missing, in_pixels
+from ..loading import iter_trials, recorded_context
+from ..words.decoding import ASSUMED_PX_PER_DEG
+from .stretches import Analysis, Choices, Scene, Stretch, decode_word, infer_count, infer_scene
+
+_LONGEST_STRETCH_MS = 30_000
+_LONGEST_STEP_MS = 2000.0
+"""A longer gap, or a clock that jumps, takes this long to play."""
+
+
+class Playback:
+    """Its clock starts at 0 and never jumps."""
+
+    def __init__(
+        self,
+        path: Path,
+        missing: Missing,
+        px_per_deg: float | None = None,
+        layout: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.stretches: list[Stretch] = []
+        self._vocabularies: dict[tuple[str, int], Vocabulary] = {}
+        self._columns = array("d")  # our time, the file's, x, y, raw x, raw y
+        self._clock_ms = self._last_ms = math.nan
+        if is_recording(path):
+            self._read_recording(Recording(path))
+        elif is_study(path):
+            self._read_study(load_study(path, px_per_deg))
+        elif path.is_dir():
+            self._read_trials(path, px_per_deg)
+        else:
+            self._read_gaze(path, missing, px_per_deg, layout, seed)
+        if not self.stretches:
+            raise YarbusError(f"{path} holds no gaze to play.")
+        self._table = np.frombuffer(self._columns).reshape(-1, 6)
+        self._starts_ms = [float(self._table[its.start, 0]) for its in self.stretches]
+
+    @property
+    def duration_ms(self) -> float:
+        return self._clock_ms
+
+    def index_at(self, t_ms: float) -> int:
+        return max(0, bisect.bisect_right(self._starts_ms, t_ms) - 1)
+
+    def span_ms(self, index: int) -> tuple[float, float]:
+        return self._starts_ms[index], float(self._table[self.stretches[index].stop - 1, 0])
+
+    def all_gaze(self) -> Array:
+        return self._table[:, 2:4]
+
+    def analyse(self, index: int, choices: Choices) -> Analysis:
+        stretch = self.stretches[index]
+        rows = self._table[stretch.start : stretch.stop]
+        samples = [Sample(*row) for row in rows[:, [0, 2, 3]].tolist()]
+        if choices.calibration:
+            samples = [
+                choices.calibration.apply(Sample(*row)) for row in rows[:, [0, 4, 5]].tolist()
+            ]
+        model = choices.model or stretch.then.model or builtin_model("default")
+        ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or model.usual_ivt
+        fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
+        fixations = stretch.fixations or fixations
+        if stretch.area and stretch.word:
+            fixations = [its for its in fixations if stretch.area.contains(its.x, its.y)]
+        xy = np.array([sample[1:3] for sample in samples])
+        steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
+        speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
+        attention, history = [Attention("", "")] * len(fixations), {}
+        if fixations and stretch.scene and stretch.scene.areas:
+            attention, history = infer_scene(
+                stretch.scene, stretch.px_per_deg, fixations, stretch.word
+            )
+        elif fixations and stretch.items:
+            attention, history = infer_count(stretch, fixations, model)
+        elif fixations and stretch.keyboard and stretch.title:
+            attention, history = decode_word(stretch, stretch.keyboard, fixations, model, choices)
+        return Analysis(rows[:, 0], xy, speed, fixations, attention, history)
+
+    @property
+    def _count(self) -> int:
+        return len(self._columns) // 6
+
+    def _add(self, gaze: Sample, raw: Sample) -> None:
+        step_ms = gaze.t_ms - self._last_ms
+        step_ms = min(step_ms, _LONGEST_STEP_MS) if step_ms >= 0 else 17.0
+        self._clock_ms = self._clock_ms + step_ms if self._columns else 0.0
+        self._last_ms, lost = gaze.t_ms, (math.nan, math.nan)
+        self._columns.extend((self._clock_ms, gaze.t_ms))
+        self._columns.extend(
+            (gaze[1:3] if gaze.usable else lost) + (raw[1:3] if raw.usable else lost)
+        )
+
+    def _fill(self, stop: int, px_per_deg: float, **shown: object) -> None:
+        """Cover the samples before `stop` that belong to no word."""
+        start = self.stretches[-1].stop if self.stretches else 0
+        times = self._columns[6 * start : 6 * stop : 6]
+        for _, run in itertools.groupby(times, lambda t: (t - times[0]) // _LONGEST_STRETCH_MS):
+            begin, start = start, start + len(list(run))
+            self.stretches.append(Stretch(begin, start, px_per_deg, **shown))  # pyright: ignore[reportArgumentType]
+
+    def _read_recording(self, recording: Recording) -> None:
+        px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
+        calibration, keyboard, area, then = None, None, None, Choices()
+        own, language, tasks = PersonalWords(), "", None
+        for item in recording:
+            text = text_after(text, item)
+            match item:
+                case Sample():
+                    self._add(
+                        calibration.apply(item) if calibration else item._replace(valid=False), item
+                    )
+                case Calibrated():
+                    calibration = item.calibration
+                case Started():
+                    own, language = item.setup.words, item.setup.settings.language
+                    then = Choices(item.setup.model, None, item.setup.ivt)
+                case SettingsChanged() if item.settings.get("language"):
+                    language = str(item.settings["language"])
+                case Note() if its := viewed(item):
+                    tasks = recorded_tasks(recording) if tasks is None else tasks
+                    self._add_viewed(its, its.path(recording), px_per_deg, tasks)
+                case Shown():
+                    keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
+                case Word() | Searched():
+                    if not len(inside := self._between(item.start_ms, item.end_ms)):
+                        continue
+                    start, words = int(inside[0]), words + 1
+                    self._fill(start, px_per_deg, keyboard=keyboard, text=text[-200:])
+                    stretch = Stretch(
+                        start, int(inside[-1]) + 1, px_per_deg, keyboard, area, then=then
+                    )
+                    stretch.title, stretch.original, stretch.text = (
+                        f"Word {words}",
+                        item.top,
+                        text[-200:],
+                    )
+                    if isinstance(item, Word):
+                        stretch.word, stretch.adaptation = item.word, item.adaptation
+                        if language := item.details.get("language", language):
+                            context = recorded_context(item.details, text[-1000:])
+                            stretch.prior = functools.partial(
+                                self._prior, language, own, context, item
+                            )
+                    else:
+                        stretch.word, stretch.items = item.task, item.items
+                    if "trial" in item.details:
+                        practice = item.details.get("practice") == "1"
+                        stretch.title = "Practice" if practice else f"Trial {item.details['trial']}"
+                    self.stretches.append(stretch)
+        self._fill(self._count, px_per_deg, keyboard=keyboard, text=text[-200:])
+
+    def _between(self, start_ms: float, end_ms: float) -> Any:
+        """The samples of that time, on the file's clock, that are in no stretch yet."""
+        floor = self.stretches[-1].stop if self.stretches else 0
+        times = np.array(self._columns[6 * floor + 1 :: 6])
+        return floor + np.flatnonzero((times >= start_ms) & (times <= end_ms))
+
+    def _prior(
+        self, language: str, own: PersonalWords, context: Context, word: Word
+    ) -> tuple[Lexicon, Array]:
+        if (key := (language, id(own))) not in self._vocabularies:
+            self._vocabularies = {key: Vocabulary(Lexicon.for_language(language), own)}
+        vocabulary = self._vocabularies[key]
+        for known, _chance in word.top:  # it may have been learned since the session began
+            if known not in vocabulary.lexicon.index:
+                vocabulary.add(known)
+        return vocabulary.lexicon, vocabulary.prior_after(context)
+
+    def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float, tasks: list[str]) -> None:
+        if len(inside := self._between(its.start_ms, its.end_ms)):
+            self._fill(int(inside[0]), px_per_deg)
+            stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=its.task)
+            stretch.title, stretch.original = f"Trial {its.trial}", its.top
+            stretch.scene = Scene(path, its.box, its.areas_on_screen(), tasks)
+            self.stretches.append(stretch)
+
+    def _read_study(self, study: Study) -> None:
+        """It has fixations alone, so each stands as two samples."""
+        for trial in (trial for trial in study.trials if trial.fixations):
+            scale, title = (
+                study.px_per_deg or ASSUMED_PX_PER_DEG,
+                f"{trial.participant}, trial {trial.trial}",
+            )
+            stretch = Stretch(self._count, self._count, scale, title=title, word=trial.task)
+            for its in trial.fixations:
+                times = []
+                for sample in (Sample(t_ms, its.x, its.y) for t_ms in its[:2]):
+                    self._add(sample, sample)
+                    times.append(self._clock_ms)
+                stretch.fixations.append(Fixation(times[0], times[1], its.x, its.y))
+            stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
+            stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas, study.tasks)
+            self.stretches.append(stretch)
+
+    def _read_trials(self, folder: Path, px_per_deg: float | None) -> None:
+        for trial in iter_trials(folder):
+            start = self._count
+            for sample in trial.samples:
+                self._add(sample, sample)
+            if trial.samples:
+                scale = px_per_deg or trial.px_per_deg or ASSUMED_PX_PER_DEG
+                title = f"{trial.participant}, trial {trial.trial}"
+                self.stretches.append(
+                    Stretch(start, self._count, scale, trial.keyboard, title=title, word=trial.word)
+                )
+
+    def _read_gaze(
+        self, path: Path, missing: Missing, px_per_deg: float | None, layout: str | None, seed: int
+    ) -> None:
+        gaze = in_pixels(path, missing)
+        for sample in gaze.samples:
+            self._add(sample, sample)
+        area = Regions(
+            gaze.screen.box if gaze.screen else Box.from_edges(0, 0, 1920, 1080)
+        ).keyboard
+        keyboard = layout and make_keyboard(layout, area, seed)
+        scale = px_per_deg or gaze.px_per_deg or ASSUMED_PX_PER_DEG
+        self._fill(self._count, scale, keyboard=keyboard, title="Gaze" if keyboard else "")

@@ -1,0 +1,132 @@
+"""One stretch of the player's gaze, and what is inferred from it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ....models.gaze.adaptation import Adaptation
+from ....models.gaze.calibration import Calibration
+from ....models.gaze.fixations import IvtSettings
+from ....models.hmm.topology import Array
+from ....models.language.lexicon import Lexicon
+from ....models.tasks.areas import NEAR, OTHER, SOUGHT, TOWARD
+from ....models.tasks.objects import TaskInference
+from ....models.tasks.pictures import SceneInference
+from ....models.words.builtin import builtin_model
+from ....models.words.decoder import Decoder
+from ....models.words.keyboard_model import Attention
+from ....models.words.model import Model
+from ....stimuli.display import Item
+from ....stimuli.experiment import targets_by_task
+from ....stimuli.gaze import Fixation
+from ....stimuli.keyboard import Keyboard
+from ....stimuli.screen import Box
+from ....stimuli.study import Area
+
+_FOLLOWED_WORDS = 5
+_SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
+
+
+class Choices(NamedTuple):
+    """What to decode with. None keeps what was used at the time."""
+
+    model: Model | None = None
+    lexicon: Lexicon | None = None
+    ivt: IvtSettings | None = None
+    calibration: Calibration | None = None
+
+
+class Scene(NamedTuple):
+    """A researcher's picture, as it lay under the gaze."""
+
+    path: Path | None
+    box: Box | None
+    """None: at its own size, from the origin."""
+    areas: Sequence[Area]
+    tasks: Sequence[str] = ()
+    """Those of its design, if it has one. Some may have no area."""
+
+
+@dataclass
+class Stretch:
+    """The samples from `start` to `stop`: one word or trial, or the gaze between two."""
+
+    start: int
+    stop: int
+    px_per_deg: float
+    keyboard: Keyboard | None = None
+    area: Box | None = None
+    items: tuple[Item, ...] = ()
+    title: str = ""
+    word: str = ""
+    original: tuple[tuple[str, float], ...] = ()
+    adaptation: Adaptation | None = None
+    text: str = ""
+    then: Choices = field(default_factory=Choices)
+    prior: Callable[[], tuple[Lexicon, Array]] | None = None
+    """The person's own words, and their chances after the text before this one."""
+    scene: Scene | None = None
+    fixations: list[Fixation] = field(default_factory=list[Fixation])
+    """A study's own, which are not detected again."""
+
+
+class Analysis(NamedTuple):
+    t_ms: Array
+    xy: Array
+    speed_deg_s: Array
+    fixations: list[Fixation]
+    attention: list[Attention]
+    history: dict[str, list[float]]
+    """The leading words' probabilities after each fixation."""
+
+
+Decoded = tuple[list[Attention], dict[str, list[float]]]
+
+
+def decode_word(
+    stretch: Stretch, keyboard: Keyboard, fixations: list[Fixation], model: Model, choices: Choices
+) -> Decoded:
+    lexicon, prior = choices.lexicon, None
+    if stretch.prior and not lexicon:
+        lexicon, prior = stretch.prior()
+    lexicon = lexicon or Lexicon.for_language()
+    known = None if choices.calibration else stretch.adaptation
+    decoder = Decoder(lexicon, keyboard, stretch.px_per_deg, model, adaptation=known)
+    if prior is not None:
+        decoder.set_prior(prior)
+    chances, posterior = [], decoder.posterior()
+    for fixation in fixations:
+        decoder.update(fixation)
+        posterior = decoder.posterior()
+        chances.append(dict(posterior.top(40)))
+    words = list(chances[-1])[:_FOLLOWED_WORDS]
+    word = stretch.word if posterior.typing_probability(stretch.word) else words[0]
+    return decoder.attention(fixations, word), {
+        w: [its.get(w, 0) for its in chances] for w in words
+    }
+
+
+def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> Decoded:
+    model = builtin_model("search") if model.by_letter else model
+    inference = TaskInference(stretch.items, targets_by_task(stretch.items), model)
+    chances = [inference.posterior()]
+    for fixation in fixations[1:]:  # the first is still on the mark
+        inference.update(fixation)
+        chances.append(inference.posterior())
+    tasks = sorted(chances[-1], key=lambda task: -chances[-1][task])
+    attention = [Attention("", state) for state in inference.attention(fixations, tasks[0])]
+    return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}
+
+
+def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
+    """Looks are coloured by the task that was set, as the areas are; or else by the likeliest."""
+    inference = SceneInference(scene.areas, px_per_deg=px_per_deg, tasks=scene.tasks)
+    course = inference.course(fixations, range(1, len(fixations) + 1))
+    order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
+    task = task if task in inference.tasks else inference.tasks[order[0]]
+    states = inference.attention(fixations, task)
+    attention = [Attention("", _SCENE_STATES.get(its.name, "after")) for its in states]
+    return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}

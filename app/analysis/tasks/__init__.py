@@ -1,0 +1,1 @@
+"""A researcher's own study: task inference, its baselines, evaluation and report."""

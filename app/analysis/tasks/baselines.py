@@ -1,0 +1,125 @@
+"""The simple ways to name a task that a model has to beat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ....models.hmm.topology import Array
+from ....models.tasks.training import fit_guess
+from ....stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Study, Viewing
+
+CHANCE, PICTURE, DWELL, SUMMARY, DENSITY, PLAIN_DENSITY = BASELINES = (
+    "chance",
+    "picture alone",
+    "dwell on areas",
+    "summary statistics",
+    "density map",
+    "plain density map",
+)
+_MARGIN_DEG = 0.5
+_BANDWIDTH_DEG = 0.875
+_MOST_POINTS = 3000
+_RULED_OUT = -20.0
+
+
+class Baselines:
+    """Those that use gaze are also told what the picture gives away, as the model is."""
+
+    def __init__(self, study: Study, tasks: list[str]) -> None:
+        """`study` holds the trials to learn from."""
+        self._study, self._tasks = study, tasks
+        self._scale = study.px_per_deg or USUAL_PX_PER_DEG
+        self._guess = fit_guess(study.trials, study.areas, tasks)
+        self._seen = Counter((trial.stimulus, trial.task) for trial in study.trials)
+        met = Counter(area.label for areas in study.areas.values() for area in areas)
+        self._labels = [label for label, _ in met.most_common(MAX_TASKS)]
+        points: dict[tuple[str | None, str], list[Sequence[float]]] = defaultdict(list)
+        for trial in study.trials:
+            for stimulus in (trial.stimulus, None):
+                points[stimulus, trial.task] += [its[2:] for its in trial.fixations]
+        self._points = {k: np.array(xy[:: 1 + len(xy) // _MOST_POINTS]) for k, xy in points.items()}
+
+    def log_odds(self, trials: Sequence[Viewing], counts: Sequence[int]) -> dict[str, Array]:
+        """By baseline: (trials, counts, tasks)."""
+        pictures = np.array([self._picture(trial) for trial in trials])
+        alone, given = pictures[:, :1].repeat(len(counts), 1), pictures[:, 1:]
+        found = {CHANCE: np.zeros_like(alone), PICTURE: alone}
+        if self._labels:
+            found[DWELL] = given + self._classified(self._dwell, trials, counts)
+        found[SUMMARY] = given + self._classified(self._summary, trials, counts)
+        found[DENSITY] = self.density_odds(trials, counts)
+        return found
+
+    def density_odds(self, trials: Sequence[Viewing], counts: Sequence[int]) -> Array:
+        return np.array([self._picture(its)[1] + self._density(its, counts) for its in trials])
+
+    def _picture(self, trial: Viewing) -> tuple[Array, Array]:
+        """Its log odds alone, and those to add to a baseline's."""
+        seen = np.array([self._seen[trial.stimulus, task] for task in self._tasks])
+        if seen.any():
+            return np.log(seen + 0.1), np.where(seen, 0, _RULED_OUT)
+        odds = self._guess.log_odds(self._study.areas.get(trial.stimulus, ()), self._tasks)
+        return odds, odds
+
+    def _classified(
+        self,
+        features: Callable[[Viewing, Sequence[int]], Array],
+        trials: Sequence[Viewing],
+        counts: Sequence[int],
+    ) -> Array:
+        """A logistic regression for each count of fixations, less the tasks' base rates."""
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        known, asked = (
+            np.array([features(trial, counts) for trial in its])
+            for its in (self._study.trials, trials)
+        )
+        truth = np.array([self._tasks.index(trial.task) for trial in self._study.trials])
+        odds = np.full((len(trials), len(counts), len(self._tasks)), _RULED_OUT)
+        met, times = np.unique(truth, return_counts=True)
+        for at in range(len(counts)):
+            classifier = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+            chances = classifier.fit(known[:, at], truth).predict_proba(asked[:, at])
+            odds[:, at, met] = np.log(chances / times + 1e-300)
+        return odds
+
+    def _dwell(self, trial: Viewing, counts: Sequence[int]) -> Array:
+        """The share of time on each label, and on what each task needs."""
+        areas, table = self._study.areas.get(trial.stimulus, ()), np.array(trial.fixations)
+        boxes = np.array([area.box for area in areas]).reshape(-1, 4)
+        reach = boxes[:, 2:] / 2 + _MARGIN_DEG * self._scale
+        inside = (np.abs(table[:, None, 2:] - boxes[:, :2]) <= reach).all(-1)
+        groups = [
+            [area.label == label for label in self._labels] + list(map(area.serves, self._tasks))
+            for area in areas
+        ]
+        on = inside @ np.array(groups, bool).reshape(-1, len(self._labels) + len(self._tasks))
+        ms, ends = table[:, 1:2] - table[:, :1] + 1, np.minimum(counts, len(table)) - 1
+        return np.sqrt(((on * ms).cumsum(0) / ms.cumsum(0))[ends])
+
+    def _summary(self, trial: Viewing, counts: Sequence[int]) -> Array:
+        """After Greene, Liu and Wolfe (2012): number, duration, amplitude and spread."""
+        rows, table = [], np.array(trial.fixations)
+        for its in (table[:count] for count in counts):
+            ms, xy = np.log(its[:, 1] - its[:, 0] + 10), its[:, 2:] / self._scale
+            steps = np.abs(np.diff(xy, axis=0, prepend=xy[:1]))
+            covered = len(set(map(tuple, xy.round().tolist())))
+            spread = [*xy.mean(0), *xy.std(0), *steps.mean(0), np.hypot(*steps.T).mean()]
+            rows.append([np.log(len(its)), np.log(covered), ms.mean(), ms.std(), *spread])
+        return np.array(rows)
+
+    def _density(self, trial: Viewing, counts: Sequence[int]) -> Array:
+        """A kernel estimate for each task: on this picture if it was seen, or else on all."""
+        from scipy.spatial.distance import cdist
+
+        is_seen = any(self._seen[trial.stimulus, task] for task in self._tasks)
+        xy, width = np.array(trial.fixations)[:, 2:], _BANDWIDTH_DEG * self._scale
+        heights = np.full((len(xy), len(self._tasks)), 1e-3)
+        for at, task in enumerate(self._tasks):
+            if (key := (trial.stimulus if is_seen else None, task)) in self._points:
+                squares = cdist(xy / width, self._points[key] / width, "sqeuclidean")
+                heights[:, at] += np.exp(-np.minimum(squares, 100) / 2).mean(1)
+        return np.log(heights).cumsum(0)[np.minimum(counts, len(xy)) - 1]

@@ -1,0 +1,1 @@
+"""Decoding recorded typing, and training the word model on it."""

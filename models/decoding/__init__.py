@@ -1,1 +1,0 @@
-"""What the gaze was for: words, sentences and tasks."""

@@ -1,0 +1,1 @@
+"""From fixations to a sentence, with no dwell between its words."""

@@ -1,0 +1,303 @@
+"""From fixations on a keyboard to whole sentences, with nothing needed between the words."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...stimuli import arguments
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation, Sample
+from ...stimuli.keyboard import Keyboard
+from ...stimuli.screen import Box, check_scale
+from ..gaze.adaptation import Adaptation
+from ..hmm.topology import Array
+from ..hmm.tree import Indices
+from ..language.language_model import LanguageModel
+from ..language.lexicon import Lexicon, key_paths, normalise
+from ..language.prior import Context, NgramPrior, Prior
+from ..language.text import sentence_so_far
+from ..words.builtin import resolve_model
+from ..words.decoder import typeable
+from ..words.keyboard_model import KeyboardModel
+from ..words.model import Model
+from .emissions import SentenceGaze, SentenceParameters
+from .lattice import HISTORY_WORDS, Grower, History, Node, Path, WordSpan, best_paths, cut, log_sum
+from .readings import Alternative, Reading, Stretch, stretches
+from .search import Search, Searcher
+
+_PATHS, _LIKELY = 4, 1e-3
+_RESCORED_PATHS, _POSSIBLE = 30, 1e-5
+_RESCORING_WEIGHT = 0.5
+_AIMLESS_LOG_ODDS = -3.5
+_SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.15, (0.02, 0.98)
+
+
+class SentenceDecoder:
+    """Call `update` with each fixation, `best` at any time, and `start` between sentences."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        keyboard: Keyboard,
+        px_per_deg: float,
+        model: Model | str | None = None,
+        prior: Prior | LanguageModel | None = None,
+        adaptation: Adaptation | None = None,
+        space: Box | None = None,
+        *,
+        adapt: bool | None = None,
+        open_words: int = 3,
+        settings: SentenceParameters | None = None,
+    ) -> None:
+        """Without `space`, a look below the keys serves as one at the space bar.
+
+        A word settles once `open_words` others have ended after it.
+        """
+        px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
+        self.lexicon = arguments.of_type(lexicon, Lexicon, "lexicon")
+        self.keyboard = arguments.of_type(keyboard, Keyboard, "keyboard")
+        self.space = None if space is None else arguments.box(space, "space")
+        self.model = resolve_model(model, "default")
+        if not self.model.by_letter:
+            raise YarbusError(f"{self.model.name} cannot decode sentences. Use the default model.")
+        prior = prior.vocabulary if isinstance(prior, LanguageModel) else prior
+        if not (prior is None or hasattr(prior, "log_probabilities")):
+            raise YarbusError(f"prior must be a LanguageModel, not a {type(prior).__name__}.")
+        self.prior: Prior = prior or NgramPrior(lexicon)
+        if self.prior.lexicon.words != lexicon.words:
+            raise YarbusError("The prior was made for another lexicon.")
+        self.adapt = not self.model.is_from_paper if adapt is None else adapt
+        self.adaptation = (
+            Adaptation()
+            if adaptation is None
+            else arguments.of_type(adaptation, Adaptation, "adaptation")
+        )
+        """What has been learned of this person. A change counts from the next `start`."""
+        self._px_per_deg, self._open_words = px_per_deg, max(open_words, 1)
+        self._settings = settings or SentenceParameters()
+        self._settled: list[Stretch] = []
+        self._bonuses: dict[History, float] = {}
+        self.start()
+
+    def start(self, context: Context | str = "") -> None:
+        """Drop the sentence so far. `context` is what comes before the next."""
+        context = (
+            context
+            if isinstance(context, Context)
+            else Context(arguments.of_type(context, str, "context"))
+        )
+        self._before = tuple(sentence_so_far(context.text)[-HISTORY_WORDS - 1 :])
+        self._opening = np.log(self.prior.prior_after(context))
+        words = typeable(self.lexicon, tuple(sorted(self.keyboard.groups.values())), True)
+        on_keyboard = self._on_keyboard(self.adaptation)
+        self._gaze = SentenceGaze(
+            on_keyboard, words, self.lexicon.prior, self.space, self._settings
+        )
+        self._search = Search((), {0: [self._keep([])]}, self._gaze.start)
+        self._pins: dict[Alternative, Stretch] = {}
+        self._usual_spacing = self.adaptation.spacing
+        self._changed()
+
+    def update(self, fixation: Fixation, samples: Sequence[Sample] = ()) -> None:
+        """Count a fixation, wherever it was. One whose numbers are absurd is ignored.
+
+        `samples`, the recent gaze in order of time, adds what happened on the way to it.
+        """
+        if (fixation := arguments.fixation(fixation)).usable:
+            _, self._search = self._step(fixation, arguments.sample_list(samples))
+            self._settle()
+
+    def best(self, pending: Fixation | None = None, samples: Sequence[Sample] = ()) -> Reading:
+        """The words if the sentence ends now. `pending`, a look in progress, counts only here."""
+        pending = arguments.pending(pending)
+        if pending not in self._readings:
+            if pending:
+                self._readings = {key: its for key, its in self._readings.items() if not key}
+            search = (
+                self._step(pending, arguments.sample_list(samples))[1] if pending else self._search
+            )
+            words = tuple(its.word for its in self._all(search))
+            log_odds = _AIMLESS_LOG_ODDS - log_sum([node.score for node in search.ends])
+            aimless = 0.5 + 0.5 * math.tanh(log_odds / 2) if words else float(search.taken > 0)
+            self._readings[pending] = Reading(words, aimless)
+        return self._readings[pending]
+
+    def fix(self, index: int, word: str) -> None:
+        """Make `word` certain in place of `best().words[index]`, and decode again around it.
+
+        It need not be an alternative, nor in the lexicon. An empty one takes the word out.
+        """
+        word = normalise(arguments.of_type(word, str, "word"))
+        every, search = self._all(self._search), self._search
+        index = arguments.whole(index, "index", -len(every) - 1)
+        if not -len(every) <= index < len(every):
+            raise YarbusError(f"There is no word {index} in a sentence of {len(every)}.")
+        index %= len(every)
+        old = every[index]
+        span = next((its for its in old.choices if its.word == word), old.choices[0])
+        pin = Alternative(word, span.start, span.stop)
+        if pin.start < search.oldest:
+            self._settled[index : index + 1] = [old.fixed(word)] * bool(word)
+            self._changed()
+            return
+        self._pins = {
+            other: its
+            for other, its in self._pins.items()
+            if other.stop > search.oldest and (other.stop <= pin.start or pin.stop <= other.start)
+        } | {pin: old.fixed(word)}
+        # What is on show before its neighbour stays, whether or not it had settled.
+        kept = [
+            its
+            for at, its in enumerate(every[:index])
+            if its.stop <= pin.start and (at < index - 1 or its.start < search.oldest)
+        ]
+        root = self._keep(kept)
+        root.at = max(root.at, search.oldest)
+        self._search = self._searcher().again(search, root)
+        self._settle()
+
+    def drop_last(self) -> None:
+        """Take back the last word with its fixations. The words before it settle."""
+        root = self._keep(self._all(self._search)[:-1])
+        root.spaced = True
+        self._pins = {pin: its for pin, its in self._pins.items() if pin.stop <= root.at}
+        self._search = self._search.until(root, self._gaze.start)
+        self._changed()
+
+    def n_best(self, count: int = _RESCORED_PATHS) -> list[tuple[str, float]]:
+        """The likeliest whole texts with their probabilities. They share the settled words."""
+        paths = self._paths(self._search.ends, arguments.whole(count, "count", 1), _POSSIBLE)
+        total = log_sum([path.score for path in paths])
+        return [(" ".join(self._words(path)), math.exp(path.score - total)) for path in paths]
+
+    def rescore(self, log_probabilities: Mapping[str, float]) -> None:
+        """Weigh in another language model's scores for texts from `n_best`.
+
+        They go on counting for whatever begins with those texts, until the next call or repair.
+        """
+        self._bonuses = {}
+        named = arguments.of_type(arguments.by_name(log_probabilities), dict, "The scores")
+        scored = {
+            tuple(str(text).split()): arguments.number(its, "A score")
+            for text, its in named.items()
+        }
+        for words, score in scored.items():
+            if math.isfinite(score):
+                self._bonuses[words] = _RESCORING_WEIGHT * (score - self._log_probability(words))
+        self._changed()
+
+    def learned(self) -> Adaptation:
+        """What `adaptation` would be if the sentence were accepted now.
+
+        Each word teaches as far as it is likely. Seeming aimless does not stop it, since that is
+        how a badly calibrated person's sentences seem.
+        """
+        adaptation = self.adaptation
+        if not self.adapt:
+            return adaptation
+        every, search = self._all(self._search), self._search
+        for its in every:
+            word = its.word
+            if its.start >= search.oldest and key_paths([word.text], self.keyboard.keys.keys())[0]:
+                fixations = [search.fixation_at(at) for at in range(its.start, its.stop)]
+                lesson = [(word.text, word.probability)]
+                adaptation = self._on_keyboard(adaptation).learn(fixations, lesson)
+        return replace(adaptation, spacing=self._spacing(every))
+
+    def _on_keyboard(self, adaptation: Adaptation) -> KeyboardModel:
+        known = adaptation if self.adapt else None
+        return KeyboardModel(self.model, self.keyboard, self._px_per_deg, known)
+
+    def _changed(self) -> None:
+        self._readings: dict[Fixation | None, Reading] = {}
+        self._provisional: tuple[list[Fixation], Search] | None = None
+
+    def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> tuple[list[Fixation], Search]:
+        search, searcher = self._search, self._searcher()
+        previous = search.looks[-1].fixation if search.looks else None
+        looks = self._gaze.on_keyboard.with_glimpses([fixation], samples, previous)
+        if not (self._provisional and self._provisional[0] == looks):
+            for look in looks:
+                search = searcher.step(search, look)
+            self._provisional = looks, search
+        return self._provisional
+
+    def _searcher(self) -> Searcher:
+        settings = self._settings
+        sizes = settings.node_width, settings.most_nodes, settings.most_sources, settings.most_edges
+        grower = Grower(self.lexicon.words, self._language, self._spacing(self._settled), *sizes)
+        return Searcher(self._gaze, grower, list(self._pins))
+
+    def _language(self, history: History, words: Indices) -> Array:
+        if not history:
+            return self._opening[words]
+        before = self._before if len(history) < HISTORY_WORDS else ()
+        return self.prior.log_probabilities((*before, *history), words)
+
+    def _spacing(self, words: list[Stretch]) -> float:
+        share = self._usual_spacing
+        for its in words[-_SPACING_WORDS:][1:]:
+            share += _SPACING_RATE * (_SPACING_LIMITS[its.spaced] - share)
+        return share
+
+    def _settle(self) -> None:
+        # The last looks may be half a word, which reads as several. So go by what came before it.
+        search = self._search
+        ends = search.nodes.get(search.progress.leader) or search.ends
+        spans = self._paths(ends, _PATHS, _LIKELY)[0].spans[: -self._open_words]
+        root = spans[-1].end if spans else search.overdue_root()
+        if root:
+            if not spans:
+                ends, spans = search.ends, self._paths([root], _PATHS, _LIKELY)[0].spans
+            self._settled += [its.settled() for its in self._stretches(search, spans, ends)]
+            self._search = search._replace(nodes=cut(search.nodes, root))
+        self._changed()
+
+    def _keep(self, words: list[Stretch]) -> Node:
+        """Settles `words` and forgets the rest. Returns the node to go on from."""
+        self._settled, self._bonuses = [its.settled() for its in words], {}
+        if not words:
+            return Node(0, (), True, 0.0)
+        return Node(words[-1].stop, words[-1].history, False, words[-1].score)
+
+    def _all(self, search: Search) -> list[Stretch]:
+        spans = self._paths(search.ends, _PATHS, _LIKELY)[0].spans
+        return [*self._settled, *self._stretches(search, spans, search.ends)]
+
+    def _stretches(
+        self, search: Search, spans: Sequence[WordSpan], ends: list[Node]
+    ) -> list[Stretch]:
+        return [
+            its._replace(word=pinned.word, choices=pinned.choices)
+            if (pinned := self._pins.get(its.choices[0]))
+            else its
+            for its in stretches(spans, ends, search.fixation_at)
+        ]
+
+    def _paths(self, ends: list[Node], count: int, least: float) -> list[Path]:
+        if not self._bonuses:
+            return best_paths(ends, count, least)
+        paths = best_paths(ends, max(count, _RESCORED_PATHS), _POSSIBLE)
+        paths = [its._replace(score=its.score + self._bonus(self._words(its))) for its in paths]
+        return sorted(paths, key=lambda its: -its.score)[:count]
+
+    def _words(self, path: Path) -> History:
+        return (*(its.word.text for its in self._settled), *(its.word for its in path.spans))
+
+    def _bonus(self, words: History) -> float:
+        """That of the longest text that was scored and that `words` begin with; else the least."""
+        for length in range(len(words), len(self._settled), -1):
+            if words[:length] in self._bonuses:
+                return self._bonuses[words[:length]]
+        return min(self._bonuses.values())
+
+    def _log_probability(self, words: History) -> float:
+        """What the search gave to those of `words` that have not settled."""
+        index = self.lexicon.index
+        return sum(
+            self._language(words[:at][-HISTORY_WORDS:], np.array([index[word]])).item()
+            for at, word in enumerate(words)
+            if at >= len(self._settled) and word in index
+        )

@@ -1,0 +1,274 @@
+"""The task behind looks at a picture, one fixation at a time."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...stimuli import arguments
+from ...stimuli.errors import YarbusError
+from ...stimuli.gaze import Fixation
+from ...stimuli.screen import check_scale
+from ...stimuli.study import (
+    MAX_AREAS,
+    MAX_TASKS,
+    USUAL_PX_PER_DEG,
+    Area,
+    Study,
+    Viewing,
+    stimulus_key,
+    tasks_of,
+)
+from ..hmm.chain import Chain
+from ..hmm.emissions import Observations
+from ..hmm.forward import Forward, State
+from ..hmm.topology import Array, Moves, Topology
+from ..hmm.tree import Tree
+from .areas import AreaEmissions
+from .components import place_density
+from .offsets import Offset
+from .scene_model import ANY_PICTURE, AREAS, UNTRAINED, Kinds, Places, SceneModel
+
+_LOOKS_AT_ONCE = 256
+_FIRST_LOOKS = 3
+"""A look counts by the root of its number plus this, since the first ones only get bearings."""
+
+
+class _Progress(NamedTuple):
+    states: list[State]
+    log_likelihoods: Array
+    """(2, tasks): by kinds of area and by places, each up to a constant."""
+    weighted: Array
+    """The same, with later looks counting for more."""
+
+    @property
+    def steps(self) -> int:
+        return self.states[0].steps
+
+
+class Attended(NamedTuple):
+    """The state behind one fixation."""
+
+    name: str
+    xy: tuple[float, float] | None = None
+    """Of a learned place, in pixels."""
+
+
+class _Bank:
+    """An HMM for each task over the same states, as the letters of one engine."""
+
+    def __init__(
+        self, moves: Array, density: Callable[[Observations], Array], states: Sequence[Attended]
+    ) -> None:
+        self.states, self._density = states, density
+        rows = (moves / moves.sum(2, keepdims=True)).tolist()
+        never = (0.0,) * len(states)
+        each = {chr(at): Moves(its[-1], its[:-1], never) for at, its in enumerate(rows)}
+        self.topology = Topology(each[chr(0)], by_letter=each)
+        self.forward = Forward(Tree.of_words(list(each), list(each)), self.topology)
+
+    def log_emissions(self, looks: Observations) -> Array:
+        """(looks, states, tasks)"""
+        return np.log(self._density(looks)).mT
+
+
+def _kinds_bank(kinds: Kinds, emissions: AreaEmissions) -> _Bank:
+    shown = emissions.shown
+    moves = np.array([[its[row] for row in (*shown, -1)] for its in kinds.moves])[..., shown]
+    durations = np.array(kinds.durations)[:, shown]
+
+    def density(looks: Observations) -> Array:
+        return emissions.density(looks) * lasting(looks.log_duration, durations)
+
+    states = [Attended(kinds.states[at]) for at in shown]
+    return _Bank(moves * emissions.available[:, None], density, states)
+
+
+def lasting(log_duration: Array, durations: Array) -> Array:
+    """(looks, ...) from means and SDs of (..., 2)."""
+    mean, sd = durations[..., 0], durations[..., 1]
+    return (1 + (np.subtract.outer(log_duration, mean) / sd) ** 2 / 7) ** -4 / sd
+
+
+@functools.lru_cache(maxsize=4)
+def _places_bank(places: Places, scale: float) -> _Bank:
+    spots = np.array(places.spots)
+    centres = (spots[..., :2].mean(0) * scale).tolist()
+    states = [Attended(f"place {at + 1}", (x, y)) for at, (x, y) in enumerate(centres)]
+    return _Bank(np.array(places.moves), lambda looks: place_density(looks.xy, spots), states)
+
+
+class SceneInference:
+    """Call `update` with each fixation, `posterior` at any time, and `start` for a new trial."""
+
+    def __init__(
+        self,
+        areas: Iterable[Area] = (),
+        model: SceneModel | str | None = None,
+        stimulus: str = "",
+        px_per_deg: float | None = None,
+        tasks: Sequence[str] = (),
+    ) -> None:
+        """A trained model brings its `tasks`. Otherwise they default to those of the areas."""
+        model = UNTRAINED if model is None or (isinstance(model, str) and model == AREAS) else model
+        if not isinstance(model, SceneModel):
+            raise YarbusError("The model must come from train_study or load_scene_model.")
+        areas = arguments.listed(areas, "The areas")
+        tasks = [
+            arguments.of_type(task, str, "A task") for task in arguments.listed(tasks, "The tasks")
+        ]
+        if not all(isinstance(area, Area) for area in areas):
+            raise YarbusError("Each area must be an Area(label, x, y, width, height, task).")
+        areas = [Area(str(a.label), *arguments.box(a.box, "An area"), str(a.task)) for a in areas]
+        self.tasks = list(model.tasks or tasks or tasks_of(areas))
+        if not (0 < len(self.tasks) <= MAX_TASKS and len(areas) <= MAX_AREAS):
+            raise YarbusError(f"It takes 1 to {MAX_TASKS} tasks, and up to {MAX_AREAS} areas.")
+        if not all(area.is_sound for area in areas):
+            raise YarbusError("An area needs a place in pixels, and a size of 0 or more.")
+        if px_per_deg is not None:
+            px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
+        # Learned places are in the pixels of training, so a trained model keeps that scale.
+        self.px_per_deg = scale = model.px_per_deg or px_per_deg or USUAL_PX_PER_DEG
+        stimulus = stimulus_key(str(stimulus))
+        self.is_seen = stimulus in model.trials
+        self._trust = model.seen if self.is_seen else model.unseen
+        if self.is_seen:
+            self._picture = np.log(np.array(model.trials[stimulus]) + 0.1)
+        else:
+            self._picture = model.guess.log_odds(areas, self.tasks)
+        self._kinds = kinds = model.kinds
+        self._areas = AreaEmissions(areas, self.tasks, kinds.states, scale, kinds.gaze_field)
+        self._places = model.places.get(stimulus if self.is_seen else ANY_PICTURE)
+        self._has_areas, self._has_needs = bool(areas), any(area.task for area in areas)
+        self.start()
+
+    def start(self) -> None:
+        self._progress: _Progress | None = None
+        self._last: list[Fixation] = []
+
+    def update(self, fixation: Fixation) -> None:
+        if (fixation := arguments.fixation(fixation)).usable:
+            self._progress, self._last = self._step(fixation), [fixation]
+
+    def posterior(self, pending: Fixation | None = None) -> dict[str, float]:
+        """`pending` is a fixation in progress. It counts in this result only."""
+        pending = arguments.pending(pending)
+        now = self._step(pending) if pending else self._progress or self._start
+        chances = self._chances(self._evidence(now), np.array(now.steps))
+        return dict(zip(self.tasks, chances.tolist(), strict=True))
+
+    def course(self, fixations: Sequence[Fixation], counts: Sequence[int]) -> Array:
+        """(counts, tasks): the posterior of a whole trial after each count of its fixations."""
+        return self._chances(*self.evidence(fixations, counts))
+
+    def evidence(self, fixations: Sequence[Fixation], counts: Sequence[int]) -> tuple[Array, Array]:
+        """What `Trust.weigh` takes, after each count of a trial's fixations."""
+        looks = self._looks(fixations)
+        reached = np.minimum(counts, len(looks.xy))
+        now, wanted = self._start, set(reached.tolist())
+        found = {0: self._evidence(now)}
+        for at in range(0, max(wanted), _LOOKS_AT_ONCE):
+            some = looks.pick(slice(at, min(at + _LOOKS_AT_ONCE, max(wanted))))
+            for tables in zip(*(bank.log_emissions(some) for bank in self._banks), strict=True):
+                if (now := self._advance(now, tables)).steps in wanted:
+                    found[now.steps] = self._evidence(now)
+        return np.array([found[count] for count in reached]), reached
+
+    def attention(self, fixations: Sequence[Fixation], task: str) -> list[Attended]:
+        """By Viterbi, if `task` was the task: kinds of area, or without areas the places."""
+        if arguments.of_type(task, str, "task") not in self.tasks:
+            raise YarbusError(f"{task!r} is not one of the tasks {', '.join(self.tasks)}.")
+        if not len((looks := self._looks(arguments.fixations(fixations))).xy):
+            return []
+        bank, at = self._banks[0 if self._has_areas else -1], self.tasks.index(task)
+        table, chain = bank.log_emissions(looks)[..., at], Chain(bank.topology, [chr(at)])
+        return [bank.states[state] for state in chain.viterbi(chain.spread(table.T[..., None]))]
+
+    def teach(self, offset: Offset, fixations: Sequence[Fixation]) -> None:
+        """Let a person's `offset` learn from one of their trials on this picture."""
+        xy = self._looks(fixations).xy
+        if self.is_seen and self._places:
+            spots, shares = np.mean(self._places.spots, 0), np.array(self._places.shares)
+            offset.learn(xy, lambda shifted: place_density(shifted, spots) @ shares)
+        elif self._has_needs:  # objects that are merely there say little of where gaze goes
+            offset.learn(xy, self._areas.whatever_the_task)
+
+    @functools.cached_property
+    def _banks(self) -> list[_Bank]:
+        places = [_places_bank(self._places, self.px_per_deg)] if self._places else []
+        return [_kinds_bank(self._kinds, self._areas), *places]
+
+    @property
+    def _start(self) -> _Progress:
+        nothing = np.zeros((2, len(self.tasks)))
+        return _Progress([bank.forward.start for bank in self._banks], nothing, nothing)
+
+    def _looks(self, fixations: Sequence[Fixation]) -> Observations:
+        return Observations.of([its for its in fixations if its.usable], self.px_per_deg)
+
+    def _step(self, fixation: Fixation) -> _Progress:
+        look = self._looks([*self._last, fixation]).pick(slice(-1, None))
+        tables = [bank.log_emissions(look)[0] for bank in self._banks]
+        return self._advance(self._progress or self._start, tables)
+
+    def _advance(self, now: _Progress, tables: Sequence[Array]) -> _Progress:
+        steps = zip(self._banks, now.states, tables, strict=True)
+        states = [bank.forward.step(state, table) for bank, state, table in steps]
+        after = np.zeros_like(now.weighted)
+        after[: len(states)] = np.log([state.finished / state.total + 1e-300 for state in states])
+        gain = (now.steps + _FIRST_LOOKS) ** 0.5 * (after - now.log_likelihoods)
+        return _Progress(states, after, now.weighted + gain)
+
+    def _evidence(self, now: _Progress) -> Array:
+        evidence = np.vstack([self._picture, now.weighted / (now.steps + _FIRST_LOOKS) ** 0.5])
+        return evidence - evidence.max(1, keepdims=True)
+
+    def _chances(self, evidence: Array, counts: Array) -> Array:
+        odds = self._trust.weigh(evidence, counts)
+        chances = np.exp(odds - odds.max(-1, keepdims=True))
+        return chances / chances.sum(-1, keepdims=True)
+
+
+def inferences(study: Study, model: SceneModel) -> Callable[[str], SceneInference]:
+    """One for each stimulus, made when it is asked for."""
+    named = tasks_of([area for areas in study.areas.values() for area in areas])
+    if not (model.tasks or named):
+        raise YarbusError(
+            "Without training, the tasks come from areas.csv, and this study has none. "
+            "Add areas, or train a scene model and name its file with --model."
+        )
+
+    @functools.lru_cache(maxsize=1024)
+    def on(stimulus: str) -> SceneInference:
+        areas = study.areas.get(stimulus, ())
+        tasks = study.tasks or tasks_of(areas) or named[:MAX_TASKS]
+        return SceneInference(areas, model, stimulus, study.px_per_deg, tasks)
+
+    return on
+
+
+def corrected(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> Iterator[Viewing]:
+    """As live: each trial less the tracker's offset, as that person's earlier trials show it."""
+    offsets: dict[str, Offset] = defaultdict(Offset)
+    for trial in trials:
+        inference, offset = on(trial.stimulus), offsets[trial.participant]
+        yield replace(trial, fixations=offset.removed(trial.fixations, inference.px_per_deg))
+        inference.teach(offset, trial.fixations)
+
+
+def aligned(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> list[Viewing]:
+    """For training: each trial less the offset that all of that person's trials show."""
+    offsets, scales = defaultdict[str, Offset](Offset), dict[str, float]()
+    for trial in sorted(trials, key=lambda its: its.stimulus):
+        inference = on(trial.stimulus)
+        inference.teach(offsets[trial.participant], trial.fixations)
+        scales[trial.stimulus] = inference.px_per_deg
+    return [
+        replace(
+            its, fixations=offsets[its.participant].removed(its.fixations, scales[its.stimulus])
+        )
+        for its in trials
+    ]

@@ -1,0 +1,1 @@
+"""From fixations to a word: emissions, the decoder and training."""

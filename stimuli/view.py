@@ -1,0 +1,162 @@
+"""What the typing screen shows. The window paints it and the simulated typist reads it."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Literal, NamedTuple
+
+from .keyboard import Keyboard
+from .regions import Regions
+from .screen import Box
+
+
+class PageId(StrEnum):
+    """The pages that are known outside their own file. Any other string names a page as well."""
+
+    WORDS = auto()
+    PRACTICE = auto()
+    LETTERS = auto()
+    SYMBOLS = auto()
+    ACCENTS = auto()
+    EDIT = auto()
+    MORE = auto()
+    TALK = auto()
+    PHRASES = auto()
+    ASKING = auto()
+    LAYOUTS = auto()
+    CONSENT = auto()
+    PAUSED = auto()
+    WAKING = auto()
+    RESCUE = auto()
+    CALIBRATING = auto()
+    CONFIRMING = auto()
+
+
+class Verb(StrEnum):
+    """Likewise, the actions that more than one page, or a key, can ask for."""
+
+    OPEN = auto()
+    BACK = auto()
+    NEXT = auto()
+    """Show the controls that did not fit."""
+    CONFIRM = auto()
+    CALL = auto()
+    REPLY = auto()
+    END = auto()
+    PICK = auto()
+    PREDICTED = auto()
+    INSTEAD = auto()
+    CANCEL = auto()
+    DELETE_WORD = auto()
+    UNDO = auto()
+    REDO = auto()
+    MARK = auto()
+    CAPITAL = auto()
+    JOIN = auto()
+    SELECT = auto()
+    CLEAR = auto()
+    CHARACTER = auto()
+    BACKSPACE = auto()
+    SHIFT = auto()
+    SPACE = auto()
+    DONE = auto()
+    SPEAK = auto()
+    SAY = auto()
+    RECENTRE = auto()
+    RECALIBRATE = auto()
+
+
+class Action(NamedTuple):
+    """What a control does, which is also its id."""
+
+    verb: str
+    value: str = ""
+
+
+ControlStyle = Literal[
+    "plain", "best", "word", "likely", "completion", "letter", "urgent", "on", "text", "area"
+]
+"""An `area` is not drawn: what counts is where in it the eyes rest."""
+
+
+class Control(NamedTuple):
+    """A target that acts when it is rested on, clicked or chosen by key."""
+
+    action: Action
+    label: str
+    """Only for showing."""
+    box: Box
+    dwell_ms: float
+    style: ControlStyle = "plain"
+    caption: str = ""
+    icon: str = ""
+    steady: bool = False
+    """It takes a rest in one place, not just looks inside its box."""
+    guarded: bool = False
+    """It cannot be taken back, so gaze must choose it twice."""
+    vital: bool = False
+    """A rest chooses it, even for someone who has turned rests off."""
+    reach: Box | None = None
+    """Where a look counts as on it, if that is more than its box."""
+
+
+class Bar(NamedTuple):
+    """One word of the chart."""
+
+    word: str
+    if_ended: float
+    while_typing: float
+
+
+@dataclass(frozen=True)
+class TypingView:
+    page: str
+    regions: Regions
+    controls: tuple[Control, ...]
+    hint: str
+    notice: str = ""
+    """News, which is then the hint too. It shows even during a call."""
+    said: str = ""
+    """What has just been said, for whoever did not hear it."""
+    title: str = ""
+    """A question, or the name of a state, in the middle of the page."""
+    large_text: str = ""
+    """For the other person to read, or about to be said."""
+    text: str = ""
+    shows_text: bool = True
+    text_label: str = ""
+    """What the text is, unless it is the usual draft."""
+    selection: tuple[int, int] = (0, 0)
+    """The cursor, twice; or the word that the next one will replace."""
+    spoken: int = 0
+    """How much of the text has been said."""
+    spelling: str = ""
+    """Characters spelled so far, which have not joined the text."""
+    tail: tuple[tuple[str, bool], ...] = ()
+    """Words of a sentence being traced, and whether each has settled."""
+    keyboard: Keyboard | None = None
+    key_labels: tuple[tuple[Box, str], ...] = ()
+    space_bar: Box | None = None
+    prompt: str = ""
+    """What to practise."""
+    guess: str = ""
+    """The best word so far, shown on the key that is being looked at."""
+    completion: str = ""
+    """A longer word that is likely, shown there too."""
+    looked_at: str = ""
+    bars: tuple[Bar, ...] = ()
+    dwelling: Control | None = None
+    progress: float = 0.0
+    rest_point: tuple[float, float] = (0.0, 0.0)
+    held: Control | None = None
+    """It came up under the eyes, and waits for them to look away and back."""
+    target: tuple[float, float, float] | None = None
+    """A calibration target: x, y and its progress from 0 to 1."""
+    is_overlay: bool = False
+    """Only the controls show, over other programs."""
+    zoom: tuple[Box, Box] | None = None
+    """A part of the screen, and where it is shown enlarged."""
+    spot: tuple[float, float] | None = None
+    """Where in that a click would go."""
+    calling: bool = False
+    is_urgent: bool = False
+    """The window must come into view."""
