@@ -111,15 +111,15 @@ def long() -> None:
 
 
 def seek(path: Path) -> None:
-    from yarbus.app.analysis.gaze import Missing
-    from yarbus.app.analysis.player.playback import Choices, Playback
+    from yarbus.app.analysis.gaze import GazeFileOptions
+    from yarbus.app.analysis.player.playback import DecodingChoices, Playback
 
     start = time.process_time()
-    playback, times_ms = Playback(path, Missing()), []
+    playback, times_ms = Playback(path, GazeFileOptions()), []
     print(f"the player opens an hour in {time.process_time() - start:.1f} s")
     for t_ms in range(0, 300_000, 1_501):  # among the words, which cost the most
         start = time.process_time()
-        playback.analyse(playback.index_at(t_ms), Choices())
+        playback.analyse(playback.index_at(t_ms), DecodingChoices())
         times_ms.append(1000 * (time.process_time() - start))
     times_ms.sort()
     print(

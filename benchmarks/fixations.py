@@ -31,13 +31,15 @@ PEERS = list(
 )
 
 
-class Trace(NamedTuple):
+class LabelledGaze(NamedTuple):
     t_ms: np.ndarray
     xy_deg: np.ndarray
     coders: np.ndarray
 
 
-def resampled(tables: list, px_per_deg: tuple, rate_hz: int, noise_deg: float) -> list[Trace]:
+def resampled(
+    tables: list, px_per_deg: tuple, rate_hz: int, noise_deg: float
+) -> list[LabelledGaze]:
     """The sample nearest each tick. A recording slower than that keeps its own."""
     traces = []
     for seed, table in enumerate(tables):
@@ -45,18 +47,18 @@ def resampled(tables: list, px_per_deg: tuple, rate_hz: int, noise_deg: float) -
         rows = table[np.unique(np.searchsorted((table[1:, 0] + table[:-1, 0]) / 2, ticks))]
         noise = np.random.default_rng(seed).normal(0, noise_deg, (len(rows), 2))
         t_ms = ticks if len(ticks) == len(rows) else rows[:, 0]
-        traces.append(Trace(t_ms, rows[:, 1:3] / px_per_deg + noise, rows[:, 3:] == 1))
+        traces.append(LabelledGaze(t_ms, rows[:, 1:3] / px_per_deg + noise, rows[:, 3:] == 1))
     return traces
 
 
-def kappa(labels: list[np.ndarray], traces: list[Trace]) -> float:
+def kappa(labels: list[np.ndarray], traces: list[LabelledGaze]) -> float:
     """Over all samples, lost ones included; the mean over the coders."""
     ours, theirs = np.concatenate(labels), np.concatenate([trace.coders for trace in traces])
     chance = ours.mean() * theirs.mean(0) + (1 - ours.mean()) * (1 - theirs.mean(0))
     return float((((ours[:, None] == theirs).mean(0) - chance) / (1 - chance)).mean())
 
 
-def score(traces: list[Trace], settings: object) -> tuple[float, int]:
+def score(traces: list[LabelledGaze], settings: object) -> tuple[float, int]:
     labels, count = [], 0
     for t_ms, xy_deg, _ in traces:
         labels.append(np.zeros(len(t_ms), bool))
@@ -66,7 +68,7 @@ def score(traces: list[Trace], settings: object) -> tuple[float, int]:
     return kappa(labels, traces), count
 
 
-def peer_scores(traces: list[Trace], rate_hz: int) -> list[float]:
+def peer_scores(traces: list[LabelledGaze], rate_hz: int) -> list[float]:
     """pymovements' speeds under its I-VT rule, which is applied here to all recordings at once."""
     from pymovements.transforms.numpy import pos2vel
 

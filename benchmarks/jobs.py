@@ -18,7 +18,7 @@ from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.demo import plain_setup
 from yarbus.app.typing.effects import Speak
 from yarbus.app.typing.runner import Runner, raise_faults
-from yarbus.drivers.simulated.chooser import Chooser
+from yarbus.drivers.simulated.chooser import SimulatedChooser
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.drivers.simulated.typist import Typist
 from yarbus.stimuli.screen import Screen
@@ -30,7 +30,7 @@ TEXT = "Please pass me the {} blanket. It is on the chair. Thank you very much."
 FIXES = (("bed", "red"), ("think", "thick"), ("new", "blue"), ("old", "warm"))
 
 
-class Sitting:
+class SimulatedSession:
     """`offset_deg` takes the place of the tracker's own random offset."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Sitting:
         self.state, see = self.runner.session.state, self.runner.session.scene
         condition = replace(FORAGING, offset_sd_deg=0) if offset_deg else FORAGING
         self.eye = Eye(condition, self._px, random.Random(seed), self.state.regions.text[:2])
-        self.typist, self.chooser = Typist(self.eye, see), Chooser(self.eye, see)
+        self.typist, self.chooser = Typist(self.eye, see), SimulatedChooser(self.eye, see)
         self.run(self.eye.hold(100))
         self._start_ms = self.eye.t_ms
 
@@ -70,7 +70,7 @@ class Sitting:
 
 
 def say_no(seed: int, page: str) -> float:
-    its = Sitting(seed, page=page)
+    its = SimulatedSession(seed, page=page)
     for _ in range(3):
         if its.spoke_ms == math.inf:
             its.run(its.chooser.choose(Action(Verb.REPLY, "No")))
@@ -79,7 +79,7 @@ def say_no(seed: int, page: str) -> float:
 
 def fix(seed: int) -> float:
     old, new = FIXES[seed % len(FIXES)]
-    its = Sitting(seed, draft=Draft(TEXT.format(old)))
+    its = SimulatedSession(seed, draft=Draft(TEXT.format(old)))
     its.run(its.typist.replace(old, new))
     return (
         its.seconds(its.eye.t_ms) if its.state.writer.draft.text == TEXT.format(new) else math.inf
@@ -94,7 +94,7 @@ def twelve_words(seed: int, offset_deg: tuple[float, float], layout: str) -> tup
         .replace(" i ", " I ")
         .split()[:12]
     )
-    its, written = Sitting(seed, LAPTOP, offset_deg, layout), 0
+    its, written = SimulatedSession(seed, LAPTOP, offset_deg, layout), 0
     for word in words:
         goal = f"{its.state.writer.draft.text} {word}".strip()
         goal = goal[:1].upper() + goal[1:]
@@ -106,7 +106,7 @@ def twelve_words(seed: int, offset_deg: tuple[float, float], layout: str) -> tup
 def call(seed: int, offset_deg: float, page: str) -> bool:
     """In at most three tries, with nothing learned of the aim."""
     angle = seed * math.pi / 4
-    its = Sitting(
+    its = SimulatedSession(
         seed, LAPTOP, (offset_deg * math.cos(angle), offset_deg * math.sin(angle)), page=page
     )
     for _ in range(3):

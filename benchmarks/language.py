@@ -53,7 +53,7 @@ def places(lines: Iterable[str]) -> list[Place]:
 def advised(text: str, partner: str = "") -> Context:
     key = f"{partner}\n{text}"
     if MODEL.neural and key not in ADVICE:
-        ADVICE[key] = MODEL.neural.advise(LEXICON, Context(text, partner))
+        ADVICE[key] = MODEL.neural.predict(LEXICON, Context(text, partner))
     return Context(text, partner, ADVICE.get(key) if MODEL.neural else None)
 
 

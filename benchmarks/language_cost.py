@@ -69,8 +69,8 @@ def ngram() -> None:
 def neural(name: str) -> None:
     models = []
     timed("Loading", lambda _: models.append(NeuralModel(name)))
-    timed("The first advice", lambda _: models[0].advise(LEXICON, Context()))
-    timed("A word", lambda at: models[0].advise(LEXICON, Context(before(at))), range(1, 40))
+    timed("The first advice", lambda _: models[0].predict(LEXICON, Context()))
+    timed("A word", lambda at: models[0].predict(LEXICON, Context(before(at))), range(1, 40))
     timed("Ten sentences", lambda _: models[0].log_probabilities(Context(), SENTENCES[:10]))
 
 

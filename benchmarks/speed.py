@@ -53,7 +53,7 @@ def hmmlearn_ms(lexicon: Lexicon, traces: list) -> float:
     chains = {length: Chain(reading.topology, "a" * length) for length in set(map(len, paths))}
     sought = reading.seek(wanted_keys(letters, letters))
     for trace in traces:
-        table = reading.log_emissions(reading.looks(trace.fixations).as_column(), sought)
+        table = reading.log_emissions(reading.observe(trace.fixations).as_column(), sought)
         for path in paths:
             chain = chains[len(path)]
             emissions = np.exp(chain.spread(table[:, :, path]))

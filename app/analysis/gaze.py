@@ -16,7 +16,7 @@ from ..formats.recording import Recording, is_recording
 _log = logging.getLogger(__name__)
 
 
-class Missing(NamedTuple):
+class GazeFileOptions(NamedTuple):
     """What the user says that a file leaves out."""
 
     screen: Screen | None = None
@@ -35,7 +35,7 @@ class Gaze(NamedTuple):
     is_raw: bool = False
 
 
-def own_units(path: Path, missing: Missing) -> Iterable[Sample]:
+def own_units(path: Path, missing: GazeFileOptions) -> Iterable[Sample]:
     """As stored, unless a calibration is given, or a screen for fractions of one."""
     if is_recording(path):
         return _mapped(Recording(path).raw_samples(), missing.calibration)
@@ -46,7 +46,7 @@ def own_units(path: Path, missing: Missing) -> Iterable[Sample]:
     return _mapped(file.samples, missing.calibration or direct)
 
 
-def in_pixels(path: Path, missing: Missing) -> Gaze:
+def in_pixels(path: Path, missing: GazeFileOptions) -> Gaze:
     """On the screen. Uncalibrated units are left as they are, and marked `is_raw`."""
     calibration = missing.calibration
     if is_recording(path):
@@ -69,7 +69,7 @@ def in_pixels(path: Path, missing: Missing) -> Gaze:
     return Gaze(_mapped(file.samples, calibration), screen, file.px_per_deg(), file.units == "raw")
 
 
-def _read(path: Path, missing: Missing) -> GazeFile:
+def _read(path: Path, missing: GazeFileOptions) -> GazeFile:
     said = {name: value for name, value in missing._asdict().items() if name != "calibration"}
     file = read_gaze_file(path, **said)
     if file.taken:

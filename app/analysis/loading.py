@@ -25,7 +25,7 @@ _LONGEST_TRIAL_MS = 600_000
 _MOST_SAMPLES = 1_200_000
 
 
-class Search(NamedTuple):
+class CountingTrial(NamedTuple):
     """A trial of the counting experiment."""
 
     participant: str
@@ -94,11 +94,11 @@ def recorded_trials(recording: Recording) -> Iterator[Trial]:
                 yield Trial(*ids, shown.keyboard, its, word, shown.px_per_deg, details)
 
 
-def recorded_searches(recording: Recording) -> Iterator[Search]:
+def recorded_searches(recording: Recording) -> Iterator[CountingTrial]:
     for item, samples in with_samples(recording):
         if isinstance(item, Searched) and item.details.get("practice") != "1":
             ids = (_participant(recording), item.details.get("trial", ""))
-            yield Search(*ids, item.task, item.items, samples, item.px_per_deg, item.details)
+            yield CountingTrial(*ids, item.task, item.items, samples, item.px_per_deg, item.details)
 
 
 def _participant(recording: Recording) -> str:

@@ -17,7 +17,7 @@ from ...models.words.model import MODEL_NAMES
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import LAYOUTS
 from ...stimuli.screen import Screen
-from ..analysis.gaze import Missing
+from ..analysis.gaze import GazeFileOptions
 from ..formats.model_files import load_model
 from ..formats.profile import Profile
 from ..formats.settings import NATIVE
@@ -133,7 +133,7 @@ def file_options(command: Command) -> Command:
     @calibration_option
     @functools.wraps(command)
     def gather(**given: Any) -> Any:
-        missing = Missing(*(given.pop(name) for name in Missing._fields))
+        missing = GazeFileOptions(*(given.pop(name) for name in GazeFileOptions._fields))
         return command(missing=missing, **given)
 
     return gather

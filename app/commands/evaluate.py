@@ -14,8 +14,14 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
 from ..analysis.loading import load_trials, recorded_searches, recordings_in
 from ..analysis.paper.cleaning import clean_trials
-from ..analysis.paper.evaluation import Evaluation, Plan, Score, evaluate_searches, evaluate_typing
-from ..analysis.paper.report import Report, accuracy
+from ..analysis.paper.evaluation import (
+    Evaluation,
+    EvaluationPlan,
+    Score,
+    evaluate_searches,
+    evaluate_typing,
+)
+from ..analysis.paper.report import PaperReport, accuracy
 from ..analysis.tasks.evaluation import UNITS, cross_validate
 from ..analysis.tasks.report import write_report
 from ..analysis.words.decoding import load_lexicon, traces_of
@@ -108,7 +114,7 @@ def command(
             simulate_paper(trials, CONDITIONS[condition or ""], seed), "Simulating"
         ):
             job()
-    plan = Plan(
+    plan = EvaluationPlan(
         models,
         0 if by_person else folds or 10,
         seed,
@@ -127,7 +133,7 @@ def command(
         raise YarbusError(f"{trials} holds no finished trials.")
     simulated = any(SourceChoice(its.header.source).is_simulated for its in recordings)
     origin = "simulated" if simulated else trials.name
-    report = Report(out, _describe(plan, origin, lexicon))
+    report = PaperReport(out, _describe(plan, origin, lexicon))
     click.echo(f"{'experiment':11}{'model':10}{'choices':>8}{'right %':>9}{'SEM':>6}{'trials':>8}")
     if searches:
         report.searches(_run("easy", evaluate_searches(searches, plan), report))
@@ -136,7 +142,9 @@ def command(
     click.echo(f"The tables and plots are in {out}.", err=True)
 
 
-def _typing(trials: Sequence[Trial], lexicon: Path | None, plan: Plan, report: Report) -> None:
+def _typing(
+    trials: Sequence[Trial], lexicon: Path | None, plan: EvaluationPlan, report: PaperReport
+) -> None:
     if not any(trial.word for trial in trials):
         raise YarbusError("Scoring needs the words that were meant: a column word in trials.csv.")
     if lexicon:
@@ -150,7 +158,7 @@ def _typing(trials: Sequence[Trial], lexicon: Path | None, plan: Plan, report: R
         report.fitted(list(traces_of(kept, plan.ivt or PAPER)))
 
 
-def _run(experiment: str, evaluation: Evaluation, report: Report) -> list[Score]:
+def _run(experiment: str, evaluation: Evaluation, report: PaperReport) -> list[Score]:
     jobs = with_progress(evaluation.jobs, f"Evaluating {experiment}")
     scores = [score for job in jobs for score in job()]
     means = accuracy(scores, lambda score: (score.model, score.lexicon))
@@ -166,7 +174,7 @@ def _run(experiment: str, evaluation: Evaluation, report: Report) -> list[Score]
     return scores
 
 
-def _describe(plan: Plan, origin: str, lexicon: Path | None) -> str:
+def _describe(plan: EvaluationPlan, origin: str, lexicon: Path | None) -> str:
     settings = {
         "data": origin,
         "folds": plan.folds or "by person",

@@ -16,7 +16,7 @@ from ..gui.display import require_display
 from ..studies.design import LIVE_MODELS, PICTURES, REPETITIONS, WORDS, Design
 from ..studies.plans import read_plan
 from ..studies.publishing import json_lines, lsl_markers
-from ..studies.run import Rig
+from ..studies.run import Apparatus
 from ..studies.sitting import simulate_sitting
 from ..tracking.sources import SIMULATED, SourceChoice
 from ._options import PATH, Number, choose_source, headless_option, seed_option, source_options
@@ -83,7 +83,7 @@ def command(
         watchers = [stack.enter_context(json_lines(lines))] if lines else []
         watchers += [lsl_markers(lsl_out)] if lsl_out else []
         if headless:
-            rig = Rig(SIMULATED, PAPER_SCREEN, model)
+            rig = Apparatus(SIMULATED, PAPER_SCREEN, model)
             sitting = simulate_sitting(out, design, rig, CONDITIONS[condition], watchers)
         else:
             require_display("A simulated participant can run with --headless.")

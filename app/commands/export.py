@@ -15,11 +15,11 @@ from ...stimuli.keyboard import Keyboard
 from ...stimuli.study import Study
 from ...stimuli.trial import Trial
 from ..analysis.export import export_bids, export_events, export_trials, export_words
-from ..analysis.gaze import Gaze, Missing, in_pixels
+from ..analysis.gaze import Gaze, GazeFileOptions, in_pixels
 from ..analysis.loading import iter_trials
 from ..analysis.plots import save_figure, scan_path_plot
 from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
-from ..analysis.tasks.evaluation import Example, example
+from ..analysis.tasks.evaluation import InferredTrial, example
 from ..analysis.tasks.export import export_inferences, export_study
 from ..analysis.tasks.plots import attention_plot
 from ..analysis.words.decoding import traces_of
@@ -73,7 +73,7 @@ def command(
     model: str | None,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
-    missing: Missing,
+    missing: GazeFileOptions,
 ) -> None:
     """Write a recording, a study or other gaze as CSV, BIDS, a folder or a scan-path picture."""
     refuse_existing(out)
@@ -118,14 +118,14 @@ def _study(
             export_inferences(folder, study, model)
 
 
-def _examples(study: Study, wanted: tuple[str, ...], model: SceneModel) -> list[Example]:
+def _examples(study: Study, wanted: tuple[str, ...], model: SceneModel) -> list[InferredTrial]:
     trials = [t for t in study.trials if t.fixations and (not wanted or t.trial in wanted)]
     if not trials:
         raise YarbusError("The study holds no such trials.")
     if len(trials) > MOST_PANELS:
         _log.warning("Only the first %d trials are drawn. Choose others with --trial.", MOST_PANELS)
     if not (study.areas or model.tasks):
-        return [Example(trial, {}, []) for trial in trials[:MOST_PANELS]]
+        return [InferredTrial(trial, {}, []) for trial in trials[:MOST_PANELS]]
     on, drawn = inferences(study, model), {(t.participant, t.trial) for t in trials[:MOST_PANELS]}
     people = {participant for participant, _ in drawn}
     theirs = corrected([trial for trial in study.trials if trial.participant in people], on)
@@ -158,7 +158,7 @@ def _tables(
     file: Path,
     out: Path,
     recording: Recording | None,
-    missing: Missing,
+    missing: GazeFileOptions,
     ivt: IvtSettings,
     px_per_deg: float | None,
 ) -> None:
@@ -185,7 +185,7 @@ def _picture(
     file: Path,
     out: Path,
     wanted: tuple[str, ...],
-    missing: Missing,
+    missing: GazeFileOptions,
     ivt: IvtSettings,
     px_per_deg: float | None,
 ) -> None:

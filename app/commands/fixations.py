@@ -8,7 +8,7 @@ import click
 
 from ...models.gaze.fixations import ADAPTIVE, FixationDetector, IvtSettings
 from ...stimuli.errors import YarbusError
-from ..analysis.gaze import Missing, in_pixels
+from ..analysis.gaze import GazeFileOptions, in_pixels
 from ..analysis.tables import FIXATION_COLUMNS, print_table
 from ._options import PATH, file_options, ivt_option, px_per_deg_option
 
@@ -24,7 +24,7 @@ def command(
     file: Path,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
-    missing: Missing,
+    missing: GazeFileOptions,
 ) -> None:
     """Print the fixations in a gaze file as CSV."""
     gaze = in_pixels(file, missing)

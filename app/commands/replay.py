@@ -10,7 +10,7 @@ from ...models.gaze.fixations import IvtSettings
 from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.view import Action, Verb
-from ..analysis.gaze import Missing, in_pixels
+from ..analysis.gaze import GazeFileOptions, in_pixels
 from ..analysis.loading import load_trials, recorded_searches
 from ..analysis.words.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.words.replaying import Redecoding, recorded_text, redecoded_text, rerun
@@ -54,7 +54,7 @@ def command(
     layout: str | None,
     seed: int,
     px_per_deg: float | None,
-    missing: Missing,
+    missing: GazeFileOptions,
 ) -> None:
     """Play a recording as it was typed, or decode it, a trial folder or a gaze file again.
 
@@ -116,7 +116,7 @@ def _searches(recording: Recording, model: Model, ivt: IvtSettings | None) -> It
         yield task
 
 
-def _gaze_file(path: Path, missing: Missing, setup: Setup, ivt: IvtSettings | None) -> str:
+def _gaze_file(path: Path, missing: GazeFileOptions, setup: Setup, ivt: IvtSettings | None) -> str:
     """As if the gaze were arriving now, at a keyboard that fills the screen."""
     gaze = in_pixels(path, missing)
     if gaze.is_raw:

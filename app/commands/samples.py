@@ -16,7 +16,7 @@ from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
 from ...stimuli.screen import Screen
-from ..analysis.gaze import Missing, own_units
+from ..analysis.gaze import GazeFileOptions, own_units
 from ..analysis.tables import SAMPLE_COLUMNS, print_numbers, print_table, sample_row
 from ..formats.profile import Profile
 from ..formats.settings import Settings
@@ -56,7 +56,7 @@ def command(
         if source.name:
             raise YarbusError("Give either a file or --source, not both.")
         rate_hz, channels = source.options.get("rate"), source.options.get("channels")
-        missing = Missing(
+        missing = GazeFileOptions(
             screen, float(rate_hz or 0) or None, str(channels or ""), calibration, **table
         )
         found = own_units(file, missing)

@@ -14,7 +14,7 @@ from ...models.words.builtin import builtin_model, untrained_model
 from ...models.words.model import MODEL_NAMES, Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
-from ..analysis.loading import Search, iter_trials, recorded_searches, recordings_in
+from ..analysis.loading import CountingTrial, iter_trials, recorded_searches, recordings_in
 from ..analysis.paper.cleaning import clean_searches
 from ..analysis.words.decoding import traces_of
 from ..analysis.words.training import train, unusable
@@ -82,7 +82,7 @@ def _train_on_trials(
 
 
 def _train_on_searches(
-    start: Model, searches: list[Search], ivt: IvtSettings
+    start: Model, searches: list[CountingTrial], ivt: IvtSettings
 ) -> tuple[Model, list[float]]:
     examples = [
         task_example(start, search.items, targets_by_task(search.items)[search.task], fixations)

@@ -20,7 +20,7 @@ from ..formats.profile import Profile
 from ..formats.tracker import SCREEN
 from ..studies.design import Design
 from ..studies.publishing import Publish
-from ..studies.run import ERASE, GO, RECALIBRATE, Rig
+from ..studies.run import ERASE, GO, RECALIBRATE, Apparatus
 from ..studies.sitting import Sitting
 from ..tracking.feeds import Feed, LiveFeed, PacedFeed
 from ..tracking.sources import SourceChoice
@@ -182,7 +182,7 @@ def run_experiment(
     )
     pointer = Pointer(monitor)
     source = None if choice.is_simulated else choice.open(pointer.position)
-    sitting = Sitting(folder, design, Rig(choice.name, screen, model), watchers)
+    sitting = Sitting(folder, design, Apparatus(choice.name, screen, model), watchers)
     feed = LiveFeed(source) if source else PacedFeed(sitting.simulate(condition))
     run(ExperimentWindow(sitting, feed, monitor, show_posterior))
     if sitting.recorder.problem:

@@ -29,7 +29,7 @@ _KEY_DEG = 1.34
 _INSET = (0.86, 0.84)
 
 
-class Rig(NamedTuple):
+class Apparatus(NamedTuple):
     source: str
     screen: Screen
     model: Model | SceneModel
@@ -41,7 +41,7 @@ class ExperimentRun:
     def __init__(
         self,
         design: Design,
-        rig: Rig,
+        rig: Apparatus,
         listener: Callable[[Sample | Tick | Record], None],
         done: int = 0,
         calibration: Calibration | None = None,

@@ -23,14 +23,14 @@ from ..tracking.sources import SIMULATED, SourceChoice
 from .design import LIVE_MODELS, REPETITIONS, Design
 from .pictures import viewed
 from .publishing import Publish
-from .run import ExperimentRun, Rig
+from .run import Apparatus, ExperimentRun
 
 
 class Sitting:
     """One visit. It carries on after the last trial that this participant finished."""
 
     def __init__(
-        self, folder: Path, design: Design, rig: Rig, watchers: Sequence[Publish] = ()
+        self, folder: Path, design: Design, rig: Apparatus, watchers: Sequence[Publish] = ()
     ) -> None:
         stem, number, self.done = f"{file_name(design.participant)}_{design.experiment}", 1, 0
         while (path := folder / f"{stem}_{number:02}.jsonl").exists():
@@ -82,7 +82,11 @@ def _finished_trials(path: Path, design: Design) -> int:
 
 
 def simulate_sitting(
-    folder: Path, design: Design, rig: Rig, condition: Condition, watchers: Sequence[Publish] = ()
+    folder: Path,
+    design: Design,
+    rig: Apparatus,
+    condition: Condition,
+    watchers: Sequence[Publish] = (),
 ) -> Sitting:
     sitting = Sitting(folder, design, rig, watchers)
     try:
@@ -102,7 +106,7 @@ def simulate_paper(folder: Path, condition: Condition, seed: int) -> list[Callab
             simulate_sitting,
             folder,
             Design(experiment, f"s{person + 1}", seed, REPETITIONS[experiment]),
-            Rig(SIMULATED, PAPER_SCREEN, builtin_model(LIVE_MODELS[experiment])),
+            Apparatus(SIMULATED, PAPER_SCREEN, builtin_model(LIVE_MODELS[experiment])),
             condition,
         )
         for experiment in REPETITIONS

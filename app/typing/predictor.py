@@ -77,6 +77,6 @@ class BackgroundPredictor(Predictor):
 
 def _answer(model: "NeuralModel", consult: Predict) -> Predicted:
     if not consult.sentences:
-        return Predicted(consult.request, model.advise(consult.lexicon, consult.context))
+        return Predicted(consult.request, model.predict(consult.lexicon, consult.context))
     scores = model.log_probabilities(consult.context, consult.sentences, consult.lexicon.language)
     return Predicted(consult.request, scores=tuple(round(score, 3) for score in scores))

@@ -10,7 +10,7 @@ import msgspec
 from ...stimuli.errors import YarbusError
 from ...stimuli.screen import Screen
 from .gaze_file import GazeFile, Request, stated_screen
-from .headings import Eye, Plan, time_unit_named
+from .headings import ColumnMapping, EyeColumns, time_unit_named
 from .sample_table import read_planned
 from .table import Heading
 from .text import pieces, read_text
@@ -66,7 +66,9 @@ def read_bids(request: Request) -> GazeFile | None:
         raise YarbusError(f"{path} holds {what}, not gaze on a screen in pixels.")
     heading = Heading(0, "\t", sidecar.Columns, [""] * len(sidecar.Columns))
     t, x, y = map(sidecar.Columns.index, _COLUMNS)
-    plan = Plan("BIDS", t, time_unit_named(sidecar.timestamp.units), [Eye(x, y)], "px")
+    plan = ColumnMapping(
+        "BIDS", t, time_unit_named(sidecar.timestamp.units), [EyeColumns(x, y)], "px"
+    )
     if not (plan.time_unit or request.time_unit):
         if not sidecar.SamplingFrequency > 0:
             raise YarbusError(f"The sidecar of {path} gives neither a time unit nor a rate.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...stimuli.errors import YarbusError
 from .gaze_file import Array, Request
-from .headings import Plan, keys_of
+from .headings import ColumnMapping, keys_of
 from .table import Heading, Table
 from .text import pieces
 
@@ -27,7 +27,9 @@ _LABELS = ("sensor", "event", "recordingname")
 class Columns:
     """Each piece maps a column's place to its numbers. Times of day become seconds."""
 
-    def __init__(self, request: Request, heading: Heading, plan: Plan, extra: list[int]) -> None:
+    def __init__(
+        self, request: Request, heading: Heading, plan: ColumnMapping, extra: list[int]
+    ) -> None:
         self.has_clock = False
         self._path, self._heading, self._plan = request.path, heading, plan
         self._flags = sorted({at for eye in plan.eyes for at in eye.valid})

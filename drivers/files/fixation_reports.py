@@ -19,7 +19,7 @@ ROLES = ("participant", "trial", "stimulus", "task")
 _MS_PER = {"s": 1000.0, "ms": 1.0, "μs": 0.001, "µs": 0.001, "us": 0.001}
 
 
-class Report(NamedTuple):
+class ReportFormat(NamedTuple):
     """Each field lists the headings that it may have, the best first."""
 
     x: str
@@ -37,7 +37,7 @@ class Report(NamedTuple):
 
 
 _REPORTS = (
-    Report(
+    ReportFormat(
         "current_fix_x",
         "current_fix_duration",
         "current_fix_start",
@@ -45,7 +45,7 @@ _REPORTS = (
         "stimulus image picture image_name imagefile",
         trial="trial_index trial_label",
     ),
-    Report(
+    ReportFormat(
         "fixation_point_x mappedfixationpointx fixationpointx",
         "gaze_event_duration eye_movement_event_duration gazeeventduration fixationduration",
         "recording_timestamp recordingtimestamp timestamp",
@@ -55,7 +55,9 @@ _REPORTS = (
         number="eye_movement_type_index fixationindex",
         keep=("eye_movement_type gazeeventtype", "fixation"),
     ),
-    Report("fpogx", "fpogd", "fpogs", "", "media_name", "", "fpogid", ("fpogv", "1"), 1000, True),
+    ReportFormat(
+        "fpogx", "fpogd", "fpogs", "", "media_name", "", "fpogid", ("fpogv", "1"), 1000, True
+    ),
 )
 _ENDINGS = re.compile(r"(_fixations|_all_gaze)?(\.(csv|tsv|txt|xls))*(\.gz)?$", re.IGNORECASE)
 _CORNERS = "presented_media_position_x"
@@ -110,10 +112,10 @@ def read_fixation_report(
     return trials
 
 
-def _open(path: Path, named: Mapping[str, str]) -> tuple[Table, Report]:
+def _open(path: Path, named: Mapping[str, str]) -> tuple[Table, ReportFormat]:
     text = read_text(path, MAX_REPORT_MB, "replace")
 
-    def report_of(names: Sequence[str]) -> Report | None:
+    def report_of(names: Sequence[str]) -> ReportFormat | None:
         fitting = (r for r in _REPORTS if _first(r.x, names) and _first(r.duration, names))
         return next(fitting, None)
 
@@ -142,7 +144,7 @@ def _first(names: str, present: Sequence[str] | Mapping[str, object]) -> str:
     return next((name for name in names.split() if name in present), "")
 
 
-def _looks(table: Table, report: Report, screen: Screen | None) -> Iterator[Fixation]:
+def _looks(table: Table, report: ReportFormat, screen: Screen | None) -> Iterator[Fixation]:
     x_name, duration, start = (_first(names, table.columns) for names in report[:3])
     if (y_name := x_name[:-1] + "y") not in table.columns:
         raise YarbusError(f"{table.path} has no column {y_name}.")

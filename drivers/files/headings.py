@@ -44,7 +44,7 @@ Validity = Literal["flag", "code", "confidence", "score", "status", "state"]
 """A score is a confidence on an unknown scale, so only 0 is known to mean lost."""
 
 
-class Eye(NamedTuple):
+class EyeColumns(NamedTuple):
     """Places of columns. If `x` and `y` are the same, its cells are pairs such as (0.2, 0.4)."""
 
     x: int
@@ -53,13 +53,13 @@ class Eye(NamedTuple):
     """It was seen if any of these says so."""
 
 
-class Plan(NamedTuple):
+class ColumnMapping(NamedTuple):
     """How to make samples of a table's rows."""
 
     format: str
     t: int | None
     time_unit: str | None
-    eyes: list[Eye]
+    eyes: list[EyeColumns]
     coordinates: str | None = None
     """None if only the values can tell."""
     origin: tuple[float, float] = (0.0, 0.0)
@@ -89,18 +89,20 @@ def may_be_fixations(names: list[str]) -> bool:
     return any(_SIGNS_OF_FIXATIONS.fullmatch(key) or key == "fpogd" for key in keys_of(names))
 
 
-def plan_for(request: Request, heading: Heading) -> Plan:
+def plan_for(request: Request, heading: Heading) -> ColumnMapping:
     keys = keys_of(heading.names)
     given = {role: _place(request, heading, name) for role, name in (request.columns or {}).items()}
     t = given["t"] if "t" in given else _time(heading)
-    pairs = {"": Eye(given["x"], given["y"])} if "x" in given else _pairs(keys, heading.units)
+    pairs = (
+        {"": EyeColumns(given["x"], given["y"])} if "x" in given else _pairs(keys, heading.units)
+    )
     if not pairs:
         raise YarbusError(f"{request.path} has gaze on the media only. Export it in DACS px.")
     eyes = _with_validity(pairs, keys, _VALID)
     if "bpogv" in keys and "x" not in given:
         eyes = [eyes[0]._replace(valid=(keys.index("bpogv"),))]
     unit = None if t is None else _time_unit(heading, t)
-    plan = _known(Plan("table", t, unit, eyes, _coordinates(heading, eyes[0].x)), keys)
+    plan = _known(ColumnMapping("table", t, unit, eyes, _coordinates(heading, eyes[0].x)), keys)
     if "valid" in given:
         plan = _judged_by(plan, given["valid"])._replace(validity=_validity(keys[given["valid"]]))
     elif plan.format == "table" and (flags := [at for eye in eyes for at in eye.valid]):
@@ -114,7 +116,9 @@ def plan_for(request: Request, heading: Heading) -> Plan:
     return plan
 
 
-def _with_validity(pairs: dict[str, Eye], keys: list[str], sign: re.Pattern[str]) -> list[Eye]:
+def _with_validity(
+    pairs: dict[str, EyeColumns], keys: list[str], sign: re.Pattern[str]
+) -> list[EyeColumns]:
     flags = {
         side: tuple(
             at for at, key in enumerate(keys) if any(map(sign.fullmatch, _rests(key, side)))
@@ -131,7 +135,7 @@ def _validity(key: str) -> Validity:
     return "code" if "tobii" in key else "confidence" if "conf" in key else "flag"
 
 
-def _known(plan: Plan, keys: list[str]) -> Plan:
+def _known(plan: ColumnMapping, keys: list[str]) -> ColumnMapping:
     """What a maker's table means and does not say."""
     has = set(keys).issuperset
     if has({"bpogx", "bpogy"}):
@@ -151,11 +155,11 @@ def _known(plan: Plan, keys: list[str]) -> Plan:
         return _judged_by(plan, keys.index("state"))
     if has({"time", "type"}) and any("porx" in key for key in keys):
         # Its validity columns differ between trackers. A lost eye is at 0, 0 in all.
-        return plan._replace(format="SMI", eyes=[Eye(*eye[:2]) for eye in plan.eyes])
+        return plan._replace(format="SMI", eyes=[EyeColumns(*eye[:2]) for eye in plan.eyes])
     return plan
 
 
-def _judged_by(plan: Plan, at: int) -> Plan:
+def _judged_by(plan: ColumnMapping, at: int) -> ColumnMapping:
     return plan._replace(eyes=[eye._replace(valid=(at,)) for eye in plan.eyes])
 
 
@@ -191,9 +195,9 @@ def _rests(key: str, side: str) -> list[str]:
     return rests if side else [key, *rests]
 
 
-def _pairs(keys: list[str], units: list[str]) -> dict[str, Eye]:
+def _pairs(keys: list[str], units: list[str]) -> dict[str, EyeColumns]:
     """The best gaze in the table: that of both eyes at once, or else of each."""
-    found: dict[tuple[int, bool, bool], dict[str, Eye]] = {}
+    found: dict[tuple[int, bool, bool], dict[str, EyeColumns]] = {}
     places = {named: at for at, named in enumerate(zip(keys, units, strict=True))}
     for at, (key, unit) in enumerate(zip(keys, units, strict=True)):
         if (
@@ -216,7 +220,7 @@ def _pairs(keys: list[str], units: list[str]) -> dict[str, Eye]:
                 for rest in _rests(stem, side):
                     if y is not None and rest in _GAZES:
                         rank = (_GAZES.index(rest), not in_px, bool(side))
-                        found.setdefault(rank, {}).setdefault(side, Eye(at, y))
+                        found.setdefault(rank, {}).setdefault(side, EyeColumns(at, y))
     return found[min(found)] if found else {}
 
 

@@ -12,7 +12,15 @@ from ...stimuli.gaze import MAX_MS
 from ...stimuli.screen import MAX_PX, Screen
 from .columns import Columns
 from .gaze_file import MS_PER, SENTINELS, Array, ArrayStream, GazeFile, Request, stated_screen
-from .headings import Eye, Plan, has_gaze, keys_of, may_be_fixations, plan_for, refuse_other_kinds
+from .headings import (
+    ColumnMapping,
+    EyeColumns,
+    has_gaze,
+    keys_of,
+    may_be_fixations,
+    plan_for,
+    refuse_other_kinds,
+)
 from .signs import (
     DEGREES_REACH,
     ENOUGH_ROWS,
@@ -64,7 +72,7 @@ def read_table(request: Request) -> GazeFile:
     return read_planned(request, heading, plan_for(request, heading))
 
 
-def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
+def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> GazeFile:
     keys = keys_of(heading.names)
     ticks = re.fullmatch(r"f=([1-9]\d*)", "" if plan.t is None else heading.units[plan.t])
     known = (*_SIZE, "fpogid", *(["time"] if ticks else []))
@@ -77,7 +85,7 @@ def read_planned(request: Request, heading: Heading, plan: Plan) -> GazeFile:
     if len(ids) > 1 and (np.diff(ids) != 0).all():
         _refuse_fixations(request)
     if plan.validity == "score" and not any(first[at].any() for e in plan.eyes for at in e.valid):
-        plan = plan._replace(eyes=[Eye(*eye[:2]) for eye in plan.eyes])  # never filled in
+        plan = plan._replace(eyes=[EyeColumns(*eye[:2]) for eye in plan.eyes])  # never filled in
 
     start_ms = 0.0
     if plan.t is None:
@@ -145,7 +153,7 @@ def _refuse_fixations(request: Request) -> NoReturn:
     raise YarbusError(f"{request.path} holds fixations, not samples. {advice}.")
 
 
-def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> str:
+def _time_unit(request: Request, heading: Heading, plan: ColumnMapping, times: Array) -> str:
     if request.time_unit:
         return request.time_unit
     if not (step := usual_step(times)):
@@ -176,7 +184,7 @@ def _time_unit(request: Request, heading: Heading, plan: Plan, times: Array) -> 
     return unit
 
 
-def _guess(request: Request, plan: Plan, columns: Columns) -> str:
+def _guess(request: Request, plan: ColumnMapping, columns: Columns) -> str:
     """Gaze that stays within a pixel or two of the origin is not in pixels."""
     xy, is_centred = np.empty((0, 2)), plan.origin == (0.5, 0.5)
     for piece in columns:  # the eye may be lost for long at the start
@@ -200,7 +208,7 @@ def _guess(request: Request, plan: Plan, columns: Columns) -> str:
 
 
 def _placing(
-    request: Request, plan: Plan, coordinates: str, screen: Screen | None
+    request: Request, plan: ColumnMapping, coordinates: str, screen: Screen | None
 ) -> tuple[Array, Array]:
     """The scale and shift that put the origin at the top left, with y down."""
     is_centred = coordinates in ("centre-px", "height", "norm")
@@ -215,7 +223,9 @@ def _placing(
     return signs * {"height": size[1], "norm": size / 2}.get(coordinates, 1.0), origin * size
 
 
-def _gaze(plan: Plan, piece: dict[int, Array], zeros_count: bool) -> tuple[Array, np.ndarray, bool]:
+def _gaze(
+    plan: ColumnMapping, piece: dict[int, Array], zeros_count: bool
+) -> tuple[Array, np.ndarray, bool]:
     """The mean of the eyes seen; whether any was; and whether only 0, 0 told of a loss."""
     points, seen, had_zeros = [], [], False
     for number, eye in enumerate(plan.eyes):
@@ -232,7 +242,9 @@ def _gaze(plan: Plan, piece: dict[int, Array], zeros_count: bool) -> tuple[Array
     return np.where(count, total / np.maximum(count, 1), points[0]), count[:, 0] > 0, had_zeros
 
 
-def _says_seen(plan: Plan, eye: Eye, number: int, piece: dict[int, Array]) -> np.ndarray | bool:
+def _says_seen(
+    plan: ColumnMapping, eye: EyeColumns, number: int, piece: dict[int, Array]
+) -> np.ndarray | bool:
     if plan.validity == "status":
         missing = _MISSING_STATUS[number] if len(plan.eyes) > 1 else (2, 20, 22)
         return ~np.isin(piece[eye.valid[0]], missing)

@@ -16,7 +16,7 @@ _ASTRAY_MS = 300.0
 _MOST_SHEETS = 8
 
 
-class Chooser:
+class SimulatedChooser:
     def __init__(self, eye: Eye, see: Callable[[], TypingView]) -> None:
         self.eye, self.see = eye, see
 

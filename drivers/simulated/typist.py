@@ -12,7 +12,7 @@ import regex
 from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.view import Action, Control, PageId, TypingView, Verb
-from .chooser import REACTION_MS, READING_MS, Chooser
+from .chooser import REACTION_MS, READING_MS, SimulatedChooser
 from .eye import Eye
 from .search import look_at_letter
 from .tracing import is_familiar, visits
@@ -38,7 +38,7 @@ class Typist:
         self, eye: Eye, see: Callable[[], TypingView], style: Style = "whole words"
     ) -> None:
         self._eye, self._see, self._style = eye, see, style
-        self._chooser = Chooser(eye, see)
+        self._chooser = SimulatedChooser(eye, see)
         self._choose = self._chooser.choose
         self._keyboard: Keyboard | None = None
         self._marks = ""

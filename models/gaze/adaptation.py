@@ -78,10 +78,11 @@ class Adaptation:
         """Their spread and timing, without the offset and gain."""
         return replace(self, places=Adaptation.places, misses=Adaptation.misses)
 
-    def correct(self, looks: Observations, region: Array) -> Observations:
-        return looks._replace(
-            xy=looks.xy - _places(looks.xy, region) @ self.correction,
-            previous_xy=looks.previous_xy - _places(looks.previous_xy, region) @ self.correction,
+    def correct(self, observations: Observations, region: Array) -> Observations:
+        return observations._replace(
+            xy=observations.xy - _regressors(observations.xy, region) @ self.correction,
+            previous_xy=observations.previous_xy
+            - _regressors(observations.previous_xy, region) @ self.correction,
         )
 
     def adjust(self, values: Values) -> Values:
@@ -112,33 +113,40 @@ class Adaptation:
         return replace(self, starts=(on_key, seeking, late))
 
     def updated(
-        self, looks: Observations, keys_xy: Array, weights: Array, region: Array, values: Values
+        self,
+        observations: Observations,
+        keys_xy: Array,
+        weights: Array,
+        region: Array,
+        values: Values,
     ) -> "Adaptation":
-        """After a word in which uncorrected `looks` were at `keys_xy`, with these `weights`."""
+        """After a word whose uncorrected `observations` were of `keys_xy`, with these `weights`."""
         sd = np.array([values.get("sd_x", 0.5), values.get("sd_y", 0.5)])
-        errors = ((self.correct(looks, region).xy - keys_xy) / sd) ** 2
+        errors = ((self.correct(observations, region).xy - keys_xy) / sd) ** 2
         # As Student's t would: a look far from its key says little about the offset.
-        trust = weights * 6 / (4 + (errors / self.spread**2).sum(1))
-        places = _places(looks.xy, region)
-        weighted = places.T * trust
-        usual = math.log(values["target_ms"]) if "target_ms" in values else looks.log_duration
+        robust_weights = weights * 6 / (4 + (errors / self.spread**2).sum(1))
+        places = _regressors(observations.xy, region)
+        weighted = places.T * robust_weights
+        usual = (
+            math.log(values["target_ms"]) if "target_ms" in values else observations.log_duration
+        )
 
         def remember(old: object, new: Array, memory: float = MEMORY) -> tuple[float, ...]:
             return tuple((memory * np.array(old) + new.ravel()).tolist())
 
-        scatter_x, scatter_y = remember(self.scatter, trust @ errors, _SLOW_MEMORY)
+        scatter_x, scatter_y = remember(self.scatter, robust_weights @ errors, _SLOW_MEMORY)
         return Adaptation(
             remember(self.places, weighted @ places),
-            remember(self.misses, weighted @ (looks.xy - keys_xy)),
+            remember(self.misses, weighted @ (observations.xy - keys_xy)),
             _SLOW_MEMORY * self.looks + float(weights.sum()),
             (scatter_x, scatter_y),
-            _SLOW_MEMORY * self.slowness + float(weights @ (looks.log_duration - usual)),
+            _SLOW_MEMORY * self.slowness + float(weights @ (observations.log_duration - usual)),
             self.spacing,
             self.starts,
         )
 
 
-def _places(xy: Array, region: Array) -> Array:
+def _regressors(xy: Array, region: Array) -> Array:
     low, high = region[0, :2], region[0, 2:]
     across = np.clip((2 * xy - low - high) / (high - low), -1, 1)
     return np.concatenate([np.ones_like(across[..., :1]), across], -1)

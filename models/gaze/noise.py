@@ -22,7 +22,7 @@ _MEDIAN_SIZE = 0.6745
 """The median size of a normal deviate."""
 _FEWEST_BLOCKS, _MOST_BLOCKS = 20, 1000
 _SLOW_STEP_MS = 25.0
-_LOOK_MS = 250.0
+_FIXATION_MS = 250.0
 """About how often a saccade comes."""
 
 
@@ -114,7 +114,7 @@ class LocalNoise(SteadyNoise):
         b, c = blocks[-2], blocks[-1]
         if self.step_ms > _SLOW_STEP_MS:  # saccades would spoil most second differences
             dx, dy, scale = c.x - b.x, c.y - b.y, math.sqrt(2) * _MEDIAN_SIZE
-            quantile = 0.5 * max(0.5, 1 - self.step_ms / _LOOK_MS)
+            quantile = 0.5 * max(0.5, 1 - self.step_ms / _FIXATION_MS)
         elif len(blocks) >= 3:
             a, scale, quantile = blocks[-3], math.sqrt(6) * _MEDIAN_SIZE, 0.49
             dx, dy = a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y

@@ -31,13 +31,13 @@ class Emissions(NamedTuple):
 
 class Beam:
     def __init__(
-        self, tree: Tree, topology: Topology, prior: Array, sharpness: float, width: float
+        self, tree: Tree, topology: Topology, prior: Array, inverse_temperature: float, width: float
     ) -> None:
         """`prior` guides the pruning alone. `width` is in nats. The tree's ends must be sorted."""
         self.start = Tokens(
             np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros((0, topology.size))
         )
-        self._tree, self._sharpness, self._width = tree, sharpness, width
+        self._tree, self._inverse_temperature, self._width = tree, inverse_temperature, width
         letters = [topology.of(symbol) for symbol in tree.symbols]
         self._entry = np.array([moves.entry for moves in letters])
         self._leave = np.array([moves.leave for moves in letters])
@@ -57,7 +57,11 @@ class Beam:
         tree, oldest = self._tree, now + 1 - len(scores)
 
         def rank(starts: Indices, nodes: Indices, mass: Array) -> Array:
-            return scores[starts - oldest] + self._promise[nodes] + self._sharpness * _log(mass)
+            return (
+                scores[starts - oldest]
+                + self._promise[nodes]
+                + self._inverse_temperature * _log(mass)
+            )
 
         alive = tokens.starts >= oldest
         starts, nodes, alpha = tokens.starts[alive], tokens.nodes[alive], tokens.alpha[alive]

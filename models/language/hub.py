@@ -38,7 +38,7 @@ def fetch(name: str, file: str, progress: Progress | None = None) -> Path:
     from huggingface_hub.errors import LocalEntryNotFoundError
     from tqdm import tqdm
 
-    class Bar(tqdm):
+    class ProgressBar(tqdm):
         def __init__(self, *_: Any, total: int | None = 0, initial: int = 0, **__: Any) -> None:
             super().__init__(total=total, initial=initial, file=io.StringIO())
 
@@ -48,7 +48,7 @@ def fetch(name: str, file: str, progress: Progress | None = None) -> Path:
                 progress(int(self.n), int(self.total))
 
     try:
-        return Path(hf_hub_download(_hub_name(name), file, tqdm_class=Bar))
+        return Path(hf_hub_download(_hub_name(name), file, tqdm_class=ProgressBar))
     except LocalEntryNotFoundError:
         raise YarbusError("it is not downloaded, and huggingface.co did not give it") from None
 

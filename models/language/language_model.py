@@ -39,4 +39,6 @@ class LanguageModel:
         context = Context(
             arguments.of_type(text, str, "text"), arguments.of_type(partner, str, "partner")
         )
-        return replace(context, advice=self.neural and self.neural.advise(self.lexicon, context))
+        return replace(
+            context, prediction=self.neural and self.neural.predict(self.lexicon, context)
+        )

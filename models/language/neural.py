@@ -17,7 +17,7 @@ from .lexicon import Lexicon
 from .prior import COST_PER_NAT, Context, NeuralPrediction, NgramPrior
 from .transformer import Floats, Memory, load_transformer, read_config
 
-ADVICE_BYTES = 2000
+PREDICTION_BYTES = 2000
 
 _PRIMER = """Short everyday messages.
 Me: Could you open the window a little?
@@ -64,11 +64,11 @@ class NeuralModel:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
             raise YarbusError(f"The language model {name} did not load: {cause}.") from error
 
-    def advise(self, lexicon: Lexicon, context: Context) -> NeuralPrediction:
+    def predict(self, lexicon: Lexicon, context: Context) -> NeuralPrediction:
         """Only what differs from the last context is read anew."""
         with self._lock:
             self._read(_prompt(context, lexicon.language))
-            return self._advice(lexicon, context, self._network.probabilities(self._state)[0])
+            return self._prediction(lexicon, context, self._network.probabilities(self._state)[0])
 
     def log_probabilities(
         self, context: Context, sentences: Sequence[str], language: str = _PRIMED_LANGUAGE
@@ -118,7 +118,7 @@ class NeuralModel:
         states, self._memory = self._network.read(tokens[shared:], chain, memory)
         self._tokens, self._state = tokens, states[-1:]
 
-    def _advice(self, lexicon: Lexicon, context: Context, tokens: Floats) -> NeuralPrediction:
+    def _prediction(self, lexicon: Lexicon, context: Context, tokens: Floats) -> NeuralPrediction:
         """Words that begin with the same token share its probability as the n-grams would."""
         ngrams, firsts = self._prepared(lexicon)
         prior = ngrams.prior_after(Context(context.text, context.partner))
@@ -126,10 +126,10 @@ class NeuralModel:
         chances: Array = prior * (tokens[firsts] / sharing[firsts]).sum(0)
         chances /= chances.sum()
         words, costs, size = [], [], len('{"words":"","costs":[]}')
-        for at in np.argsort(-chances, kind="stable")[: ADVICE_BYTES // 5].tolist():
+        for at in np.argsort(-chances, kind="stable")[: PREDICTION_BYTES // 5].tolist():
             word, cost = lexicon.words[at], -COST_PER_NAT * math.log(max(chances[at], 1e-40))
             size += len(f"{word} {round(cost)},".encode())
-            if size > ADVICE_BYTES:
+            if size > PREDICTION_BYTES:
                 break
             if word.split() == [word]:
                 words.append(word)

@@ -31,7 +31,7 @@ class Level(NamedTuple):
     probabilities: NDArray[np.floating]
 
 
-class Table:
+class NgramTable:
     """An interpolated Kneser-Ney model of one body of text, above its single words."""
 
     def __init__(self, levels: Sequence[Level]) -> None:
@@ -75,7 +75,7 @@ class Ngrams:
         return [known.get(w, known[NAME if w in self.names else UNKNOWN]) for w in words]
 
     def after(self, sentence: Sequence[str]) -> tuple[float, list[Part]]:
-        """As `Table.after`, for the words of a sentence so far."""
+        """As `NgramTable.after`, for the words of a sentence so far."""
         history = self.numbers([START, *sentence][-LONGEST_HISTORY:])
         found = [table.after(history) for table in self.tables]
         weights = [self.weights[at, len(parts)] for at, (_, parts) in enumerate(found)]
@@ -102,9 +102,9 @@ def shipped_ngrams(language: str) -> Ngrams | None:
         return Ngrams(arrays)
 
 
-def _table(arrays: Mapping[str, np.ndarray], name: str) -> Table:
+def _table(arrays: Mapping[str, np.ndarray], name: str) -> NgramTable:
     prefixes = [f"{name}.{length}." for length in range(LONGEST_HISTORY)]
-    return Table(
+    return NgramTable(
         [
             Level(*(arrays[prefix + field] for field in Level._fields))
             for prefix in prefixes

@@ -16,7 +16,7 @@ from .lexicon import Lexicon
 from .ngram import LONGEST_HISTORY, Ngrams, Part, shipped_ngrams
 from .text import last_sentences
 
-MAX_ADVISED_WORDS = 1000
+MAX_PREDICTED_WORDS = 1000
 COST_PER_NAT = 10
 
 _PLAIN_SHARE = 0.15
@@ -32,7 +32,7 @@ _ECHO_FREQUENCY = 1e-3
 """A word that is rarer than this is likelier once somebody has used it."""
 _UNITS: dict[str, float] = dict.fromkeys(("ml", "mg", "kg", "cm", "km"), 0.01)
 """Their shares after a number, which the n-grams know nothing of."""
-_ADVICE_WEIGHT = 0.7
+_NEURAL_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,11 @@ class NeuralPrediction:
     def __post_init__(self) -> None:
         count = len(self.costs)
         if not len(set(self.words.split())) == len(self.words.split()) == count:
-            raise YarbusError("A language model's advice needs each word once, with one cost.")
-        if count > MAX_ADVISED_WORDS or not all(0 <= cost < 1000 for cost in self.costs):
-            raise YarbusError("A language model's advice is too long, or has a cost out of range.")
+            raise YarbusError("A language model's prediction needs each word once, with one cost.")
+        if count > MAX_PREDICTED_WORDS or not all(0 <= cost < 1000 for cost in self.costs):
+            raise YarbusError(
+                "A language model's prediction is too long, or has a cost out of range."
+            )
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Context:
     """Everything before the word, as written."""
     partner: str = ""
     """What the other person just said."""
-    advice: NeuralPrediction | None = None
+    prediction: NeuralPrediction | None = None
 
 
 class Prior(Protocol):
@@ -134,9 +136,9 @@ class NgramPrior:
             replies = self._placed(self._ngrams.replying_to(said[-1])[1])
             mixture = mixture.under((at, p * _REPLY_SHARE) for at, p in replies)
         mixture = mixture.under([self._echoes([*said, *earlier])])
-        if context.advice:
-            advised = self._advised(self._vector(mixture), context.advice)
-            mixture = _Mixture(0.0, [(np.arange(len(advised)), advised)])
+        if context.prediction:
+            predicted = self._with_prediction(self._vector(mixture), context.prediction)
+            mixture = _Mixture(0.0, [(np.arange(len(predicted)), predicted)])
         return self._vector(self._finished(mixture, sentence))
 
     def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
@@ -175,13 +177,13 @@ class NgramPrior:
         weights = _ECHO_FREQUENCY / (_ECHO_FREQUENCY + self._language[at])
         return at, weights * (_ECHO_SHARE / (weights.sum() + 2))
 
-    def _advised(self, prior: Array, advice: NeuralPrediction) -> Array:
+    def _with_prediction(self, prior: Array, prediction: NeuralPrediction) -> Array:
         """A weighted geometric mean. Words that the advice omits keep their proportions."""
-        chances = (math.exp(-cost / COST_PER_NAT) for cost in advice.costs)
-        at, listed = self._part(dict(zip(advice.words.split(), chances, strict=True)))
+        chances = (math.exp(-cost / COST_PER_NAT) for cost in prediction.costs)
+        at, listed = self._part(dict(zip(prediction.words.split(), chances, strict=True)))
         ratios = np.full(len(prior), max(1 - listed.sum(), 0.01) / max(1 - prior[at].sum(), 1e-9))
         ratios[at] = listed / prior[at]
-        mixed = prior * ratios**_ADVICE_WEIGHT
+        mixed = prior * ratios**_NEURAL_WEIGHT
         return mixed / mixed.sum()
 
     def _vector(self, mixture: _Mixture) -> Array:

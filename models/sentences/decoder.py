@@ -22,10 +22,20 @@ from ..words.builtin import resolve_model
 from ..words.decoder import typeable
 from ..words.keyboard_model import KeyboardModel
 from ..words.model import Model
-from .emissions import SentenceGaze, SentenceParameters
-from .lattice import HISTORY_WORDS, Grower, History, Node, Path, WordSpan, best_paths, cut, log_sum
-from .readings import Alternative, Reading, Stretch, stretches
-from .search import Search, Searcher
+from .emissions import SentenceParameters, WordSpotter
+from .lattice import (
+    HISTORY_WORDS,
+    History,
+    LatticeBuilder,
+    Node,
+    Path,
+    WordSpan,
+    best_paths,
+    cut,
+    log_sum,
+)
+from .readings import AlignedWord, Alternative, Reading, aligned_words
+from .search import SearchState, SentenceSearch
 
 _PATHS, _LIKELY = 4, 1e-3
 _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
@@ -77,7 +87,7 @@ class SentenceDecoder:
         """What has been learned of this person. A change counts from the next `start`."""
         self._px_per_deg, self._open_words = px_per_deg, max(open_words, 1)
         self._settings = settings or SentenceParameters()
-        self._settled: list[Stretch] = []
+        self._settled: list[AlignedWord] = []
         self._bonuses: dict[History, float] = {}
         self.start()
 
@@ -92,11 +102,11 @@ class SentenceDecoder:
         self._opening = np.log(self.prior.prior_after(context))
         words = typeable(self.lexicon, tuple(sorted(self.keyboard.groups.values())), True)
         on_keyboard = self._on_keyboard(self.adaptation)
-        self._gaze = SentenceGaze(
+        self._spotter = WordSpotter(
             on_keyboard, words, self.lexicon.prior, self.space, self._settings
         )
-        self._search = Search((), {0: [self._keep([])]}, self._gaze.start)
-        self._pins: dict[Alternative, Stretch] = {}
+        self._search = SearchState((), {0: [self._keep([])]}, self._spotter.start)
+        self._pins: dict[Alternative, AlignedWord] = {}
         self._usual_spacing = self.adaptation.spacing
         self._changed()
 
@@ -163,7 +173,7 @@ class SentenceDecoder:
         root = self._keep(self._all(self._search)[:-1])
         root.spaced = True
         self._pins = {pin: its for pin, its in self._pins.items() if pin.stop <= root.at}
-        self._search = self._search.until(root, self._gaze.start)
+        self._search = self._search.until(root, self._spotter.start)
         self._changed()
 
     def n_best(self, count: int = _RESCORED_PATHS) -> list[tuple[str, float]]:
@@ -212,23 +222,27 @@ class SentenceDecoder:
 
     def _changed(self) -> None:
         self._readings: dict[Fixation | None, Reading] = {}
-        self._provisional: tuple[list[Fixation], Search] | None = None
+        self._provisional: tuple[list[Fixation], SearchState] | None = None
 
-    def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> tuple[list[Fixation], Search]:
+    def _step(
+        self, fixation: Fixation, samples: Sequence[Sample]
+    ) -> tuple[list[Fixation], SearchState]:
         search, searcher = self._search, self._searcher()
-        previous = search.looks[-1].fixation if search.looks else None
-        looks = self._gaze.on_keyboard.with_glimpses([fixation], samples, previous)
-        if not (self._provisional and self._provisional[0] == looks):
-            for look in looks:
-                search = searcher.step(search, look)
-            self._provisional = looks, search
+        previous = search.steps[-1].fixation if search.steps else None
+        observed = self._spotter.on_keyboard.with_glimpses([fixation], samples, previous)
+        if not (self._provisional and self._provisional[0] == observed):
+            for each in observed:
+                search = searcher.step(search, each)
+            self._provisional = observed, search
         return self._provisional
 
-    def _searcher(self) -> Searcher:
+    def _searcher(self) -> SentenceSearch:
         settings = self._settings
         sizes = settings.node_width, settings.most_nodes, settings.most_sources, settings.most_edges
-        grower = Grower(self.lexicon.words, self._language, self._spacing(self._settled), *sizes)
-        return Searcher(self._gaze, grower, list(self._pins))
+        builder = LatticeBuilder(
+            self.lexicon.words, self._language, self._spacing(self._settled), *sizes
+        )
+        return SentenceSearch(self._spotter, builder, list(self._pins))
 
     def _language(self, history: History, words: Indices) -> Array:
         if not history:
@@ -236,7 +250,7 @@ class SentenceDecoder:
         before = self._before if len(history) < HISTORY_WORDS else ()
         return self.prior.log_probabilities((*before, *history), words)
 
-    def _spacing(self, words: list[Stretch]) -> float:
+    def _spacing(self, words: list[AlignedWord]) -> float:
         share = self._usual_spacing
         for its in words[-_SPACING_WORDS:][1:]:
             share += _SPACING_RATE * (_SPACING_LIMITS[its.spaced] - share)
@@ -251,29 +265,29 @@ class SentenceDecoder:
         if root:
             if not spans:
                 ends, spans = search.ends, self._paths([root], _PATHS, _LIKELY)[0].spans
-            self._settled += [its.settled() for its in self._stretches(search, spans, ends)]
+            self._settled += [its.settled() for its in self._aligned(search, spans, ends)]
             self._search = search._replace(nodes=cut(search.nodes, root))
         self._changed()
 
-    def _keep(self, words: list[Stretch]) -> Node:
+    def _keep(self, words: list[AlignedWord]) -> Node:
         """Settles `words` and forgets the rest. Returns the node to go on from."""
         self._settled, self._bonuses = [its.settled() for its in words], {}
         if not words:
             return Node(0, (), True, 0.0)
         return Node(words[-1].stop, words[-1].history, False, words[-1].score)
 
-    def _all(self, search: Search) -> list[Stretch]:
+    def _all(self, search: SearchState) -> list[AlignedWord]:
         spans = self._paths(search.ends, _PATHS, _LIKELY)[0].spans
-        return [*self._settled, *self._stretches(search, spans, search.ends)]
+        return [*self._settled, *self._aligned(search, spans, search.ends)]
 
-    def _stretches(
-        self, search: Search, spans: Sequence[WordSpan], ends: list[Node]
-    ) -> list[Stretch]:
+    def _aligned(
+        self, search: SearchState, spans: Sequence[WordSpan], ends: list[Node]
+    ) -> list[AlignedWord]:
         return [
             its._replace(word=pinned.word, choices=pinned.choices)
             if (pinned := self._pins.get(its.choices[0]))
             else its
-            for its in stretches(spans, ends, search.fixation_at)
+            for its in aligned_words(spans, ends, search.fixation_at)
         ]
 
     def _paths(self, ends: list[Node], count: int, least: float) -> list[Path]:

@@ -59,7 +59,7 @@ class BeamState(NamedTuple):
     """The look at which the likeliest word under way began."""
 
 
-class SentenceGaze:
+class WordSpotter:
     def __init__(
         self,
         on_keyboard: KeyboardModel,
@@ -70,11 +70,15 @@ class SentenceGaze:
     ) -> None:
         """`prior` is over the whole lexicon, and guides the pruning."""
         self.on_keyboard, self._words, self._settings = on_keyboard, words, settings
-        self._sharpness = on_keyboard.model.sharpness * settings.gaze_weight
+        self._inverse_temperature = on_keyboard.model.sharpness * settings.gaze_weight
         topology = on_keyboard.topology
         self._log_prior = np.log(prior[words.places])
         self._beam = Beam(
-            words.tree, topology, prior[words.places], self._sharpness, settings.token_width
+            words.tree,
+            topology,
+            prior[words.places],
+            self._inverse_temperature,
+            settings.token_width,
         )
         self._loop = Forward(words.any_letters, topology)
         self._sought = on_keyboard.seek(words.wanted)
@@ -98,11 +102,11 @@ class SentenceGaze:
             fixation = fixation._replace(y=self._space.y)
         if not any(box.contains(fixation.x, fixation.y) for box in self._near):
             return self._away(progress)
-        settings, sharpness = self._settings, self._sharpness
-        look = self.on_keyboard.look_after(progress.previous, fixation)
-        alone = self.on_keyboard.looks([fixation])
-        table = self.on_keyboard.log_emissions(look, self._sought)
-        gap, space = self._between(look, table)
+        settings, inverse_temperature = self._settings, self._inverse_temperature
+        observation = self.on_keyboard.observe_after(progress.previous, fixation)
+        alone = self.on_keyboard.observe([fixation])
+        table = self.on_keyboard.log_emissions(observation, self._sought)
+        gap, space = self._between(observation, table)
         loop = self._loop.step(progress.any_letters, table)
         any_letters = loop.log_evidence - progress.any_letters.log_evidence
         if space + _LOG_STRAY_SPACE > any_letters:
@@ -114,12 +118,12 @@ class SentenceGaze:
             progress.tokens, now, emissions, scores, settings.most_tokens
         )
         starts, words, log_likelihoods = self._beam.ended(tokens)
-        weights = sharpness * log_likelihoods
+        weights = inverse_temperature * log_likelihoods
         guesses = weights + self._log_prior[words]
         ranks = scores[starts - now - 1] + guesses
         best = np.argsort(-ranks, kind="stable")[: settings.most_words]
         best = best[ranks[best] > -math.inf]
-        rest = (sharpness * (its - unit) for its in (gap, space))
+        rest = (inverse_temperature * (its - unit) for its in (gap, space))
         places = self._words.places[words[best]]
         column = Column(starts[best], places, weights[best], guesses[best], *rest)
         return BeamState(tokens, loop, fixation, leader), column
@@ -150,19 +154,19 @@ class SentenceGaze:
         skip = topology.skip
         return Emissions(later, first + (1 - skip) * onwards, late + skip * onwards)
 
-    def _between(self, look: Observations, table: Array) -> tuple[float, float]:
+    def _between(self, observation: Observations, table: Array) -> tuple[float, float]:
         """The log densities of a look between words, and of one at the space bar."""
         settings, on_keyboard = self._settings, self.on_keyboard
         pause, space = 1.0, 1.0
         if on_keyboard.is_timed:
-            pause = duration_density(look.log_duration, _PAUSE_MS, _ANY_LOG_SD).item()
-            space = duration_density(look.log_duration, _SPACE_MS, _ANY_LOG_SD).item()
-            if look.is_glimpse.item():
+            pause = duration_density(observation.log_duration, _PAUSE_MS, _ANY_LOG_SD).item()
+            space = duration_density(observation.log_duration, _SPACE_MS, _ANY_LOG_SD).item()
+            if observation.is_glimpse.item():
                 pause = space = _GLIMPSE_SHARE
         aimless = float(np.exp(table[-1]).mean())
         gap = (1 - settings.pause) * aimless + settings.pause * pause / self._sought.area.item()
         x, y, width, height = np.array(self._space) / on_keyboard.unit_px
-        dx, dy = (on_keyboard.corrected(look, self._sought).xy[0] - (x, y)).tolist()
+        dx, dy = (on_keyboard.corrected(observation, self._sought).xy[0] - (x, y)).tolist()
         # Flat along the middle of the bar, and falling off around that as around a key.
         flat_x, flat_y = max(width - height, 0), height / 2
         outside = np.maximum(np.abs([dx, dy]) - (flat_x / 2, flat_y / 2), 0)

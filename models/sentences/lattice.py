@@ -79,7 +79,7 @@ class Path(NamedTuple):
     """The likeliest of those ways."""
 
 
-class Grower(NamedTuple):
+class LatticeBuilder(NamedTuple):
     """How to grow the graph."""
 
     words: tuple[str, ...]

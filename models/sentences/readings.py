@@ -41,7 +41,7 @@ class Alternative(NamedTuple):
     stop: int
 
 
-class Stretch(NamedTuple):
+class AlignedWord(NamedTuple):
     """A word of a reading, with what it takes to decode again from its end."""
 
     word: SentenceWord
@@ -60,10 +60,10 @@ class Stretch(NamedTuple):
     def stop(self) -> int:
         return self.choices[0].stop
 
-    def settled(self) -> "Stretch":
+    def settled(self) -> "AlignedWord":
         return self._replace(word=self.word._replace(settled=True))
 
-    def fixed(self, text: str) -> "Stretch":
+    def fixed(self, text: str) -> "AlignedWord":
         """With `text` for certain. What it replaces stays on offer."""
         old, own = self.word, Alternative(text, self.start, self.stop)
         offers = ((old.text, old.probability), *old.alternatives)
@@ -73,9 +73,9 @@ class Stretch(NamedTuple):
         return self._replace(word=word, choices=choices)
 
 
-def stretches(
+def aligned_words(
     spans: Sequence[WordSpan], ends: list[Node], fixation_at: Callable[[int], Fixation]
-) -> list[Stretch]:
+) -> list[AlignedWord]:
     """A word's probability is that of all the paths to `ends` that give its middle look to it."""
     chances: dict[Alternative, float] = defaultdict(float)
     for node, edges in likely_edges(ends, _LEAST_PROBABILITY).items() if spans else ():
@@ -99,5 +99,5 @@ def stretches(
         times = fixation_at(own.start).start_ms, fixation_at(own.stop - 1).end_ms
         word = SentenceWord(text, *times, False, probability, others)
         offered = (own, *(choices[other] for other, _ in others))
-        found.append(Stretch(word, offered, source.spaced, end.history, end.score))
+        found.append(AlignedWord(word, offered, source.spaced, end.history, end.score))
     return found

@@ -7,27 +7,27 @@ from typing import NamedTuple
 import numpy as np
 
 from ...stimuli.gaze import Fixation
-from .emissions import BeamState, SentenceGaze
-from .lattice import Column, Grower, Node
+from .emissions import BeamState, WordSpotter
+from .lattice import Column, LatticeBuilder, Node
 from .readings import Alternative
 
-MOST_OPEN_LOOKS = 120
+MOST_OPEN_FIXATIONS = 120
 """Past this many the older half settles, so that the cost of a look has a bound."""
-KEPT_LOOKS = 300
+KEPT_FIXATIONS = 300
 """Further back than this a word can be replaced, but nothing is decoded again or learned."""
 _PINNED_WEIGHT = 3.0
 """A word that the person vouches for counts this many nats against aimless looking."""
 
 
-class Look(NamedTuple):
+class SearchStep(NamedTuple):
     fixation: Fixation
     column: Column
 
 
-class Search(NamedTuple):
+class SearchState(NamedTuple):
     """A step makes a new one, so a provisional step can be thrown away."""
 
-    looks: tuple[Look, ...]
+    steps: tuple[SearchStep, ...]
     """The latest."""
     nodes: dict[int, list[Node]]
     """After each count of looks, from the root on."""
@@ -40,57 +40,59 @@ class Search(NamedTuple):
 
     @property
     def oldest(self) -> int:
-        return self.taken - len(self.looks)
+        return self.taken - len(self.steps)
 
     @property
     def ends(self) -> list[Node]:
         return self.nodes[self.taken]
 
     def fixation_at(self, at: int) -> Fixation:
-        return self.looks[at - self.oldest].fixation
+        return self.steps[at - self.oldest].fixation
 
-    def until(self, root: Node, start: BeamState) -> "Search":
+    def until(self, root: Node, start: BeamState) -> "SearchState":
         """Without the looks after `root`."""
-        return Search(self.looks[: max(root.at - self.oldest, 0)], {root.at: [root]}, start)
+        return SearchState(self.steps[: max(root.at - self.oldest, 0)], {root.at: [root]}, start)
 
     def overdue_root(self) -> Node | None:
         """A node about half way along the best path, if that has grown too long."""
-        if len(self.nodes) <= MOST_OPEN_LOOKS:
+        if len(self.nodes) <= MOST_OPEN_FIXATIONS:
             return None
         node = self.ends[0]
-        while node.at > self.taken - MOST_OPEN_LOOKS // 2:
+        while node.at > self.taken - MOST_OPEN_FIXATIONS // 2:
             source = max(node.edges, key=lambda its: its.source.score + its.weight).source
-            if source.at < self.taken - 3 * MOST_OPEN_LOOKS // 4:
+            if source.at < self.taken - 3 * MOST_OPEN_FIXATIONS // 4:
                 break
             node = source
         return node
 
 
-class Searcher(NamedTuple):
-    gaze: SentenceGaze
-    grower: Grower
+class SentenceSearch(NamedTuple):
+    spotter: WordSpotter
+    builder: LatticeBuilder
     pins: Sequence[Alternative]
     """The words that are certain. No other may share a look with one."""
 
-    def step(self, search: Search, fixation: Fixation) -> Search:
+    def step(self, search: SearchState, fixation: Fixation) -> SearchState:
         now, nodes = search.taken, search.nodes
         starts = range(max([next(iter(nodes)), *(pin.stop for pin in self.pins)]), now + 1)
         scores = np.array([nodes[at][0].score if nodes[at] else -math.inf for at in starts])
-        progress, column = self.gaze.step(search.progress, fixation, now, scores)
-        nodes = {**nodes, now + 1: self.grower.after(nodes, now + 1, column)}
-        return Search((*search.looks[1 - KEPT_LOOKS :], Look(fixation, column)), nodes, progress)
+        progress, column = self.spotter.step(search.progress, fixation, now, scores)
+        nodes = {**nodes, now + 1: self.builder.after(nodes, now + 1, column)}
+        return SearchState(
+            (*search.steps[1 - KEPT_FIXATIONS :], SearchStep(fixation, column)), nodes, progress
+        )
 
-    def again(self, search: Search, root: Node) -> Search:
+    def again(self, search: SearchState, root: Node) -> SearchState:
         """The same looks and proposed words, joined up anew from `root`."""
         nodes, since = {root.at: [root]}, root.at
         for at in range(root.at + 1, search.taken + 1):
             pin = next((pin for pin in self.pins if pin.start < at <= pin.stop), None)
             if not pin or pin.start < root.at:
-                column = search.looks[at - 1 - search.oldest].column
-                nodes[at] = self.grower.after(nodes, at, column.since(since))
+                column = search.steps[at - 1 - search.oldest].column
+                nodes[at] = self.builder.after(nodes, at, column.since(since))
             elif at < pin.stop:
                 nodes[at] = []
             else:
-                nodes[at] = self.grower.pinned(nodes[pin.start], at, pin.word, _PINNED_WEIGHT)
+                nodes[at] = self.builder.pinned(nodes[pin.start], at, pin.word, _PINNED_WEIGHT)
                 since = at
         return search._replace(nodes=nodes)

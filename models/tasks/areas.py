@@ -22,7 +22,7 @@ _REACH, _REACH_SD = 0.7, 0.22
 _LEAST_FIELD_DEG = 5.0
 
 
-def kind_of(area: Area, task: str) -> str:
+def state_of(area: Area, task: str) -> str:
     if not area.serves(task):
         return f"{OTHER}: {area.label.casefold()}"
     return f"{SOUGHT}: {area.label.casefold()}" if area.task else SOUGHT
@@ -49,7 +49,7 @@ class AreaEmissions:
         alike = Counter((area.label, area.task) for area in areas)
         for row, task in zip(members, tasks, strict=True):
             for at, area in enumerate(areas):
-                kind, weight = kind_of(area, task), 1 / alike[area.label, area.task]
+                kind, weight = state_of(area, task), 1 / alike[area.label, area.task]
                 row[index.get(kind, index[kind.partition(":")[0]]), at] = weight
                 row[[index[NEAR], index[TOWARD]], at] = weight * area.serves(task)
         counts = members.sum(2)
@@ -60,20 +60,20 @@ class AreaEmissions:
         self.available = (counts[:, self.shown] > 0).astype(float)
         self._shares = (members / np.maximum(counts, 1e-9)[..., None])[:, self.shown]
 
-    def density(self, looks: Observations) -> Array:
+    def density(self, observations: Observations) -> Array:
         """(looks, tasks, shown states)"""
         x, y, sd_x, sd_y = self._field
-        elsewhere = heavy_tailed(looks.xy[:, 0] - x, looks.xy[:, 1] - y, sd_x, sd_y)
-        step, moved = looks.xy - looks.previous_xy, looks.has_previous > 0
-        way = self._xy - looks.previous_xy[:, None]
+        elsewhere = heavy_tailed(observations.xy[:, 0] - x, observations.xy[:, 1] - y, sd_x, sd_y)
+        step, moved = observations.xy - observations.previous_xy, observations.has_previous > 0
+        way = self._xy - observations.previous_xy[:, None]
         scatter = SPREAD_DEG + _REACH_SD * np.hypot(way[..., 0], way[..., 1])
         miss = step[:, None] - _REACH * way
         toward = heavy_tailed(miss[..., 0], miss[..., 1], scatter, scatter)
         again = heavy_tailed(step[:, 0], step[:, 1], _AGAIN_DEG, _AGAIN_DEG)
-        table = np.einsum("na,tsa->nts", self._blurred(looks.xy, SPREAD_DEG), self._shares)
+        table = np.einsum("na,tsa->nts", self._blurred(observations.xy, SPREAD_DEG), self._shares)
         table[..., 0] = elsewhere[:, None]
         table[..., 1] = np.where(moved, again, elsewhere)[:, None]
-        table[..., 2] = self._blurred(looks.xy, _NEAR_DEG) @ self._shares[:, 2].T
+        table[..., 2] = self._blurred(observations.xy, _NEAR_DEG) @ self._shares[:, 2].T
         table[..., 3] = np.where(moved[:, None], toward, 0) @ self._shares[:, 3].T
         return table + 1e-300
 

@@ -8,31 +8,35 @@ from ..hmm.topology import Array
 _ITERATIONS = 10
 
 
-def place_density(xy: Array, places: Array) -> Array:
-    """(looks, ...) for `places` of (..., 4): x, y and their SDs."""
-    x, y, sd_x, sd_y = np.moveaxis(places, -1, 0)
+def component_density(xy: Array, components: Array) -> Array:
+    """(looks, ...) for `components` of (..., 4): x, y and their SDs."""
+    x, y, sd_x, sd_y = np.moveaxis(components, -1, 0)
     dx, dy = np.subtract.outer(xy[:, 0], x), np.subtract.outer(xy[:, 1], y)
     return heavy_tailed(dx, dy, sd_x, sd_y) + 1e-300
 
 
-def find_places(xy: Array, count: int, least_sd: float) -> tuple[Array, Array]:
+def find_components(xy: Array, count: int, least_sd: float) -> tuple[Array, Array]:
     """Places that all tasks share, by EM, and each look's share in each."""
     centres = xy[np.random.default_rng(0).choice(len(xy), count, replace=False)]
     sds = np.tile(np.maximum(xy.std(0) / count**0.5, least_sd), (count, 1))
-    places, shares = np.hstack([centres, sds]), np.ones((len(xy), count))
+    components, shares = np.hstack([centres, sds]), np.ones((len(xy), count))
     for _ in range(_ITERATIONS):
-        shares = place_density(xy, places) * (shares.sum(0) + 1e-3)
+        shares = component_density(xy, components) * (shares.sum(0) + 1e-3)
         shares /= shares.sum(1, keepdims=True)
-        places = adapted(xy, shares, places, 0.5, least_sd)
-    return places, shares
+        components = adapted(xy, shares, components, 0.5, least_sd)
+    return components, shares
 
 
-def adapted(xy: Array, shares: Array, places: Array, relevance: float, least_sd: float) -> Array:
+def adapted(
+    xy: Array, shares: Array, components: Array, relevance: float, least_sd: float
+) -> Array:
     """The places drawn towards these looks: halfway, once a place has had `relevance` of them."""
-    offsets = xy[:, None] - places[:, :2]
+    offsets = xy[:, None] - components[:, :2]
     # Student's t counts a far look for less.
-    weights = shares * 6 / (4 + ((offsets / places[:, 2:]) ** 2).sum(-1))
+    weights = shares * 6 / (4 + ((offsets / components[:, 2:]) ** 2).sum(-1))
     moved = np.einsum("np,npa->pa", weights, offsets) / (weights.sum(0)[:, None] + relevance)
     squares = np.einsum("np,npa->pa", weights, (offsets - moved) ** 2)
-    variances = (squares + relevance * places[:, 2:] ** 2) / (shares.sum(0)[:, None] + relevance)
-    return np.hstack([places[:, :2] + moved, np.maximum(np.sqrt(variances), least_sd)])
+    variances = (squares + relevance * components[:, 2:] ** 2) / (
+        shares.sum(0)[:, None] + relevance
+    )
+    return np.hstack([components[:, :2] + moved, np.maximum(np.sqrt(variances), least_sd)])

@@ -20,7 +20,7 @@ from ..hmm.tree import Tree
 from ..words.builtin import builtin_model, resolve_model
 from ..words.model import ANY, Model
 from ..words.posterior import Posterior
-from ..words.training import Example, fit_model
+from ..words.training import TrainingExample, fit_model
 
 MAX_OBJECTS = 2000
 _OFFSET_SDS = (-2, -1, 0, 1, 2)
@@ -90,24 +90,26 @@ class TaskInference:
             raise YarbusError(f"{task!r:.80} is not one of the tasks.")
         if not (fixations := [its for its in arguments.fixations(fixations) if its.usable]):
             return []
-        looks, sought, path, _ = self._example(fixations, task)
+        observations, sought, path, _ = self._example(fixations, task)
         chain, family = Chain(self._parameters.topology, path), self.model.family
-        table = family.log_density(self._parameters.emission, looks.as_column(), sought)
+        table = family.log_density(self._parameters.emission, observations.as_column(), sought)
         return [family.states[state] for state in chain.viterbi(chain.spread(table))]
 
-    def _example(self, fixations: Sequence[Fixation], task: str) -> Example:
+    def _example(self, fixations: Sequence[Fixation], task: str) -> TrainingExample:
         """The trace under the offset that suits it best."""
         objects_xy, target, similar, region = self._sought
         row = [self._tasks.index(task)]
         sought = Sought(objects_xy, target[row], similar[row], region)
-        looks = Observations.of(fixations, self._unit_px)
-        table = self._log_emissions(looks, sought)
+        observations = Observations.of(fixations, self._unit_px)
+        table = self._log_emissions(observations, sought)
         fits = np.logaddexp.reduce(table, axis=0).sum(1) + self._log_offset_prior
-        return Example(looks._replace(xy=looks.xy - self._offsets[fits.argmax()]), sought, [task])
+        return TrainingExample(
+            observations._replace(xy=observations.xy - self._offsets[fits.argmax()]), sought, [task]
+        )
 
-    def _log_emissions(self, looks: Observations, sought: Sought) -> Array:
+    def _log_emissions(self, observations: Observations, sought: Sought) -> Array:
         """(states, offsets, looks or tasks)"""
-        shifted = looks._replace(xy=looks.xy - self._offsets[:, None])
+        shifted = observations._replace(xy=observations.xy - self._offsets[:, None])
         return self.model.family.log_density(self._parameters.emission, shifted, sought)
 
     def _step(self, fixation: Fixation) -> State:
@@ -136,18 +138,18 @@ def _weights(prior: object, tasks: Sequence[str]) -> Array:
 
 def task_example(
     model: Model, objects: Sequence[Item], sought: Collection[int], fixations: Sequence[Fixation]
-) -> Example:
+) -> TrainingExample:
     """One search with a known goal, to train on."""
     return TaskInference(objects, {"": sought}, model)._example(fixations, "")
 
 
-def fit_tasks(start: Model, examples: Sequence[Example]) -> tuple[Model, list[float]]:
+def fit_tasks(start: Model, examples: Sequence[TrainingExample]) -> tuple[Model, list[float]]:
     """As `fit_model`, but `search` stays the kind that ships, which takes each look on its own.
 
     Baum-Welch learns long runs on target, which are true of easy searches and mislead in hard ones.
     """
     model, history = fit_model(start, examples)
-    if model.traits.looks_at_rest:
+    if model.traits.fixates_distractors:
         topology = builtin_model(model.name).parameters[ANY].topology
         model = replace(model, parameters={ANY: replace(model.parameters[ANY], topology=topology)})
     return model, history

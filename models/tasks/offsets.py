@@ -11,11 +11,11 @@ from ..hmm.topology import Array
 _GRID_DEG = np.array(list(itertools.product(range(-3, 4), range(-5, 6)))) / 4
 _PRIOR_SD_DEG = (0.4, 0.75)
 """Trackers err more up and down than sideways."""
-_LOOKS = 40
+_MOST_FIXATIONS = 40
 """Of each trial, evenly spread, are enough."""
 
 
-class Offset:
+class GazeOffset:
     """It never needs the task: the density that it is given is that of any task."""
 
     def __init__(self) -> None:
@@ -23,7 +23,7 @@ class Offset:
 
     def learn(self, xy_deg: Array, density: Callable[[Array], Array]) -> None:
         if len(xy_deg):
-            some = xy_deg[:: -(-len(xy_deg) // _LOOKS)]
+            some = xy_deg[:: -(-len(xy_deg) // _MOST_FIXATIONS)]
             fits = np.log(density((some - _GRID_DEG[:, None]).reshape(-1, 2)))
             # The looks of one trial are worth about the root of their number.
             self._log_odds += fits.reshape(len(_GRID_DEG), -1).mean(1) * len(xy_deg) ** 0.5

@@ -28,12 +28,12 @@ from ..hmm.forward import Forward, State
 from ..hmm.topology import Array, Moves, Topology
 from ..hmm.tree import Tree
 from .areas import AreaEmissions
-from .components import place_density
-from .offsets import Offset
-from .scene_model import ANY_PICTURE, AREAS, UNTRAINED, Kinds, Places, SceneModel
+from .components import component_density
+from .offsets import GazeOffset
+from .scene_model import ANY_PICTURE, AREAS, UNTRAINED, AreaStates, SceneModel, SpatialComponents
 
-_LOOKS_AT_ONCE = 256
-_FIRST_LOOKS = 3
+_FIXATIONS_AT_ONCE = 256
+_FIRST_FIXATIONS = 3
 """A look counts by the root of its number plus this, since the first ones only get bearings."""
 
 
@@ -57,7 +57,7 @@ class Attended(NamedTuple):
     """Of a learned place, in pixels."""
 
 
-class _Bank:
+class _TaskHmms:
     """An HMM for each task over the same states, as the letters of one engine."""
 
     def __init__(
@@ -70,35 +70,41 @@ class _Bank:
         self.topology = Topology(each[chr(0)], by_letter=each)
         self.forward = Forward(Tree.of_words(list(each), list(each)), self.topology)
 
-    def log_emissions(self, looks: Observations) -> Array:
+    def log_emissions(self, observations: Observations) -> Array:
         """(looks, states, tasks)"""
-        return np.log(self._density(looks)).mT
+        return np.log(self._density(observations)).mT
 
 
-def _kinds_bank(kinds: Kinds, emissions: AreaEmissions) -> _Bank:
+def _area_hmms(area_states: AreaStates, emissions: AreaEmissions) -> _TaskHmms:
     shown = emissions.shown
-    moves = np.array([[its[row] for row in (*shown, -1)] for its in kinds.moves])[..., shown]
-    durations = np.array(kinds.durations)[:, shown]
+    moves = np.array([[its[row] for row in (*shown, -1)] for its in area_states.moves])[..., shown]
+    durations = np.array(area_states.durations)[:, shown]
 
-    def density(looks: Observations) -> Array:
-        return emissions.density(looks) * lasting(looks.log_duration, durations)
+    def density(observations: Observations) -> Array:
+        return emissions.density(observations) * duration_likelihood(
+            observations.log_duration, durations
+        )
 
-    states = [Attended(kinds.states[at]) for at in shown]
-    return _Bank(moves * emissions.available[:, None], density, states)
+    states = [Attended(area_states.states[at]) for at in shown]
+    return _TaskHmms(moves * emissions.available[:, None], density, states)
 
 
-def lasting(log_duration: Array, durations: Array) -> Array:
+def duration_likelihood(log_duration: Array, durations: Array) -> Array:
     """(looks, ...) from means and SDs of (..., 2)."""
     mean, sd = durations[..., 0], durations[..., 1]
     return (1 + (np.subtract.outer(log_duration, mean) / sd) ** 2 / 7) ** -4 / sd
 
 
 @functools.lru_cache(maxsize=4)
-def _places_bank(places: Places, scale: float) -> _Bank:
-    spots = np.array(places.spots)
+def _component_hmms(components: SpatialComponents, scale: float) -> _TaskHmms:
+    spots = np.array(components.spots)
     centres = (spots[..., :2].mean(0) * scale).tolist()
     states = [Attended(f"place {at + 1}", (x, y)) for at, (x, y) in enumerate(centres)]
-    return _Bank(np.array(places.moves), lambda looks: place_density(looks.xy, spots), states)
+    return _TaskHmms(
+        np.array(components.moves),
+        lambda observations: component_density(observations.xy, spots),
+        states,
+    )
 
 
 class SceneInference:
@@ -134,14 +140,16 @@ class SceneInference:
         self.px_per_deg = scale = model.px_per_deg or px_per_deg or USUAL_PX_PER_DEG
         stimulus = stimulus_key(str(stimulus))
         self.is_seen = stimulus in model.trials
-        self._trust = model.seen if self.is_seen else model.unseen
+        self._tempering = model.seen if self.is_seen else model.unseen
         if self.is_seen:
             self._picture = np.log(np.array(model.trials[stimulus]) + 0.1)
         else:
             self._picture = model.guess.log_odds(areas, self.tasks)
-        self._kinds = kinds = model.kinds
-        self._areas = AreaEmissions(areas, self.tasks, kinds.states, scale, kinds.gaze_field)
-        self._places = model.places.get(stimulus if self.is_seen else ANY_PICTURE)
+        self._area_states = area_states = model.kinds
+        self._areas = AreaEmissions(
+            areas, self.tasks, area_states.states, scale, area_states.gaze_field
+        )
+        self._components = model.places.get(stimulus if self.is_seen else ANY_PICTURE)
         self._has_areas, self._has_needs = bool(areas), any(area.task for area in areas)
         self.start()
 
@@ -166,13 +174,13 @@ class SceneInference:
 
     def evidence(self, fixations: Sequence[Fixation], counts: Sequence[int]) -> tuple[Array, Array]:
         """What `Trust.weigh` takes, after each count of a trial's fixations."""
-        looks = self._looks(fixations)
-        reached = np.minimum(counts, len(looks.xy))
+        observations = self._observe(fixations)
+        reached = np.minimum(counts, len(observations.xy))
         now, wanted = self._start, set(reached.tolist())
         found = {0: self._evidence(now)}
-        for at in range(0, max(wanted), _LOOKS_AT_ONCE):
-            some = looks.pick(slice(at, min(at + _LOOKS_AT_ONCE, max(wanted))))
-            for tables in zip(*(bank.log_emissions(some) for bank in self._banks), strict=True):
+        for at in range(0, max(wanted), _FIXATIONS_AT_ONCE):
+            some = observations.pick(slice(at, min(at + _FIXATIONS_AT_ONCE, max(wanted))))
+            for tables in zip(*(hmms.log_emissions(some) for hmms in self._hmms), strict=True):
                 if (now := self._advance(now, tables)).steps in wanted:
                     found[now.steps] = self._evidence(now)
         return np.array([found[count] for count in reached]), reached
@@ -181,53 +189,55 @@ class SceneInference:
         """By Viterbi, if `task` was the task: kinds of area, or without areas the places."""
         if arguments.of_type(task, str, "task") not in self.tasks:
             raise YarbusError(f"{task!r} is not one of the tasks {', '.join(self.tasks)}.")
-        if not len((looks := self._looks(arguments.fixations(fixations))).xy):
+        if not len((observations := self._observe(arguments.fixations(fixations))).xy):
             return []
-        bank, at = self._banks[0 if self._has_areas else -1], self.tasks.index(task)
-        table, chain = bank.log_emissions(looks)[..., at], Chain(bank.topology, [chr(at)])
-        return [bank.states[state] for state in chain.viterbi(chain.spread(table.T[..., None]))]
+        hmms, at = self._hmms[0 if self._has_areas else -1], self.tasks.index(task)
+        table, chain = hmms.log_emissions(observations)[..., at], Chain(hmms.topology, [chr(at)])
+        return [hmms.states[state] for state in chain.viterbi(chain.spread(table.T[..., None]))]
 
-    def teach(self, offset: Offset, fixations: Sequence[Fixation]) -> None:
+    def teach(self, offset: GazeOffset, fixations: Sequence[Fixation]) -> None:
         """Let a person's `offset` learn from one of their trials on this picture."""
-        xy = self._looks(fixations).xy
-        if self.is_seen and self._places:
-            spots, shares = np.mean(self._places.spots, 0), np.array(self._places.shares)
-            offset.learn(xy, lambda shifted: place_density(shifted, spots) @ shares)
+        xy = self._observe(fixations).xy
+        if self.is_seen and self._components:
+            spots, shares = np.mean(self._components.spots, 0), np.array(self._components.shares)
+            offset.learn(xy, lambda shifted: component_density(shifted, spots) @ shares)
         elif self._has_needs:  # objects that are merely there say little of where gaze goes
             offset.learn(xy, self._areas.whatever_the_task)
 
     @functools.cached_property
-    def _banks(self) -> list[_Bank]:
-        places = [_places_bank(self._places, self.px_per_deg)] if self._places else []
-        return [_kinds_bank(self._kinds, self._areas), *places]
+    def _hmms(self) -> list[_TaskHmms]:
+        components = (
+            [_component_hmms(self._components, self.px_per_deg)] if self._components else []
+        )
+        return [_area_hmms(self._area_states, self._areas), *components]
 
     @property
     def _start(self) -> _Progress:
         nothing = np.zeros((2, len(self.tasks)))
-        return _Progress([bank.forward.start for bank in self._banks], nothing, nothing)
+        return _Progress([hmms.forward.start for hmms in self._hmms], nothing, nothing)
 
-    def _looks(self, fixations: Sequence[Fixation]) -> Observations:
+    def _observe(self, fixations: Sequence[Fixation]) -> Observations:
         return Observations.of([its for its in fixations if its.usable], self.px_per_deg)
 
     def _step(self, fixation: Fixation) -> _Progress:
-        look = self._looks([*self._last, fixation]).pick(slice(-1, None))
-        tables = [bank.log_emissions(look)[0] for bank in self._banks]
+        observation = self._observe([*self._last, fixation]).pick(slice(-1, None))
+        tables = [hmms.log_emissions(observation)[0] for hmms in self._hmms]
         return self._advance(self._progress or self._start, tables)
 
     def _advance(self, now: _Progress, tables: Sequence[Array]) -> _Progress:
-        steps = zip(self._banks, now.states, tables, strict=True)
-        states = [bank.forward.step(state, table) for bank, state, table in steps]
+        steps = zip(self._hmms, now.states, tables, strict=True)
+        states = [hmms.forward.step(state, table) for hmms, state, table in steps]
         after = np.zeros_like(now.weighted)
         after[: len(states)] = np.log([state.finished / state.total + 1e-300 for state in states])
-        gain = (now.steps + _FIRST_LOOKS) ** 0.5 * (after - now.log_likelihoods)
+        gain = (now.steps + _FIRST_FIXATIONS) ** 0.5 * (after - now.log_likelihoods)
         return _Progress(states, after, now.weighted + gain)
 
     def _evidence(self, now: _Progress) -> Array:
-        evidence = np.vstack([self._picture, now.weighted / (now.steps + _FIRST_LOOKS) ** 0.5])
+        evidence = np.vstack([self._picture, now.weighted / (now.steps + _FIRST_FIXATIONS) ** 0.5])
         return evidence - evidence.max(1, keepdims=True)
 
     def _chances(self, evidence: Array, counts: Array) -> Array:
-        odds = self._trust.weigh(evidence, counts)
+        odds = self._tempering.weigh(evidence, counts)
         chances = np.exp(odds - odds.max(-1, keepdims=True))
         return chances / chances.sum(-1, keepdims=True)
 
@@ -252,7 +262,7 @@ def inferences(study: Study, model: SceneModel) -> Callable[[str], SceneInferenc
 
 def corrected(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> Iterator[Viewing]:
     """As live: each trial less the tracker's offset, as that person's earlier trials show it."""
-    offsets: dict[str, Offset] = defaultdict(Offset)
+    offsets: dict[str, GazeOffset] = defaultdict(GazeOffset)
     for trial in trials:
         inference, offset = on(trial.stimulus), offsets[trial.participant]
         yield replace(trial, fixations=offset.removed(trial.fixations, inference.px_per_deg))
@@ -261,7 +271,7 @@ def corrected(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) ->
 
 def aligned(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> list[Viewing]:
     """For training: each trial less the offset that all of that person's trials show."""
-    offsets, scales = defaultdict[str, Offset](Offset), dict[str, float]()
+    offsets, scales = defaultdict[str, GazeOffset](GazeOffset), dict[str, float]()
     for trial in sorted(trials, key=lambda its: its.stimulus):
         inference = on(trial.stimulus)
         inference.teach(offsets[trial.participant], trial.fixations)

@@ -23,7 +23,7 @@ Tables = list[list[list[float]]]
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
+class SpatialComponents:
     """An HMM for each task, over places in one picture."""
 
     spots: Tables
@@ -35,7 +35,7 @@ class Places:
 
 
 @dataclass(frozen=True)
-class Kinds:
+class AreaStates:
     """An HMM for each task, over kinds of area. A single table serves every task."""
 
     states: list[str]
@@ -46,7 +46,7 @@ class Kinds:
 
 
 @dataclass(frozen=True)
-class Trust:
+class Tempering:
     """The powers to which each kind of evidence is raised, so that probabilities are honest.
 
     Looks are not as independent as an HMM takes them to be, so those of gaze fall with their count.
@@ -65,23 +65,23 @@ class Trust:
 
 
 @dataclass(frozen=True)
-class Guess:
+class StimulusPrior:
     """What a picture's areas say of the task before any gaze: a multinomial regression."""
 
     labels: list[str] = field(default_factory=list[str])
     weights: list[list[float]] = field(default_factory=list[list[float]])
-    """For each task: an intercept, then one for each of `describe`."""
+    """For each task: an intercept, then one for each of `area_features`."""
     unserved: float = 0.0
     """The log odds against a task that no area serves."""
 
     def log_odds(self, areas: Sequence[Area], tasks: Sequence[str]) -> Array:
         odds = np.array([self.unserved * (not any(a.serves(t) for a in areas)) for t in tasks])
         if self.weights:
-            odds += np.array(self.weights) @ np.append(1, describe(areas, self.labels))
+            odds += np.array(self.weights) @ np.append(1, area_features(areas, self.labels))
         return odds
 
 
-def describe(areas: Sequence[Area], labels: Sequence[str]) -> Array:
+def area_features(areas: Sequence[Area], labels: Sequence[str]) -> Array:
     """For each label: whether the picture has it, how many, and their share of all the areas."""
     counts, sizes = Counter[str](), dict.fromkeys(labels, 0.0)
     for area in areas:
@@ -96,17 +96,17 @@ def describe(areas: Sequence[Area], labels: Sequence[str]) -> Array:
 
 @dataclass(frozen=True)
 class SceneModel:
-    kinds: Kinds
-    unseen: Trust
+    kinds: AreaStates
+    unseen: Tempering
     """On a picture that it was not trained on."""
-    seen: Trust = field(default_factory=Trust)
+    seen: Tempering = field(default_factory=Tempering)
     tasks: list[str] = field(default_factory=list[str])
     """Empty if untrained: the areas then name them."""
-    places: dict[str, Places] = field(default_factory=dict[str, Places])
+    places: dict[str, SpatialComponents] = field(default_factory=dict[str, SpatialComponents])
     """By stimulus. `ANY_PICTURE` serves those that it was not trained on."""
     trials: dict[str, list[int]] = field(default_factory=dict[str, list[int]])
     """By stimulus, how many of each task it was trained on."""
-    guess: Guess = field(default_factory=Guess)
+    guess: StimulusPrior = field(default_factory=StimulusPrior)
     px_per_deg: float | None = None
     trained_on: str = ""
 
@@ -130,11 +130,11 @@ class SceneModel:
             count, sds = len(its.shares), [[spot[2:] for spot in task] for task in its.spots]
             tables += [(sds, (tasks, count, 2), 0.0), ([[its.shares]], (1, 1, count), 0.0)]
             tables.append((its.moves, (tasks, count + 1, count), 0.0))
-        powers = [*vars(self.seen).values(), *vars(self.unseen).values()]
+        exponents = [*vars(self.seen).values(), *vars(self.unseen).values()]
         if not (
             1 < tasks <= MAX_TASKS
             and tuple(self.kinds.states[: len(PLAIN_STATES)]) == PLAIN_STATES
-            and all(0 <= power <= 10 for power in powers)
+            and all(0 <= exponent <= 10 for exponent in exponents)
             and all(_fits(*table) for table in tables)
         ):
             raise YarbusError("The tables of this scene model do not fit together. Train it again.")
@@ -149,6 +149,6 @@ def _fits(table: object, shape: tuple[int, ...], above: float) -> bool:
 _MOVES = [0.2, 0.25, 0.08, 0.1, 0.45, 0.15]
 _PASSING, _STUDYING = [math.log(210), 0.55], [math.log(255), 0.55]
 UNTRAINED = SceneModel(
-    Kinds(list(PLAIN_STATES), [[_MOVES] * 7], [[*[_PASSING] * 4, _STUDYING, _PASSING]]),
-    Trust(kinds=0.43, decay=0.19),
+    AreaStates(list(PLAIN_STATES), [[_MOVES] * 7], [[*[_PASSING] * 4, _STUDYING, _PASSING]]),
+    Tempering(kinds=0.43, decay=0.19),
 )

@@ -11,41 +11,41 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Area, Study, Viewing, stimulus_key
 from ..hmm.emissions import Observations
 from ..hmm.topology import Array
-from .areas import AreaEmissions, kind_of
-from .components import adapted, find_places
-from .pictures import SceneInference, aligned, inferences, lasting
+from .areas import AreaEmissions, state_of
+from .components import adapted, find_components
+from .pictures import SceneInference, aligned, duration_likelihood, inferences
 from .scene_model import (
     ANY_PICTURE,
     PLAIN_STATES,
     UNTRAINED,
-    Guess,
-    Kinds,
-    Places,
+    AreaStates,
     SceneModel,
-    Trust,
-    describe,
+    SpatialComponents,
+    StimulusPrior,
+    Tempering,
+    area_features,
 )
 
 WHOLE = 10**9
 """As a count of fixations: all of them."""
 
-_MOST_PLACES = 64
-_LOOKS_PER_PLACE = 15
+_MOST_COMPONENTS = 64
+_FIXATIONS_PER_COMPONENT = 15
 _RELEVANCE = 40.0
 """A task's own place is halfway from the shared one once it has had this many looks."""
 _FORGETS = 0.2
 """The chance that the next place owes nothing to the last."""
-_PLACE_SD_DEG = 0.55
-_SHARED_PLACES, _SHARED_SD_DEG = 48, 0.3
+_COMPONENT_SD_DEG = 0.55
+_SHARED_COMPONENTS, _SHARED_SD_DEG = 48, 0.3
 """For pictures not seen. All trials together are enough for finer places."""
-_MOST_KINDS = 30
+_MOST_AREA_STATES = 30
 _ITERATIONS = 6
 _POOLED_MOVES = 30.0
 """A task's moves from a state are halfway from those of all tasks after this many."""
-_POOLED_LOOKS = 30.0
-_TRUST_FOLDS = 5
-_TRUST_COUNTS = (1, 2, 5, 10, 20, 40, WHOLE)
-_TRUST_FIXATIONS, _TRUST_TRIALS = 25_000, 1000
+_POOLED_FIXATIONS = 30.0
+_TEMPERING_FOLDS = 5
+_TEMPERING_COUNTS = (1, 2, 5, 10, 20, 40, WHOLE)
+_TEMPERING_FIXATIONS, _TEMPERING_TRIALS = 25_000, 1000
 """Held-out trials are scored until there are this many of either, which is plenty."""
 
 
@@ -67,8 +67,8 @@ def train_scene(study: Study) -> SceneModel:
     model = _fit(study, tasks)
     return replace(
         model,
-        seen=_trust(study, tasks, by_person, is_seen=True) if model.trials else Trust(),
-        unseen=_trust(study, tasks, attrgetter("stimulus"), is_seen=False),
+        seen=_tempering(study, tasks, by_person, is_seen=True) if model.trials else Tempering(),
+        unseen=_tempering(study, tasks, attrgetter("stimulus"), is_seen=False),
         trained_on=f"{len(trials)} trials of {people} participants",
     )
 
@@ -93,10 +93,10 @@ def by_stimulus(trials: Sequence[Viewing]) -> dict[str, list[Viewing]]:
 
 def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneModel:
     scale = study.px_per_deg or USUAL_PX_PER_DEG
-    looks = sum(len(trial.fixations) for trial in study.trials)
-    count, some = min(2 + looks // 200, _SHARED_PLACES), study.trials[:: 1 + looks // 25_000]
-    shared = _fit_places(some, tasks, scale, count, _SHARED_SD_DEG)
-    places, seen = (
+    total = sum(len(trial.fixations) for trial in study.trials)
+    count, some = min(2 + total // 200, _SHARED_COMPONENTS), study.trials[:: 1 + total // 25_000]
+    shared = _fit_components(some, tasks, scale, count, _SHARED_SD_DEG)
+    components, seen = (
         {ANY_PICTURE: shared},
         {},
     )
@@ -104,32 +104,41 @@ def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneMod
         counts = Counter(trial.task for trial in trials)
         seen[key := stimulus_key(stimulus)] = [counts[task] for task in tasks]
         if len(counts) > 1:  # with one task there is nothing to tell apart
-            most = max(2, sum(len(trial.fixations) for trial in trials) // _LOOKS_PER_PLACE)
-            places[key] = _fit_places(trials, tasks, scale, min(most, _MOST_PLACES), _PLACE_SD_DEG)
-    kinds, guess = _fit_kinds(study, tasks, scale), fit_guess(study.trials, study.areas, tasks)
-    return SceneModel(kinds, Trust(), Trust(), tasks, places, seen, guess, scale)
+            most = max(2, sum(len(trial.fixations) for trial in trials) // _FIXATIONS_PER_COMPONENT)
+            components[key] = _fit_components(
+                trials, tasks, scale, min(most, _MOST_COMPONENTS), _COMPONENT_SD_DEG
+            )
+    area_states, stimulus_prior = (
+        _fit_area_states(study, tasks, scale),
+        fit_stimulus_prior(study.trials, study.areas, tasks),
+    )
+    return SceneModel(
+        area_states, Tempering(), Tempering(), tasks, components, seen, stimulus_prior, scale
+    )
 
 
-def _looks(trials: Sequence[Viewing], scale: float) -> Observations:
+def _observe(trials: Sequence[Viewing], scale: float) -> Observations:
     each = (Observations.of(trial.fixations, scale) for trial in trials)
     return Observations(*map(np.concatenate, zip(*each, strict=True)))
 
 
-def _before(shares: Array, looks: Observations) -> Array:
+def _before(shares: Array, observations: Observations) -> Array:
     """The state before each look, with one more column for the start of a trial."""
-    moved = looks.has_previous[:, None]
+    moved = observations.has_previous[:, None]
     return np.hstack([np.roll(shares, 1, 0) * moved, 1 - moved])
 
 
-def _fit_places(
+def _fit_components(
     trials: Sequence[Viewing], tasks: list[str], scale: float, count: int, least_sd: float
-) -> Places:
+) -> SpatialComponents:
     """Places that all tasks share. Each task then moves them, and has its own way among them."""
-    looks = _looks(trials, scale)
-    places, shares = find_places(looks.xy, min(count, len(looks.xy)), least_sd)
+    observations = _observe(trials, scale)
+    components, shares = find_components(
+        observations.xy, min(count, len(observations.xy)), least_sd
+    )
     lengths = np.array([len(trial.fixations) for trial in trials])
     task_of = np.repeat([tasks.index(trial.task) for trial in trials], lengths)
-    before = _before(shares, looks)
+    before = _before(shares, observations)
     shares *= np.repeat((lengths.mean() / lengths) ** 0.5, lengths)[:, None]  # or one trial rules
     usual = shares.sum(0) / shares.sum() + 1e-6
     pooled = before.T @ shares + 5 * usual
@@ -138,8 +147,10 @@ def _fit_places(
         liking = (shares[own].sum(0) + 4) / (shares[own].sum() * usual + 4)
         made = before[own].T @ shares[own] + 3 * _POOLED_MOVES * _shares(pooled * liking)
         moves.append((1 - _FORGETS) * _shares(made) + _FORGETS * _shares(liking * usual[None]))
-        spots.append(adapted(looks.xy[own], shares[own], places, _RELEVANCE, least_sd))
-    return Places(_stored(np.array(spots)), _stored(100 * np.array(moves)), _stored(usual))
+        spots.append(adapted(observations.xy[own], shares[own], components, _RELEVANCE, least_sd))
+    return SpatialComponents(
+        _stored(np.array(spots)), _stored(100 * np.array(moves)), _stored(usual)
+    )
 
 
 def _stored(table: Array) -> list:
@@ -148,21 +159,21 @@ def _stored(table: Array) -> list:
     return np.where(rounded == 0, 1e-4, rounded).tolist()
 
 
-def _fit_kinds(study: Study, tasks: list[str], scale: float) -> Kinds:
+def _fit_area_states(study: Study, tasks: list[str], scale: float) -> AreaStates:
     """EM over pairs of looks. A move's weight counts only the pictures that offered it."""
     groups: dict[tuple[str, str], list[Viewing]] = defaultdict(list)
     for trial in study.trials:
         groups[trial.stimulus, trial.task].append(trial)
-    met = Counter(kind_of(a, task) for name, task in groups for a in study.areas.get(name, ()))
-    named = [kind for kind, _ in met.most_common() if kind not in PLAIN_STATES][:_MOST_KINDS]
-    states, everything = [*PLAIN_STATES, *named], _looks(study.trials, scale)
+    met = Counter(state_of(a, task) for name, task in groups for a in study.areas.get(name, ()))
+    named = [kind for kind, _ in met.most_common() if kind not in PLAIN_STATES][:_MOST_AREA_STATES]
+    states, everything = [*PLAIN_STATES, *named], _observe(study.trials, scale)
     gaze_field = [*everything.xy.mean(0).tolist(), *np.maximum(everything.xy.std(0), 0.5).tolist()]
     cases = []
     for (stimulus, task), trials in groups.items():
         emissions = AreaEmissions(study.areas.get(stimulus, ()), [task], states, scale, gaze_field)
-        looks, has = _looks(trials, scale), emissions.available[0] > 0
-        density = emissions.density(looks)[:, 0, has]
-        cases.append((tasks.index(task), emissions.shown[has], looks, density))
+        observations, has = _observe(trials, scale), emissions.available[0] > 0
+        density = emissions.density(observations)[:, 0, has]
+        cases.append((tasks.index(task), emissions.shown[has], observations, density))
     size, log_duration = len(states), everything.log_duration
     moves, liking = np.ones((len(tasks), size + 1, size)), np.ones((len(tasks), size))
     usual = np.array([1, log_duration.mean(), (log_duration**2).mean()])
@@ -170,24 +181,27 @@ def _fit_kinds(study: Study, tasks: list[str], scale: float) -> Kinds:
     for _ in range(_ITERATIONS):
         made, offered = np.zeros((2, *moves.shape))
         moments = np.zeros((len(tasks), size, 3))
-        for task, shown, looks, density in cases:
+        for task, shown, observations, density in cases:
             cells = np.ix_([*shown, size], shown)
             totals = moves[task][cells].sum(1, keepdims=True)
             chances = moves[task][cells] / totals
-            density = density * lasting(looks.log_duration, durations[task, shown]) + 1e-300
-            before = _before(_shares(density * liking[task, shown]), looks)
+            density = (
+                density * duration_likelihood(observations.log_duration, durations[task, shown])
+                + 1e-300
+            )
+            before = _before(_shares(density * liking[task, shown]), observations)
             joint = (before @ chances) * density
             pairs = chances * (before.T @ (density / joint.sum(1, keepdims=True)))
             made[task][cells] += pairs
             offered[task][cells] += pairs.sum(1, keepdims=True) / totals
-            moments[task, shown] += _shares(joint).T @ np.vander(looks.log_duration, 3, True)
+            moments[task, shown] += _shares(joint).T @ np.vander(observations.log_duration, 3, True)
         moves = _shrunk(made, offered)
         liking = (made.sum(1) + 0.1) / (offered.sum(1) + 1)
-        shared = moments.sum(0) + _POOLED_LOOKS * usual
-        moments += 10 * _POOLED_LOOKS * shared / shared[:, :1]
+        shared = moments.sum(0) + _POOLED_FIXATIONS * usual
+        moments += 10 * _POOLED_FIXATIONS * shared / shared[:, :1]
         mean, square = moments[..., 1] / moments[..., 0], moments[..., 2] / moments[..., 0]
         durations = np.stack([mean, np.sqrt(np.maximum(square - mean**2, 0.04))], -1)
-    return Kinds(states, _stored(moves), _stored(durations), gaze_field)
+    return AreaStates(states, _stored(moves), _stored(durations), gaze_field)
 
 
 def _shrunk(made: Array, offered: Array) -> Array:
@@ -203,9 +217,9 @@ def _shares(weights: Array) -> Array:
     return weights / weights.sum(1, keepdims=True)
 
 
-def fit_guess(
+def fit_stimulus_prior(
     trials: Sequence[Viewing], areas: Mapping[str, Sequence[Area]], tasks: list[str]
-) -> Guess:
+) -> StimulusPrior:
     from sklearn.linear_model import LogisticRegression
 
     cases = sorted({(trial.stimulus, trial.task) for trial in trials})
@@ -218,43 +232,49 @@ def fit_guess(
     misses = (~served[np.arange(len(cases)), truth]).sum()
     unserved = min(0.0, float(np.log((misses + 1) / ((~served).mean(1).sum() + 1))))
     if not labels or len(set(truth.tolist())) < len(tasks):
-        return Guess(unserved=unserved)
-    rows = [describe(areas.get(name, ()), labels) for name, _ in cases]
+        return StimulusPrior(unserved=unserved)
+    rows = [area_features(areas.get(name, ()), labels) for name, _ in cases]
     fitted = LogisticRegression(max_iter=500).fit(np.array(rows), truth)
     weights = np.column_stack([fitted.intercept_, fitted.coef_])
     if len(tasks) == 2:  # one row, for the second against the first
         weights = np.vstack([-weights, weights]) / 2
-    return Guess(labels, weights.round(4).tolist(), unserved)
+    return StimulusPrior(labels, weights.round(4).tolist(), unserved)
 
 
-def _trust(study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_seen: bool) -> Trust:
+def _tempering(
+    study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_seen: bool
+) -> Tempering:
     """The powers that best predict trials held out by `unit`."""
     found, scored = [], 0
-    for train, test in folds_of(study.trials, unit, _TRUST_FOLDS):
+    for train, test in folds_of(study.trials, unit, _TEMPERING_FOLDS):
         model = _fit(replace(study, trials=train), tasks, is_seen)
         for stimulus, trials in by_stimulus(test).items():
             inference = SceneInference(study.areas.get(stimulus, ()), model, stimulus)
             for trial in trials if inference.is_seen == is_seen else ():
-                found.append((*inference.evidence(trial.fixations, _TRUST_COUNTS), trial.task))
+                found.append((*inference.evidence(trial.fixations, _TEMPERING_COUNTS), trial.task))
                 scored += len(trial.fixations)
-        if scored > _TRUST_FIXATIONS or len(found) > _TRUST_TRIALS:
+        if scored > _TEMPERING_FIXATIONS or len(found) > _TEMPERING_TRIALS:
             break
     if not found:
         return replace(UNTRAINED.unseen, places=0.1)
     evidence, counts, truth = zip(*found, strict=True)
-    return fit_trust(np.array(evidence), np.array(counts), [tasks.index(task) for task in truth])
+    return fit_tempering(
+        np.array(evidence), np.array(counts), [tasks.index(task) for task in truth]
+    )
 
 
-def fit_trust(evidence: Array, counts: Array, truth: Sequence[int]) -> Trust:
+def fit_tempering(evidence: Array, counts: Array, truth: Sequence[int]) -> Tempering:
     """From (trials, counts, 3, tasks). A light penalty keeps a small study's powers modest."""
     from scipy.optimize import minimize
     from scipy.special import softmax
 
-    def cost(powers: Array) -> float:
+    def cost(exponents: Array) -> float:
         # Brier's score. By log loss, a few lapses would make it doubt every other trial.
-        misses = softmax(Trust(*powers).weigh(evidence, counts), axis=-1)
+        misses = softmax(Tempering(*exponents).weigh(evidence, counts), axis=-1)
         misses[np.arange(len(truth)), :, truth] -= 1
-        return float((misses**2).sum(-1).mean(1).sum()) + 0.15 * float(powers[:3] @ powers[:3])
+        return float((misses**2).sum(-1).mean(1).sum()) + 0.15 * float(
+            exponents[:3] @ exponents[:3]
+        )
 
     bounds = [(0, 2), (0, 3), (0.01, 3), (0, 1)]
-    return Trust(*minimize(cost, np.full(4, 0.3), bounds=bounds).x.round(4).tolist())
+    return Tempering(*minimize(cost, np.full(4, 0.3), bounds=bounds).x.round(4).tolist())

@@ -68,8 +68,8 @@ def _weights(prior: Any, lexicon: Lexicon) -> Array:
     )
 
 
-class _Step(NamedTuple):
-    looks: list[Fixation]
+class _Provisional(NamedTuple):
+    observed: list[Fixation]
     states: list[State]
 
 
@@ -119,7 +119,7 @@ class Decoder:
         self._passes = [Forward(tree, topology) for tree in trees]
         self._states = [forward.start for forward in self._passes]
         self._fixations: list[Fixation] = []
-        self._provisional: _Step | None = None
+        self._provisional: _Provisional | None = None
         self.set_prior(prior)
 
     def set_prior(self, prior: Any) -> None:
@@ -139,9 +139,9 @@ class Decoder:
         `samples`, the word's gaze in order of time, adds what happened on the way to it.
         """
         if (fixation := arguments.fixation(fixation)).usable:
-            looks, self._states = self._step(fixation, samples)
+            observed, self._states = self._step(fixation, samples)
             self._provisional, self._posteriors = None, {}
-            self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], *looks]
+            self._fixations = [*self._fixations[-_MOST_TEACHING_FIXATIONS:], *observed]
 
     def posterior(
         self, pending: Fixation | None = None, samples: Sequence[Sample] = ()
@@ -174,8 +174,8 @@ class Decoder:
             return self.adaptation
         posterior = self.posterior()
         guesses = [(word, 1.0)] if word else posterior.top(_TEACHING_WORDS)
-        trust = 1.0 if word else 1 - posterior.no_word
-        sure = [(w, p * trust) for w, p in guesses if p >= _LEAST_TEACHING_PROBABILITY]
+        confidence = 1.0 if word else 1 - posterior.no_word
+        sure = [(w, p * confidence) for w, p in guesses if p >= _LEAST_TEACHING_PROBABILITY]
         return self._on_keyboard.learn(self._fixations, sure)
 
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
@@ -184,21 +184,21 @@ class Decoder:
             arguments.fixations(fixations), arguments.of_type(word, str, "word")
         )
 
-    def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> _Step:
+    def _step(self, fixation: Fixation, samples: Sequence[Sample]) -> _Provisional:
         states, previous = self._states, self._fixations[-1] if self._fixations else None
-        looks = self._on_keyboard.with_glimpses(
+        observed = self._on_keyboard.with_glimpses(
             [fixation], arguments.sample_list(samples), previous
         )
-        if not (self._provisional and self._provisional.looks == looks):
-            for look in looks:
-                states, previous = self._advance(states, previous, look), look
-            self._provisional = _Step(looks, states)
+        if not (self._provisional and self._provisional.observed == observed):
+            for fixation in observed:
+                states, previous = self._advance(states, previous, fixation), fixation
+            self._provisional = _Provisional(observed, states)
         return self._provisional
 
     def _advance(
-        self, states: list[State], previous: Fixation | None, look: Fixation
+        self, states: list[State], previous: Fixation | None, fixation: Fixation
     ) -> list[State]:
-        seen = self._on_keyboard.look_after(previous, look)
+        seen = self._on_keyboard.observe_after(previous, fixation)
         table = self._on_keyboard.log_emissions(seen, self._sought)
         if self.model.by_letter and not previous:
             late = self._on_keyboard.log_emissions_late(seen, self._sought)

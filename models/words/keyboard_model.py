@@ -16,7 +16,7 @@ from ..hmm.emissions import Observations, Sought
 from ..hmm.topology import Array
 from ..language.lexicon import key_paths, normalise
 from .model import Model
-from .training import Example
+from .training import TrainingExample
 
 
 class Attention(NamedTuple):
@@ -62,11 +62,11 @@ class KeyboardModel:
     def seek(self, wanted: Array) -> Sought:
         return self.model.seek(self.keyboard.items, wanted, self.keyboard.pitch_px, self.unit_px)
 
-    def looks(self, fixations: Sequence[Fixation]) -> Observations:
+    def observe(self, fixations: Sequence[Fixation]) -> Observations:
         return Observations.of(fixations, self.unit_px)
 
-    def look_after(self, previous: Fixation | None, fixation: Fixation) -> Observations:
-        return self.looks([previous, fixation] if previous else [fixation]).pick(slice(-1, None))
+    def observe_after(self, previous: Fixation | None, fixation: Fixation) -> Observations:
+        return self.observe([previous, fixation] if previous else [fixation]).pick(slice(-1, None))
 
     def with_glimpses(
         self,
@@ -77,34 +77,36 @@ class KeyboardModel:
         """`fixations`, with the glimpses before them if the model has numbers for those."""
         if not (samples and "glimpse_sd" in self._values):
             return list(fixations)
-        area, looks = self.keyboard.box.grown(self.keyboard.pitch_px / 2), []
+        area, observed = self.keyboard.box.grown(self.keyboard.pitch_px / 2), []
         for before, fixation in zip([previous, *fixations], fixations, strict=False):
-            looks += filter(None, [glimpse(before, fixation, samples, area, self._px_per_deg)])
-            looks.append(fixation)
-        return looks
+            observed += filter(None, [glimpse(before, fixation, samples, area, self._px_per_deg)])
+            observed.append(fixation)
+        return observed
 
-    def corrected(self, looks: Observations, sought: Sought) -> Observations:
-        return self._adaptation.correct(looks, sought.region)
+    def corrected(self, observations: Observations, sought: Sought) -> Observations:
+        return self._adaptation.correct(observations, sought.region)
 
-    def log_emissions(self, looks: Observations, sought: Sought) -> Array:
-        return self.model.family.log_density(self._values, self.corrected(looks, sought), sought)
+    def log_emissions(self, observations: Observations, sought: Sought) -> Array:
+        return self.model.family.log_density(
+            self._values, self.corrected(observations, sought), sought
+        )
 
-    def log_emissions_late(self, first_look: Observations, sought: Sought) -> Array:
+    def log_emissions_late(self, first_observation: Observations, sought: Sought) -> Array:
         """(states, letter missed, letter sought), if the trace began after its first letter."""
-        late = self.corrected(first_look, sought).after_missing(sought.target_xy[:, None])
+        late = self.corrected(first_observation, sought).after_missing(sought.target_xy[:, None])
         table = self.model.family.log_density(self._values, late, sought)
         count = len(sought.target)
         return np.broadcast_to(table.reshape(len(table), -1, count), (len(table), count, count))
 
-    def example(self, fixations: Sequence[Fixation], word: str) -> Example:
+    def example(self, fixations: Sequence[Fixation], word: str) -> TrainingExample:
         """The trace beside its word, corrected as far as this person is known."""
         (keys,) = paths_on([normalise(word)], tuple(self.keyboard.groups.values()))
         if not keys:
             raise YarbusError(f"The layout {self.keyboard.name} cannot type {word!r}.")
         path = keys if self.model.by_letter else ["".join(dict.fromkeys(keys))]
         sought = self.seek(wanted_keys(path, sorted(self.keyboard.keys)))
-        looks = self.corrected(self.looks(fixations), sought)
-        return Example(looks, sought, path, self.model.kind(self.keyboard))
+        observations = self.corrected(self.observe(fixations), sought)
+        return TrainingExample(observations, sought, path, self.model.kind(self.keyboard))
 
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
         if not fixations:
@@ -134,16 +136,18 @@ class KeyboardModel:
                 starts += [probability * way.sum() for way in ways]
         if sought is None:
             return self._adaptation
-        looks = self.looks(fixations)
+        observations = self.observe(fixations)
         if "glimpse_sd" in self._values:  # a glimpse says little of aim, and nothing of timing
-            on_key *= 1 - looks.is_glimpse[:, None]
+            on_key *= 1 - observations.is_glimpse[:, None]
         fixation, key = np.nonzero(on_key > 0.01)
-        looks, keys_xy = looks.pick(fixation), sought.objects_xy[0, key]
+        observations, keys_xy = observations.pick(fixation), sought.objects_xy[0, key]
         weights = on_key[fixation, key]
-        learned = self._adaptation.updated(looks, keys_xy, weights, sought.region, self._usual)
+        learned = self._adaptation.updated(
+            observations, keys_xy, weights, sought.region, self._usual
+        )
         return learned.started(starts) if self.topology.late else learned
 
-    def _chain(self, example: Example) -> tuple[Chain, Array]:
+    def _chain(self, example: TrainingExample) -> tuple[Chain, Array]:
         chain = Chain(self.topology, example.path)
         table = self.model.family.log_density(self._values, example.pairs(), example.sought)
         return chain, chain.spread(table)

@@ -36,7 +36,7 @@ class Traits(NamedTuple):
     """It weighs objects by how they look."""
     learns_similar: bool = False
     """Training finds which letters draw looks meant for another."""
-    looks_at_rest: bool = False
+    fixates_distractors: bool = False
     """Off target, gaze goes to the objects that are not sought."""
 
 
@@ -47,7 +47,7 @@ TRAITS = {
     "dschmm": Traits(paper.DOUBLE_STATE, by_letter=True, is_from_paper=True),
     "tshmm": Traits(paper.TRI_STATE, by_letter=True, is_from_paper=True, learns_similar=True),
     "default": Traits(TYPING, by_letter=True, by_keyboard=True),
-    "search": Traits(SEARCH, types=False, looks_at_rest=True),
+    "search": Traits(SEARCH, types=False, fixates_distractors=True),
 }
 MODEL_NAMES = tuple(name for name, traits in TRAITS.items() if traits.types)
 ANY = "any"
@@ -131,7 +131,7 @@ class Model:
         elif self.similar:
             shapes = "".join(item.shape for item in items)
             similar = wanted @ _alike(shapes, tuple(self.similar.get(s, "") for s in shapes))
-        elif not self.traits.looks_at_rest:
+        elif not self.traits.fixates_distractors:
             return Sought(xy[None] / unit_px, target, target, region[None] / unit_px)
         return Sought(xy[None] / unit_px, target, _shares(similar), region[None] / unit_px)
 

@@ -34,7 +34,7 @@ class Posterior:
         self._prior = prior
         self._forward = forward
         self._state = state
-        self._sharpness = sharpness
+        self._inverse_temperature = sharpness
         self._log_any_letters = log_any_letters
 
     @functools.cached_property
@@ -104,8 +104,8 @@ class Posterior:
 
     def _weigh(self, likelihoods: Array) -> Array | None:
         joint = borrow(len(likelihoods))
-        if self._sharpness != 1:
-            likelihoods = np.power(likelihoods, self._sharpness, out=joint)
+        if self._inverse_temperature != 1:
+            likelihoods = np.power(likelihoods, self._inverse_temperature, out=joint)
         np.multiply(self._prior, likelihoods, out=joint)
         total = joint.sum()
         return np.divide(joint, total, out=joint) if total > 0 else None

@@ -24,20 +24,20 @@ _CONVERGED = 5e-4
 _NEGLIGIBLE = 1e-3
 
 
-class Example(NamedTuple):
+class TrainingExample(NamedTuple):
     """A trace, and what was sought at each step of its known path."""
 
-    looks: Observations
+    observations: Observations
     sought: Sought
     path: Sequence[str]
     kind: str = ANY
 
     def pairs(self) -> Observations:
         """The looks, as (fixations, steps)."""
-        where = np.zeros((len(self.looks.xy), len(self.path)))
+        where = np.zeros((len(self.observations.xy), len(self.path)))
         where[:1, 1:2] = 1
-        looks = self.looks.pick(np.indices(where.shape)[0])
-        return looks.after_missing(self.sought.target_xy[0], where)
+        observations = self.observations.pick(np.indices(where.shape)[0])
+        return observations.after_missing(self.sought.target_xy[0], where)
 
 
 class Fit(NamedTuple):
@@ -49,24 +49,24 @@ class Fit(NamedTuple):
 class _Pairs:
     """Every fixation beside every step of its path, so that one call gives all the emissions."""
 
-    def __init__(self, examples: Sequence[Example], family: Family) -> None:
+    def __init__(self, examples: Sequence[TrainingExample], family: Family) -> None:
         self.examples, self.family = examples, family
         shown = [its.sought.target + its.sought.similar > 0 for its in examples]
         width = max(int(weighty.sum(1).max()) for weighty in shown)
-        looks, sought = [], []
+        observations, sought = [], []
         for its, weighty in zip(examples, shown, strict=True):
-            fixation, step = np.indices((len(its.looks.xy), len(its.path))).reshape(2, -1)
-            looks.append(its.pairs().pick((fixation, step)))
+            fixation, step = np.indices((len(its.observations.xy), len(its.path))).reshape(2, -1)
+            observations.append(its.pairs().pick((fixation, step)))
             sought.append([array[step] for array in _narrowed(its.sought, weighty, width)])
-        self.looks = Observations(*map(np.concatenate, zip(*looks, strict=True)))
+        self.observations = Observations(*map(np.concatenate, zip(*observations, strict=True)))
         self.sought = Sought(*map(np.concatenate, zip(*sought, strict=True)))
 
     def smooth(self, parameters: Parameters) -> Iterator[Smoothed | None]:
-        table = self.family.log_density(parameters.emission, self.looks, self.sought)
+        table = self.family.log_density(parameters.emission, self.observations, self.sought)
         chains: dict[tuple[str, ...], Chain] = {}
         stop = 0
         for its in self.examples:
-            start, stop = stop, stop + len(its.looks.xy) * len(its.path)
+            start, stop = stop, stop + len(its.observations.xy) * len(its.path)
             key = tuple(its.path) if parameters.topology.by_letter else ("",) * len(its.path)
             if key not in chains:
                 chains[key] = Chain(parameters.topology, its.path)
@@ -85,13 +85,13 @@ def _narrowed(sought: Sought, weighty: NDArray[np.bool], width: int) -> Sought:
     return Sought(objects_xy, target, similar, np.repeat(sought.region, len(order), 0))
 
 
-def baum_welch(start: Parameters, family: Family, examples: Sequence[Example]) -> Fit:
+def baum_welch(start: Parameters, family: Family, examples: Sequence[TrainingExample]) -> Fit:
     """Leaves out traces that have too few fixations for their word."""
     _check_enough(examples)
     found = _Pairs(examples, family).smooth(start)
     examples = [its for its, smoothed in zip(examples, found, strict=True) if smoothed]
     _check_enough(examples)
-    pairs, fixations = _Pairs(examples, family), sum(len(its.looks.xy) for its in examples)
+    pairs, fixations = _Pairs(examples, family), sum(len(its.observations.xy) for its in examples)
     best, trying, history = start, start, list[float]()
     for _ in range(MOST_ITERATIONS):
         smoothed = [its for its in pairs.smooth(trying) if its]
@@ -115,7 +115,10 @@ def _maximise(values: Values, pairs: _Pairs, weights: Array) -> dict[str, float]
     from scipy.optimize import minimize
 
     family, rows = pairs.family, weights.sum(0) > _NEGLIGIBLE
-    looks, sought = pairs.looks.pick(rows), Sought(*(array[rows] for array in pairs.sought))
+    observations, sought = (
+        pairs.observations.pick(rows),
+        Sought(*(array[rows] for array in pairs.sought)),
+    )
     weights = weights[:, rows] / weights.sum()
     free = family.fitted_bounds(values)
     bounds = np.array(list(free.values()))
@@ -125,33 +128,33 @@ def _maximise(values: Values, pairs: _Pairs, weights: Array) -> dict[str, float]
         return {**values, **dict(fitted)}
 
     def cost(logs: Array) -> float:
-        return -float((weights * family.log_density(named(logs), looks, sought)).sum())
+        return -float((weights * family.log_density(named(logs), observations, sought)).sum())
 
     start = np.log([values[name] for name in free])
     result = minimize(cost, start, method="L-BFGS-B", bounds=np.log(bounds), options={"maxiter": 6})
     return named(result.x if result.fun <= cost(start) else start)
 
 
-def _check_enough(examples: Sequence[Example]) -> None:
-    fixations = sum(len(its.looks.xy) for its in examples)
+def _check_enough(examples: Sequence[TrainingExample]) -> None:
+    fixations = sum(len(its.observations.xy) for its in examples)
     if len(examples) < LEAST_TRIALS or fixations < LEAST_FIXATIONS:
         raise YarbusError(
             f"Too little to train on: {len(examples)} usable trials with {fixations} fixations. "
             f"It takes {LEAST_TRIALS} trials and {LEAST_FIXATIONS} fixations, and a trial needs a "
             "fixation for each letter."
         )
-    if max(np.ptp(its.looks.xy, axis=0).max() for its in examples) < 0.25:
+    if max(np.ptp(its.observations.xy, axis=0).max() for its in examples) < 0.25:
         raise YarbusError("The gaze never moves in these trials. Check the units of x and y.")
 
 
-def fit_model(model: Model, examples: Sequence[Example]) -> tuple[Model, list[float]]:
+def fit_model(model: Model, examples: Sequence[TrainingExample]) -> tuple[Model, list[float]]:
     """Refits `model` for each kind of keyboard that has enough examples.
 
     Also returns the log likelihood before training and after each iteration.
     """
     if not model.family.bounds:
         return model, []
-    by_kind: dict[str, list[Example]] = defaultdict(list)
+    by_kind: dict[str, list[TrainingExample]] = defaultdict(list)
     for example in examples:
         by_kind[example.kind].append(example)
     most = max(map(len, by_kind.values()), default=0)
@@ -168,7 +171,7 @@ def fit_model(model: Model, examples: Sequence[Example]) -> tuple[Model, list[fl
     return replace(model, parameters=parameters), totals
 
 
-def most_looked_at(histogram: Counter[str], letter: str, fallback: str) -> str:
+def most_fixated(histogram: Counter[str], letter: str, fallback: str) -> str:
     """The two other letters most fixated while `letter` was sought; shape breaks ties."""
     others = (histogram.keys() | set(fallback)) - {letter}
     return "".join(sorted(others, key=lambda o: (-histogram[o], o not in fallback, o))[:2])

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from yarbus import Box, Trial, load_model, load_trials, make_keyboard, simulate_trial
 from yarbus.app.analysis.export import export_trials
-from yarbus.app.analysis.player.playback import Choices, Missing, Playback
+from yarbus.app.analysis.player.playback import DecodingChoices, GazeFileOptions, Playback
 from yarbus.app.analysis.words.decoding import traces_of
 from yarbus.app.analysis.words.training import unusable
 from yarbus.app.commands import main
@@ -53,5 +53,7 @@ def test_the_player_knows_the_persons_own_words(tmp_path):
     for item in (started, Calibrated(pointer), Shown(0, KEYBOARD, 40), *SAMPLES, word):
         recorder.write(item)
     recorder.close()
-    history = Playback(tmp_path / "r.jsonl", Missing()).analyse(0, Choices()).history
+    history = (
+        Playback(tmp_path / "r.jsonl", GazeFileOptions()).analyse(0, DecodingChoices()).history
+    )
     assert next(iter(history)) == "oksanka"

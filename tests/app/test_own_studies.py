@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from yarbus import Fixation, YarbusError
-from yarbus.app.analysis.player.playback import Choices, Missing, Playback
+from yarbus.app.analysis.player.playback import DecodingChoices, GazeFileOptions, Playback
 from yarbus.app.analysis.tasks.api import infer_tasks
 from yarbus.app.analysis.tasks.evaluation import StudyEvaluation
 from yarbus.app.commands import main
@@ -91,10 +91,10 @@ def test_the_report_stands_alone_and_the_picture_gives_nothing_away(recorded, tm
 def test_the_player_and_bids_have_the_trials(recorded, tmp_path):
     (path,) = (recorded / "raw").glob("Zo*.jsonl")
     for source, count in ((path, 6), (recorded / "study", 18)):
-        playback = Playback(source, Missing())
+        playback = Playback(source, GazeFileOptions())
         shown = [at for at, its in enumerate(playback.stretches) if its.scene]
         assert len(shown) == count
-        leading = next(iter(playback.analyse(shown[0], Choices()).history))
+        leading = next(iter(playback.analyse(shown[0], DecodingChoices()).history))
         assert leading == playback.stretches[shown[0]].word
     assert "sub-Zoe" in run("export", path, "--format", "bids", "--out", tmp_path / "b").stderr
     (events,) = (tmp_path / "b").rglob("*_events.tsv")

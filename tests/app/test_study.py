@@ -13,13 +13,13 @@ from yarbus.app.analysis.paper.cleaning import clean_trials
 from yarbus.app.commands import main
 from yarbus.app.formats.recording.records import Note
 from yarbus.app.studies.design import Design, nested_lexicons
-from yarbus.app.studies.run import ExperimentRun, Rig
+from yarbus.app.studies.run import Apparatus, ExperimentRun
 from yarbus.app.studies.sitting import Sitting
 from yarbus.drivers.simulated.eye import REFERENCE
 from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.experiment import PAPER_SCREEN, Phase, paper_keyboard, search_array
 
-RIG = Rig("simulated", PAPER_SCREEN, load_model("dschmm"))
+RIG = Apparatus("simulated", PAPER_SCREEN, load_model("dschmm"))
 
 
 def table(path):

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from yarbus import Fixation, YarbusError
-from yarbus.app.analysis.gaze import Missing
-from yarbus.app.analysis.player.playback import Choices, Playback
-from yarbus.app.analysis.tasks.evaluation import Example, cross_validate
+from yarbus.app.analysis.gaze import GazeFileOptions
+from yarbus.app.analysis.player.playback import DecodingChoices, Playback
+from yarbus.app.analysis.tasks.evaluation import InferredTrial, cross_validate
 from yarbus.app.analysis.tasks.plots import accuracy_plot, attention_plot
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
@@ -97,9 +97,9 @@ def test_a_designs_task_without_an_area_is_inferred_as_it_was_live(yarbus, tmp_p
     live = dict(next(its for its in lines if its["final"])["tasks"])
     later = dict(json.loads(yarbus("infer", tmp_path / "raw").stdout.splitlines()[0])["tasks"])
     assert "idle" in later and later == pytest.approx(live, abs=0.1)
-    playback = Playback(next((tmp_path / "raw").glob("*.jsonl")), Missing())
+    playback = Playback(next((tmp_path / "raw").glob("*.jsonl")), GazeFileOptions())
     at = next(at for at, its in enumerate(playback.stretches) if its.scene)
-    assert "idle" in playback.analyse(at, Choices()).history
+    assert "idle" in playback.analyse(at, DecodingChoices()).history
 
 
 def gaze(tmp_path, heading, rows):
@@ -137,7 +137,9 @@ def test_a_photograph_is_turned_as_its_exif_says(qapp, tmp_path):
     shown = upright(tmp_path / "out" / "pictures" / "a.jpg")
     assert (picture.width, picture.height) == (shown.width(), shown.height()) == (20, 40)
     trial = Viewing("p", "1", "a", [Fixation(0, 200, 5, 5)])
-    figure = attention_plot(Study([trial], {}, {"a": tmp_path / "a.jpg"}), [Example(trial, {}, [])])
+    figure = attention_plot(
+        Study([trial], {}, {"a": tmp_path / "a.jpg"}), [InferredTrial(trial, {}, [])]
+    )
     assert figure.axes[0].images[0].get_array().shape[:2] == (40, 20)
 
 

@@ -9,7 +9,7 @@ from yarbus.app.formats.recording.records import Note, Searched
 from yarbus.app.gui.experiment import ExperimentWindow
 from yarbus.app.gui.screens import describe
 from yarbus.app.studies.design import Design
-from yarbus.app.studies.run import Rig
+from yarbus.app.studies.run import Apparatus
 from yarbus.app.studies.sitting import Sitting
 from yarbus.app.tracking.feeds import NoFeed
 
@@ -17,7 +17,9 @@ from yarbus.app.tracking.feeds import NoFeed
 def test_a_counting_trial_by_keyboard_at_the_papers_sizes(qtbot, qapp, tmp_path):
     monitor = qapp.primaryScreen()
     screen = describe(monitor)
-    sitting = Sitting(tmp_path, Design("easy", "p"), Rig("mouse", screen, load_model("sshmm")))
+    sitting = Sitting(
+        tmp_path, Design("easy", "p"), Apparatus("mouse", screen, load_model("sshmm"))
+    )
     qtbot.addWidget(window := ExperimentWindow(sitting, NoFeed(""), monitor, None))
     sitting.run.feed(Sample(0, *screen.box[:2]))
     qtbot.keyClicks(window, "  ")

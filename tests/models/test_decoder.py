@@ -53,7 +53,7 @@ def test_the_off_target_density_integrates_to_one(model, symbol):
         for x in np.arange(left + 5, right, 10)
         for y in np.arange(top + 5, bottom, 10)
     ]
-    density = np.exp(reading.log_emissions(reading.looks(grid), sought)[-1])
+    density = np.exp(reading.log_emissions(reading.observe(grid), sought)[-1])
     assert density.sum() * (10 / QWERTY.pitch_px) ** 2 == pytest.approx(1, abs=1e-3)
 
 

@@ -40,7 +40,10 @@ def test_the_forward_pass_agrees_with_transformers(folder):
 def test_what_was_read_before_changes_nothing(folder):
     model, heard = NeuralModel(folder), set()
     for context in map(Context, ["I want", "I want more", "I", "We. " * 200], ["", "", "Eh?", ""]):
-        cached, fresh = model.advise(LEXICON, context), NeuralModel(folder).advise(LEXICON, context)
+        cached, fresh = (
+            model.predict(LEXICON, context),
+            NeuralModel(folder).predict(LEXICON, context),
+        )
         assert cached == fresh
         heard.add(cached)
     assert len(heard) == 4
@@ -58,8 +61,10 @@ def test_sentences_score_together_as_apart_and_by_the_chain_rule(folder, monkeyp
 
 
 def test_advice_is_small(folder):
-    advice = NeuralModel(folder).advise(Lexicon.for_language("de", 2000), Context("Grüß \ud83d"))
-    assert 1900 < len(msgspec.json.encode(advice)) <= neural.ADVICE_BYTES
+    prediction = NeuralModel(folder).predict(
+        Lexicon.for_language("de", 2000), Context("Grüß \ud83d")
+    )
+    assert 1900 < len(msgspec.json.encode(prediction)) <= neural.PREDICTION_BYTES
 
 
 def test_a_model_that_cannot_run_gets_one_line(folder):

@@ -91,20 +91,22 @@ def test_the_other_person_counts():
 
 
 def test_advice_moves_the_prior_and_survives_json():
-    advice = msgspec.json.decode(
+    prediction = msgspec.json.decode(
         msgspec.json.encode(NeuralPrediction("tea gone", (0, 30))), type=NeuralPrediction
     )
-    plain, advised = (NgramPrior(SMALL).prior_after(Context("i", "", a)) for a in (None, advice))
-    assert (SMALL.words[plain.argmax()], SMALL.words[advised.argmax()]) == ("want", "tea")
+    plain, predicted = (
+        NgramPrior(SMALL).prior_after(Context("i", "", a)) for a in (None, prediction)
+    )
+    assert (SMALL.words[plain.argmax()], SMALL.words[predicted.argmax()]) == ("want", "tea")
     for words, costs in [("a b", (1,)), ("a a", (1, 1)), ("a", (-1,)), ("a", (10**9,))]:
-        with pytest.raises(YarbusError, match="advice"):
+        with pytest.raises(YarbusError, match="prediction"):
             NeuralPrediction(words, costs)
 
 
 def test_no_insult_or_stranger_is_offered_but_both_can_be_written():
     vocabulary = Vocabulary(ENGLISH, PersonalWords())
     write(vocabulary, "oh shit")
-    context = Context("My name is", advice=NeuralPrediction("john shit sarah", (10, 10, 10)))
+    context = Context("My name is", prediction=NeuralPrediction("john shit sarah", (10, 10, 10)))
     assert not {"john", "shit", "sarah"} & set(dict(vocabulary.next_words(context, 300)))
     assert len(vocabulary.next_words(context, 300)) == 300
     assert not {"sarah", "sara"} & set(dict(vocabulary.completions(Context(), "sar", 99)))
@@ -196,7 +198,7 @@ def test_the_tables_are_kneser_ney(monkeypatch, request):
     monkeypatch.syspath_prepend(request.config.rootpath / "benchmarks")
     from build_ngram import grams_of, kneser_ney
 
-    from yarbus.models.language.ngram import Table
+    from yarbus.models.language.ngram import NgramTable
 
     monkeypatch.setattr("build_ngram.discounted", lambda counts: counts - 0.75)
     text = [[0, *row] for row in np.random.default_rng(0).integers(1, 6, (40, 4)).tolist()]
@@ -210,7 +212,7 @@ def test_the_tables_are_kneser_ney(monkeypatch, request):
         lower = 0.75 * len(seen) * textbook(before[1:], word)
         return (max(seen.get(word, 0) - 0.75, 0) + lower) / sum(seen.values())
 
-    table = Table(kneser_ney(grams_of(text, 2), (1, 1)))
+    table = NgramTable(kneser_ney(grams_of(text, 2), (1, 1)))
     for before in [(0,), (0, 3), (2, 4), (5, 5), (9, 1), (1, 9)]:
         left, parts = table.after(before)
         for word in range(6):

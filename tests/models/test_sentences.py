@@ -224,7 +224,7 @@ def test_a_long_passage_keeps_a_bounded_search(monkeypatch):
     its = traced("pleasecallmyfamily")
     traced(looks("^") * 60, its)
     assert len(its._search.nodes) <= 29
-    assert len(its._search.looks) == 40
+    assert len(its._search.steps) == 40
     traced("rightnow", its)
     its.fix(1, "tell")
     its.fix(4, "by")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....models.gaze.fixations import PAPER
 from ....models.language.lexicon import key_paths
 from ....stimuli.trial import Trial
-from ..loading import Search
+from ..loading import CountingTrial
 from ..words.decoding import TrialFixations, traces_of
 from ..words.training import unusable
 
@@ -47,8 +47,8 @@ def clean_trials(
 
 
 def clean_searches(
-    searches: Sequence[Search], drop_outliers: bool
-) -> tuple[list[Search], list[Exclusion]]:
+    searches: Sequence[CountingTrial], drop_outliers: bool
+) -> tuple[list[CountingTrial], list[Exclusion]]:
     counts = [len(search.fixations(PAPER)) for search in searches]
     reasons = [
         "wrong count" if search.details.get("correct") == "0" else "" if count else "no fixations"

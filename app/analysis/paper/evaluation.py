@@ -13,7 +13,7 @@ from ....models.words.model import MODEL_NAMES, TRAITS
 from ....stimuli.errors import YarbusError
 from ....stimuli.experiment import draw, targets_by_task
 from ....stimuli.trial import Trial
-from ..loading import Search
+from ..loading import CountingTrial
 from ..words.decoding import decode_traces, traces_of
 from ..words.training import train
 from .cleaning import Exclusion, clean_searches, clean_trials
@@ -22,7 +22,7 @@ SEARCH_MODELS = ("top-down", "sshmm", "search")
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     models: tuple[str, ...] = ()
     """Empty: all that suit the experiment."""
     folds: int = 10
@@ -60,7 +60,7 @@ class Evaluation(NamedTuple):
     exclusions: list[Exclusion]
 
 
-def assign_folds(ids: Sequence[tuple[str, str]], plan: Plan) -> list[int]:
+def assign_folds(ids: Sequence[tuple[str, str]], plan: EvaluationPlan) -> list[int]:
     """The fold of each (participant, trial)."""
     if not plan.folds:
         people = sorted({participant for participant, _ in ids})
@@ -75,7 +75,7 @@ def assign_folds(ids: Sequence[tuple[str, str]], plan: Plan) -> list[int]:
 
 
 def evaluate_typing(
-    trials: Sequence[Trial], lexicons: Mapping[int, Lexicon], plan: Plan
+    trials: Sequence[Trial], lexicons: Mapping[int, Lexicon], plan: EvaluationPlan
 ) -> Evaluation:
     kept, exclusions = clean_trials(trials, plan.px_per_deg, plan.drop_outliers, plan.drop_rechecks)
     folds = assign_folds([(trial.participant, trial.trial) for trial in kept], plan)
@@ -98,7 +98,7 @@ def evaluate_typing(
     return Evaluation(list(_jobs(job, plan, MODEL_NAMES, folds)), exclusions)
 
 
-def evaluate_searches(searches: Sequence[Search], plan: Plan) -> Evaluation:
+def evaluate_searches(searches: Sequence[CountingTrial], plan: EvaluationPlan) -> Evaluation:
     kept, exclusions = clean_searches(searches, plan.drop_outliers)
     folds = assign_folds([(search.participant, search.trial) for search in kept], plan)
 
@@ -136,7 +136,10 @@ def _split(items: list, folds: list[int], fold: int) -> tuple[list, list]:
 
 
 def _jobs(
-    job: Callable[[str, int], list[Score]], plan: Plan, suitable: tuple[str, ...], folds: list[int]
+    job: Callable[[str, int], list[Score]],
+    plan: EvaluationPlan,
+    suitable: tuple[str, ...],
+    folds: list[int],
 ) -> Iterator[Job]:
     for name in suitable:
         if not plan.models or name in plan.models:

@@ -44,7 +44,7 @@ def accuracy(scores: Iterable[Score], by: Callable[[Score], K]) -> dict[K, Mean]
     }
 
 
-class Report:
+class PaperReport:
     """Writes into `folder`. Every row and plot carries the version and `settings`."""
 
     def __init__(self, folder: Path, settings: str) -> None:

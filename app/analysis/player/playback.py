@@ -36,10 +36,18 @@ from ...formats.recording.records import (
 )
 from ...studies.folders import is_study, load_study
 from ...studies.pictures import Viewed, recorded_tasks, viewed
-from ..gaze import Missing, in_pixels
+from ..gaze import GazeFileOptions, in_pixels
 from ..loading import iter_trials, recorded_context
 from ..words.decoding import ASSUMED_PX_PER_DEG
-from .stretches import Analysis, Choices, Scene, Stretch, decode_word, infer_count, infer_scene
+from .stretches import (
+    Analysis,
+    DecodingChoices,
+    Scene,
+    Stretch,
+    decode_word,
+    infer_count,
+    infer_scene,
+)
 
 _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
@@ -52,7 +60,7 @@ class Playback:
     def __init__(
         self,
         path: Path,
-        missing: Missing,
+        missing: GazeFileOptions,
         px_per_deg: float | None = None,
         layout: str | None = None,
         seed: int = 0,
@@ -87,7 +95,7 @@ class Playback:
     def all_gaze(self) -> Array:
         return self._table[:, 2:4]
 
-    def analyse(self, index: int, choices: Choices) -> Analysis:
+    def analyse(self, index: int, choices: DecodingChoices) -> Analysis:
         stretch = self.stretches[index]
         rows = self._table[stretch.start : stretch.stop]
         samples = [Sample(*row) for row in rows[:, [0, 2, 3]].tolist()]
@@ -139,7 +147,7 @@ class Playback:
 
     def _read_recording(self, recording: Recording) -> None:
         px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
-        calibration, keyboard, area, then = None, None, None, Choices()
+        calibration, keyboard, area, then = None, None, None, DecodingChoices()
         own, language, tasks = PersonalWords(), "", None
         for item in recording:
             text = text_after(text, item)
@@ -152,7 +160,7 @@ class Playback:
                     calibration = item.calibration
                 case Started():
                     own, language = item.setup.words, item.setup.settings.language
-                    then = Choices(item.setup.model, None, item.setup.ivt)
+                    then = DecodingChoices(item.setup.model, None, item.setup.ivt)
                 case SettingsChanged() if item.settings.get("language"):
                     language = str(item.settings["language"])
                 case Note() if its := viewed(item):
@@ -244,7 +252,12 @@ class Playback:
                 )
 
     def _read_gaze(
-        self, path: Path, missing: Missing, px_per_deg: float | None, layout: str | None, seed: int
+        self,
+        path: Path,
+        missing: GazeFileOptions,
+        px_per_deg: float | None,
+        layout: str | None,
+        seed: int,
     ) -> None:
         gaze = in_pixels(path, missing)
         for sample in gaze.samples:

@@ -30,7 +30,7 @@ _FOLLOWED_WORDS = 5
 _SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
 
 
-class Choices(NamedTuple):
+class DecodingChoices(NamedTuple):
     """What to decode with. None keeps what was used at the time."""
 
     model: Model | None = None
@@ -65,7 +65,7 @@ class Stretch:
     original: tuple[tuple[str, float], ...] = ()
     adaptation: Adaptation | None = None
     text: str = ""
-    then: Choices = field(default_factory=Choices)
+    then: DecodingChoices = field(default_factory=DecodingChoices)
     prior: Callable[[], tuple[Lexicon, Array]] | None = None
     """The person's own words, and their chances after the text before this one."""
     scene: Scene | None = None
@@ -87,7 +87,11 @@ Decoded = tuple[list[Attention], dict[str, list[float]]]
 
 
 def decode_word(
-    stretch: Stretch, keyboard: Keyboard, fixations: list[Fixation], model: Model, choices: Choices
+    stretch: Stretch,
+    keyboard: Keyboard,
+    fixations: list[Fixation],
+    model: Model,
+    choices: DecodingChoices,
 ) -> Decoded:
     lexicon, prior = choices.lexicon, None
     if stretch.prior and not lexicon:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ....models.hmm.topology import Array
-from ....models.tasks.training import fit_guess
+from ....models.tasks.training import fit_stimulus_prior
 from ....stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Study, Viewing
 
 CHANCE, PICTURE, DWELL, SUMMARY, DENSITY, PLAIN_DENSITY = BASELINES = (
@@ -30,7 +30,7 @@ class Baselines:
         """`study` holds the trials to learn from."""
         self._study, self._tasks = study, tasks
         self._scale = study.px_per_deg or USUAL_PX_PER_DEG
-        self._guess = fit_guess(study.trials, study.areas, tasks)
+        self._guess = fit_stimulus_prior(study.trials, study.areas, tasks)
         self._seen = Counter((trial.stimulus, trial.task) for trial in study.trials)
         met = Counter(area.label for areas in study.areas.values() for area in areas)
         self._labels = [label for label, _ in met.most_common(MAX_TASKS)]

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-class Example(NamedTuple):
+class InferredTrial(NamedTuple):
     """A trial to draw, with what was inferred of it."""
 
     trial: Viewing
@@ -52,7 +52,7 @@ class StudyEvaluation:
     hold_out: str
     folds: int
     seed: int
-    examples: list[Example]
+    examples: list[InferredTrial]
 
     @property
     def model(self) -> str:
@@ -241,10 +241,10 @@ def _score(
     return chances, trials
 
 
-def example(trial: Viewing, inference: SceneInference) -> Example:
+def example(trial: Viewing, inference: SceneInference) -> InferredTrial:
     course = inference.course(trial.fixations, [WHOLE])[0]
     attention = inference.attention(trial.fixations, inference.tasks[course.argmax()])
-    return Example(trial, dict(zip(inference.tasks, course.tolist(), strict=True)), attention)
+    return InferredTrial(trial, dict(zip(inference.tasks, course.tolist(), strict=True)), attention)
 
 
 def _spread(trials: Sequence[Viewing], study: Study, items: Sequence[Any]) -> list[Any]:

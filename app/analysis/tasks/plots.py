@@ -10,7 +10,7 @@ import numpy as np
 from ....models.tasks.areas import NEAR, OTHER, SOUGHT, TOWARD
 from ....stimuli.study import Study
 from ..plots import COLOURS, new_figure
-from .evaluation import Example, StudyEvaluation
+from .evaluation import InferredTrial, StudyEvaluation
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,7 +53,7 @@ def accuracy_plot(result: StudyEvaluation) -> "Figure":
     return figure
 
 
-def attention_plot(study: Study, examples: Sequence[Example]) -> "Figure":
+def attention_plot(study: Study, examples: Sequence[InferredTrial]) -> "Figure":
     """Scan paths over their pictures, with the areas of the leading task."""
     across = min(3, len(examples))
     down = math.ceil(len(examples) / across)
@@ -69,7 +69,7 @@ def state_ink(name: str) -> str:
     return STATE_INKS.get(name.partition(":")[0], _ELSEWHERE_INK)
 
 
-def _panel(axes: Any, study: Study, example: Example) -> None:
+def _panel(axes: Any, study: Study, example: InferredTrial) -> None:
     from matplotlib.font_manager import findfont, get_font
     from matplotlib.patches import Rectangle
     from PIL import Image, ImageOps

@@ -11,7 +11,7 @@ from ....models.language.lexicon import Lexicon, key_paths, normalise
 from ....models.words.builtin import untrained_model
 from ....models.words.keyboard_model import KeyboardModel
 from ....models.words.model import ANY, Model
-from ....models.words.training import Example, fit_model, most_looked_at
+from ....models.words.training import TrainingExample, fit_model, most_fixated
 from ....stimuli.errors import YarbusError
 from .decoding import TrialFixations, decode_traces
 
@@ -52,7 +52,7 @@ def train(
     if model.traits.learns_similar:
         seen = fixation_histograms(model, traces)
         similar = {
-            letter: most_looked_at(seen[letter], letter, model.similar.get(letter, ""))
+            letter: most_fixated(seen[letter], letter, model.similar.get(letter, ""))
             for letter in sorted(seen.keys() | model.similar.keys())
         }
         model = replace(model, similar=similar)
@@ -83,7 +83,7 @@ def _untied(model: Model, letters: set[str]) -> Model:
     return replace(model, parameters=parameters)
 
 
-def _examples(model: Model, traces: Sequence[TrialFixations]) -> list[Example]:
+def _examples(model: Model, traces: Sequence[TrialFixations]) -> list[TrainingExample]:
     """A model that self-calibrates is trained on gaze as that would have corrected it."""
     learned: dict[str, Adaptation] = {}
     examples = []

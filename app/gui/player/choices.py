@@ -11,7 +11,7 @@ from ....models.gaze.fixations import ivt_named
 from ....models.language.lexicon import Lexicon
 from ....models.words.model import MODEL_NAMES
 from ....stimuli.errors import YarbusError
-from ...analysis.player.playback import Choices
+from ...analysis.player.playback import DecodingChoices
 from ...analysis.words.decoding import load_lexicon
 from ...formats.model_files import load_model
 from ...formats.tracker import CALIBRATION
@@ -42,7 +42,7 @@ class ChoicesForm(QWidget):
     changed = Signal()
     failed = Signal(str)
 
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: DecodingChoices) -> None:
         super().__init__()
         self.choices, self.fields = choices, dict[str, QComboBox]()
         form = QFormLayout(self)

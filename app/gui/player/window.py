@@ -20,8 +20,8 @@ from ....drivers.source import clock_ms
 from ....models.gaze.fixations import IvtSettings
 from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
-from ...analysis.gaze import Missing
-from ...analysis.player.playback import Analysis, Choices, Playback
+from ...analysis.gaze import GazeFileOptions
+from ...analysis.player.playback import Analysis, DecodingChoices, Playback
 from ...formats.profile import Profile, profile_names
 from ...formats.recording import is_recording
 from ..application import (
@@ -43,7 +43,7 @@ _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
 
 class Player(QWidget):
-    def __init__(self, choices: Choices | None = None) -> None:
+    def __init__(self, choices: DecodingChoices | None = None) -> None:
         super().__init__()
         self.playback: Playback | None = None
         self.analysis: Analysis | None = None
@@ -52,7 +52,7 @@ class Player(QWidget):
         self.scan_path, self.traces, self.form = (
             ScanPath(),
             Traces(),
-            ChoicesForm(choices or Choices()),
+            ChoicesForm(choices or DecodingChoices()),
         )
         self.heading, self.text, self.message = label(size=1.3, bold=True), label(), label()
         self.original, self.again, self.clock = label(), label(), label()
@@ -99,7 +99,7 @@ class Player(QWidget):
 
     def open(self, path: Path) -> None:
         try:
-            self.show_playback(Playback(path, Missing()), path.name)
+            self.show_playback(Playback(path, GazeFileOptions()), path.name)
         except (YarbusError, OSError) as error:
             self._complain(str(error))
 
@@ -266,7 +266,7 @@ def _minutes(t_ms: float) -> str:
 
 def run_player(
     path: Path | None,
-    missing: Missing,
+    missing: GazeFileOptions,
     px_per_deg: float | None,
     layout: str | None,
     seed: int,
@@ -277,7 +277,7 @@ def run_player(
     application()
     # A gaze file has already been mapped by the calibration.
     calibration = missing.calibration if path and is_recording(path) else None
-    player = Player(Choices(model, None, ivt, calibration))
+    player = Player(DecodingChoices(model, None, ivt, calibration))
     if path and playback:
         player.show_playback(playback, path.name)
         player.toggle()

@@ -15,9 +15,9 @@ def _sd(values: Values) -> Array:
     return np.array([values["sd_x"], values["sd_y"]])
 
 
-def _kernels(sd: Array, looks: Observations, sought: Sought) -> tuple[Array, Array]:
+def _kernels(sd: Array, observations: Observations, sought: Sought) -> tuple[Array, Array]:
     """Unit-height Gaussians on the objects, as the log of the largest and shares of that."""
-    x, y = (looks.xy[..., None, at] - sought.objects_xy[..., at] for at in (0, 1))
+    x, y = (observations.xy[..., None, at] - sought.objects_xy[..., at] for at in (0, 1))
     logs = -0.5 * ((x / sd[0]) ** 2 + (y / sd[1]) ** 2)
     peak = logs.max(-1)
     return peak, np.exp(logs - peak[..., None])
@@ -47,29 +47,29 @@ def _log_complement(
     return np.log(np.maximum(height, 1e-12) / volume)
 
 
-def _single(values: Values, looks: Observations, sought: Sought) -> Array:
+def _single(values: Values, observations: Observations, sought: Sought) -> Array:
     sd = _sd(values)
-    return _log_mixture(sd, _kernels(sd, looks, sought), sought.target)[None]
+    return _log_mixture(sd, _kernels(sd, observations, sought), sought.target)[None]
 
 
-def _double(values: Values, looks: Observations, sought: Sought) -> Array:
+def _double(values: Values, observations: Observations, sought: Sought) -> Array:
     sd = _sd(values)
-    kernels = _kernels(sd, looks, sought)
+    kernels = _kernels(sd, observations, sought)
     off = _log_complement(sd, kernels, sought, np.sign(sought.target))
     return np.stack([_log_mixture(sd, kernels, sought.target), off])
 
 
-def _triple(values: Values, looks: Observations, sought: Sought) -> Array:
+def _triple(values: Values, observations: Observations, sought: Sought) -> Array:
     sd = _sd(values)
-    kernels = _kernels(sd, looks, sought)
+    kernels = _kernels(sd, observations, sought)
     on = [_log_mixture(sd, kernels, weights) for weights in (sought.target, sought.similar)]
     off = _log_complement(sd, kernels, sought, np.sign(sought.target + sought.similar))
     return np.stack([*on, off])
 
 
-def _nearest(_: Values, looks: Observations, sought: Sought) -> Array:
+def _nearest(_: Values, observations: Observations, sought: Sought) -> Array:
     """Overt attention: the fixation belongs to the nearest object, whose weight is its saliency."""
-    distances = ((looks.xy[..., None, :] - sought.objects_xy) ** 2).sum(-1)
+    distances = ((observations.xy[..., None, :] - sought.objects_xy) ** 2).sum(-1)
     nearest = np.arange(distances.shape[-1]) == distances.argmin(-1)[..., None]
     return np.log(mix(sought.target, nearest.astype(float)))[None]
 

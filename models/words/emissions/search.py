@@ -24,12 +24,14 @@ _BOUNDS = {
 _SET = {"offset_sd": (0.0, 2.0)}  # of the tracker's unknown offset, which inference sums over
 
 
-def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
-    dx, dy = (looks.xy[..., None, axis] - sought.objects_xy[..., axis] for axis in (0, 1))
+def _log_density(values: Values, observations: Observations, sought: Sought) -> Array:
+    dx, dy = (observations.xy[..., None, axis] - sought.objects_xy[..., axis] for axis in (0, 1))
     on_objects, stray = heavy_tailed(dx, dy, values["sd_x"], values["sd_y"]), values["stray_share"]
     target, off = (
         ((1 - stray) * mix(weights, on_objects) + stray / sought.area)
-        * duration_density(looks.log_duration, values[f"{kind}_ms"], values[f"{kind}_log_sd"])
+        * duration_density(
+            observations.log_duration, values[f"{kind}_ms"], values[f"{kind}_log_sd"]
+        )
         for kind, weights in zip(_KINDS, (sought.target, sought.similar), strict=True)
     )
     return np.log(np.stack([target, off]))

@@ -59,17 +59,17 @@ _NEARBY_ODDS = 3.5
 _USUALLY_FOUND = 0.25
 
 
-def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
-    x, y = looks.xy[..., 0], looks.xy[..., 1]
-    from_x, from_y = looks.previous_xy[..., 0], looks.previous_xy[..., 1]
+def _log_density(values: Values, observations: Observations, sought: Sought) -> Array:
+    x, y = observations.xy[..., 0], observations.xy[..., 1]
+    from_x, from_y = observations.previous_xy[..., 0], observations.previous_xy[..., 1]
     keys_x, keys_y = sought.objects_xy[..., 0], sought.objects_xy[..., 1]
     key_x, key_y = mix(sought.target, keys_x), mix(sought.target, keys_y)
     sd_x, sd_y = values["sd_x"], values["sd_y"]
-    lasts = _durations(values, looks)
+    lasts = _durations(values, observations)
 
     # Looks fall a little short of their key, and scatter more at the edges and when glimpsed.
-    short = (1 - values.get("target_reach", 1.0)) * looks.has_previous
-    wide = 1 + looks.is_glimpse * (values.get("glimpse_sd", 1.0) - 1)
+    short = (1 - values.get("target_reach", 1.0)) * observations.has_previous
+    wide = 1 + observations.is_glimpse * (values.get("glimpse_sd", 1.0) - 1)
     wide = wide * values.get("edge_sd", 1.0) ** (_outness(key_x, key_y, sought) - _USUAL_OUTNESS)
     aim_x, aim_y = key_x + short * (from_x - key_x), key_y + short * (from_y - key_y)
     target = heavy_tailed(x - aim_x, y - aim_y, wide * sd_x, wide * sd_y) * lasts["target"]
@@ -83,19 +83,19 @@ def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
     similar = mix(sought.similar, on_keys) * lasts["off"]
 
     near = heavy_tailed(x - from_x, y - from_y, values["near_sd_x"], values["near_sd_y"])
-    near_share = values["near_share"] * looks.has_previous
+    near_share = values["near_share"] * observations.has_previous
     aimless = (near_share * near + (1 - near_share) / sought.area) * lasts["off"]
 
     saccade = x - from_x, y - from_y, key_x - from_x, key_y - from_y
     way = _on_the_way(values, "way", *saccade)
-    way_share = values["way_share"] * looks.has_previous
+    way_share = values["way_share"] * observations.has_previous
     dissimilar = way_share * way * lasts["way"] + (1 - way_share) * aimless
 
     # A trace that begins after its first letter often begins between that key and the next.
-    if "flight_share" in values and looks.missed.any():
+    if "flight_share" in values and observations.missed.any():
         flight, share = (
             _on_the_way(values, "flight", *saccade),
-            values["flight_share"] * looks.missed,
+            values["flight_share"] * observations.missed,
         )
         dissimilar = share * flight * lasts["off"] + (1 - share) * dissimilar
 
@@ -105,7 +105,9 @@ def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
 
     # A key near the last look is found sooner than a far one.
     distance = ((from_x - key_x) ** 2 + (from_y - key_y) ** 2) / _SPOTTING_RANGE**2
-    odds = 1 + values["spotting"] * looks.has_previous * (_NEARBY_ODDS * np.exp(-distance) - 1)
+    odds = 1 + values["spotting"] * observations.has_previous * (
+        _NEARBY_ODDS * np.exp(-distance) - 1
+    )
     total = _USUALLY_FOUND * odds + 1 - _USUALLY_FOUND
     target, similar, dissimilar = target * odds / total, similar / total, dissimilar / total
 
@@ -113,16 +115,18 @@ def _log_density(values: Values, looks: Observations, sought: Sought) -> Array:
     return np.log(np.stack(rows) + 1e-300)
 
 
-def _durations(values: Values, looks: Observations) -> dict[str, Array]:
+def _durations(values: Values, observations: Observations) -> dict[str, Array]:
     def density(kind: str) -> Array:
-        lasts = duration_density(looks.log_duration, values[f"{kind}_ms"], values[f"{kind}_log_sd"])
+        lasts = duration_density(
+            observations.log_duration, values[f"{kind}_ms"], values[f"{kind}_log_sd"]
+        )
         share = values.get(f"{kind}_glimpse")
-        return np.where(looks.is_glimpse, share, (1 - share) * lasts) if share else lasts
+        return np.where(observations.is_glimpse, share, (1 - share) * lasts) if share else lasts
 
     lasts = {kind: density(kind) for kind in _KINDS}
     if "first_ms" in values:
         for kind, first in zip(("target", "off"), _FIRST_KINDS, strict=True):
-            lasts[kind] = np.where(looks.has_previous, lasts[kind], density(first))
+            lasts[kind] = np.where(observations.has_previous, lasts[kind], density(first))
     return lasts
 
 
