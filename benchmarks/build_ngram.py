@@ -46,7 +46,9 @@ CLOSEST_SHARE = 0.25
 
 def find_names(written: Iterable[str], dictionary: set[str]) -> set[str]:
     """Words that mostly have a capital inside a sentence, or that nobody vouches for without."""
-    inside = Counter(w for text in written for words in spelled_sentences(text) for w in words[1:])
+    inside = Counter(
+        w for text in written for words in spelled_sentences(text, "en") for w in words[1:]
+    )
     names = set()
     for word in {word.removesuffix("'s") for word in LEXICON.words}:
         small, capital = inside[word], inside[word.capitalize()]

@@ -17,7 +17,7 @@ def lines(data: Path, name: str) -> list[str]:
 
 
 def sentences(text: str) -> list[list[str]]:
-    return [words for words in sentences_of(text) if words]
+    return [words for words in sentences_of(text, "en") if words]
 
 
 def unseen(data: Path, name: str) -> list[str]:

@@ -18,21 +18,21 @@ _CONTEXT_CHARACTERS = 1000
 _TOKEN = regex.compile(rf"{WORD.pattern}|\d+")
 
 
-def sentences_of(text: str, language: str = "en") -> list[list[str]]:
+def sentences_of(text: str, language: str) -> list[list[str]]:
     """The last is the one under way, and is empty after a full stop."""
     return spelled_sentences(normalise(f"_{script_for(language).lower(text)}_"), language)
 
 
-def spelled_sentences(text: str, language: str = "en") -> list[list[str]]:
+def spelled_sentences(text: str, language: str) -> list[list[str]]:
     """As `sentences_of`, with the capitals kept."""
     return [_TOKEN.findall(part) for part in _sentence_end(language).split(text)]
 
 
-def last_sentences(text: str, language: str = "en") -> list[list[str]]:
+def last_sentences(text: str, language: str) -> list[list[str]]:
     return sentences_of(text[-_CONTEXT_CHARACTERS:], language)
 
 
-def sentence_so_far(text: str, language: str = "en") -> list[str]:
+def sentence_so_far(text: str, language: str) -> list[str]:
     return last_sentences(text, language)[-1]
 
 

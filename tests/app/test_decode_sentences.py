@@ -3,8 +3,9 @@ import json
 import pytest
 from traces import QWERTY
 
-from yarbus import Box, load_trials
+from yarbus import Box, Lexicon, SentenceDecoder, load_trials, make_keyboard
 from yarbus.drivers.files.trial_folder import space_bar
+from yarbus.models.language.prior import NgramPrior
 
 BAR = Box(500, 60, 500, 80)
 """Above the keys, where only the layout can tell of it."""
@@ -33,3 +34,23 @@ def test_glances_at_the_layouts_bar_part_the_words(tmp_path, yarbus):
     folder = trial_folder(tmp_path, "space")
     result = yarbus("decode", folder, "--sentences", "--lexicon", folder / "words.txt")
     assert json.loads(result.stdout) == {"participant": "p", "trial": "1", "text": "go in to it"}
+
+
+@pytest.mark.parametrize(
+    ("language", "context", "before"),
+    [("tr", "Işık", ("ışık",)), ("el", "Τι; Ναι", ("ναι",)), ("de", "Tee usw.", ("tee", "usw"))],
+)
+def test_a_sentences_context_is_read_by_the_rules_of_its_language(language, context, before):
+    lexicon, histories = Lexicon(["we", "go"], [1, 1], language), []
+
+    class Watched(NgramPrior):
+        def log_probabilities(self, history, indices):
+            histories.append(tuple(history))
+            return super().log_probabilities(history, indices)
+
+    keyboard = make_keyboard("qwerty", (960, 540, 1400, 420))
+    decoder = SentenceDecoder(lexicon, keyboard, 40, prior=Watched(lexicon))
+    decoder.start(context)
+    for at, letter in enumerate("wego"):
+        decoder.update((400 * at, 400 * at + 300, *keyboard.keys[letter][:2]))
+    assert (*before, "we") in histories

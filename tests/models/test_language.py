@@ -101,7 +101,10 @@ def test_a_unit_is_expected_after_a_number():
 
 
 def test_sentences_end_as_their_language_has_it():
-    assert sentences_of("At 3 p.m. today. Dr. X") == [["at", "3", "p", "m", "today"], ["dr", "x"]]
+    assert sentences_of("At 3 p.m. today. Dr. X", "en") == [
+        ["at", "3", "p", "m", "today"],
+        ["dr", "x"],
+    ]
     assert sentences_of("Τι; Ναι", "el") == [["τι"], ["ναι"]]
     assert sentences_of("Işık İyi", "tr") == [["ışık", "iyi"]]
     assert sentences_of("شكرًا لك؟ نعم", "ar") == [["شكرًا", "لك"], ["نعم"]]

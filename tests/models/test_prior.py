@@ -35,7 +35,7 @@ def chance(vocabulary, word, *context):
 
 def test_sentences_end_at_marks_but_not_at_titles_or_decimals():
     text = "Hi! Dr. Wu’s fee is 2.5, OK?\nMr. and Mrs. Oh said so. "
-    assert [" ".join(words) for words in sentences_of(text)] == [
+    assert [" ".join(words) for words in sentences_of(text, "en")] == [
         *("hi", "dr wu's fee is 2 5 ok", "", "mr and mrs oh said so", ""),
     ]
 
