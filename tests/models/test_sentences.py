@@ -48,10 +48,10 @@ def traced(letters, its=None, **how):
 def every_reading(its, fixations, model):
     """Each way to share the looks among words, gaps and spaces, with each word decoded alone."""
     lexicon, power, spacing = its.lexicon, model.sharpness, its.adaptation.spacing
-    seen, between = its._gaze.on_keyboard, []
+    seen, between = its._spotter.on_keyboard, []
     for previous, fixation in zip([None, *fixations], fixations, strict=False):
-        look = seen.look_after(previous, fixation)
-        between.append(its._gaze._between(look, seen.log_emissions(look, its._gaze._sought)))
+        look = seen.observe_after(previous, fixation)
+        between.append(its._spotter._between(look, seen.log_emissions(look, its._gaze._sought)))
 
     @functools.cache
     def alone(start, stop):
@@ -219,8 +219,8 @@ def test_it_learns_an_offset_and_the_use_of_the_space_bar():
 
 
 def test_a_long_passage_keeps_a_bounded_search(monkeypatch):
-    monkeypatch.setattr(sentence_search, "KEPT_LOOKS", 40)
-    monkeypatch.setattr(sentence_search, "MOST_OPEN_LOOKS", 28)
+    monkeypatch.setattr(sentence_search, "KEPT_FIXATIONS", 40)
+    monkeypatch.setattr(sentence_search, "MOST_OPEN_FIXATIONS", 28)
     its = traced("pleasecallmyfamily")
     traced(looks("^") * 60, its)
     assert len(its._search.nodes) <= 29
