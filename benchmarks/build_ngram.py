@@ -123,7 +123,9 @@ def fit_weights(ngrams: Ngrams, sentences: list[list[int]]) -> np.ndarray:
     for word, *history in grams_of(sentences, LONGEST_HISTORY):
         found = [table.after(history[::-1]) for table in ngrams.tables]
         single = ngrams.singles[word] + 1e-7
-        chances.append([b * single + sum(p[w == word].sum() for w, p in its) for b, its in found])
+        chances.append(
+            [b * single + sum(p[w == word].sum() for w, p in parts) for b, parts in found]
+        )
         depths.append([len(parts) for _, parts in found])
     chances, depths, shape = np.array(chances), np.array(depths), ngrams.weights.shape
 
@@ -148,7 +150,7 @@ def build(data: Path, dictionary: set[str]) -> dict[str, np.ndarray]:
 
     def numbered(text: str) -> list[list[int]]:
         tokens = ([START, *map(token, sentence)] for sentence in texts.sentences(text))
-        return [[words.setdefault(word, len(words)) for word in its] for its in tokens]
+        return [[words.setdefault(word, len(words)) for word in sentence] for sentence in tokens]
 
     aac = numbered("\n".join(messages))
     spoken = [[numbered(text) for _, text in chat] for chat in chats]
@@ -174,7 +176,9 @@ def build(data: Path, dictionary: set[str]) -> dict[str, np.ndarray]:
     }
     for name, levels in tables.items():
         for length, level in enumerate(levels):
-            arrays |= {f"{name}.{length}.{field}": its for field, its in level._asdict().items()}
+            arrays |= {
+                f"{name}.{length}.{field}": array for field, array in level._asdict().items()
+            }
     ngrams = Ngrams(arrays)
     tuning = texts.sentences("\n".join(texts.unseen(data, "aac_dev")))
     arrays["weights"] = fit_weights(ngrams, [ngrams.numbers([START, *s]) for s in tuning])

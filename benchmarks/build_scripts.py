@@ -23,21 +23,31 @@ NAMES = {"sh": "Bosanski, hrvatski, srpski"}
 
 
 def main_letters(tree: ElementTree.ElementTree) -> str:
-    found = (its for its in tree.iterfind("characters/exemplarCharacters") if not its.attrib)
-    listed = re.sub(r"\\u(\w{4})", lambda its: chr(int(its[1], 16)), next(found).text or "")
+    found = (
+        element for element in tree.iterfind("characters/exemplarCharacters") if not element.attrib
+    )
+    listed = re.sub(r"\\u(\w{4})", lambda match: chr(int(match[1], 16)), next(found).text or "")
     listed = re.sub(r"\{.*?\}", "", listed)  # such as Czech ch, which has no key of its own
     spanned = re.sub(
-        r"(\w)-(\w)", lambda its: "".join(map(chr, range(ord(its[1]), ord(its[2]) + 1))), listed
+        r"(\w)-(\w)",
+        lambda match: "".join(map(chr, range(ord(match[1]), ord(match[2]) + 1))),
+        listed,
     )
-    kept = (its for its in spanned if unicodedata.category(its) in ("Ll", "Lo", "Mn"))
+    kept = (
+        character for character in spanned if unicodedata.category(character) in ("Ll", "Lo", "Mn")
+    )
     # A script's own vowel marks come last, so that its letters are found first.
-    return "".join(sorted(dict.fromkeys(kept), key=lambda its: not its.isalpha()))
+    return "".join(sorted(dict.fromkeys(kept), key=lambda character: not character.isalpha()))
 
 
 def describe(language: str, cldr: Path) -> dict[str, object]:
     code = LOCALES.get(language, language)
     tree, locale = ElementTree.parse(cldr / "common" / "main" / f"{code}.xml"), Locale.parse(code)
-    marks = {its.tag: its.text for its in tree.iterfind("delimiters/*") if "alt" not in its.attrib}
+    marks = {
+        element.tag: element.text
+        for element in tree.iterfind("delimiters/*")
+        if "alt" not in element.attrib
+    }
     quotes = [
         (marks.get(f"{kind}Start") or usual[0]) + (marks.get(f"{kind}End") or usual[1])
         for kind, usual in (("quotation", "“”"), ("alternateQuotation", "‘’"))

@@ -125,7 +125,7 @@ def cased_counts(language: str) -> dict[str, dict[str, float]]:
 def usual_case(word: str, counts: dict[str, float], most_lower: float) -> str:
     if counts.get(word, 0) >= most_lower * sum(counts.values()):
         return word
-    return max((its for its in counts if its != word), key=counts.__getitem__)
+    return max((spelling for spelling in counts if spelling != word), key=counts.__getitem__)
 
 
 def english_lines(words: dict[str, float], share: Path) -> Lines:
@@ -141,7 +141,7 @@ def english_lines(words: dict[str, float], share: Path) -> Lines:
         elif word in english.CARE or forms == {word}:
             written[word] = word
         elif forms and word not in forms:
-            written[word] = max(sorted(forms), key=lambda its: counts[word].get(its, 0))
+            written[word] = max(sorted(forms), key=lambda spelling: counts[word].get(spelling, 0))
         else:
             written[word] = usual_case(word, counts[word], 0.2 if forms else 0.3)
     return {word: (spelling, None) for word, spelling in written.items()}
@@ -154,7 +154,7 @@ def german_lines(words: dict[str, float]) -> Lines:
         for spelling, count in counts[token].items():
             forms[spelling.lower()][spelling] = count
         total = sum(counts[token].values())
-        shares = {word: sum(its.values()) / total for word, its in forms.items()}
+        shares = {word: sum(cased.values()) / total for word, cased in forms.items()}
         # The counts hold Swiss ss for ß, and the ß for ss that was written before 1996.
         kept = {
             word: part for word, part in shares.items() if part > (0.33 if "ß" in word else 0.4)
@@ -193,8 +193,8 @@ def elided_lines(words: dict[str, float], lines: Lines, script: Script, share: P
         is_word = head == "un'"  # wordfreq counts it with the article
         fits, misfits = ELISIONS[language].get(head, ("", ""))
         following = {
-            head + lines.get(word, (word,))[0]: min(its, MOST_WEIGHT)
-            for word, its in words.items()
+            head + lines.get(word, (word,))[0]: min(weight, MOST_WEIGHT)
+            for word, weight in words.items()
             if VOWEL.match(word)
             and "'" not in word
             and (len(word) > 1 or word in script.one_letter)
@@ -202,15 +202,19 @@ def elided_lines(words: dict[str, float], lines: Lines, script: Script, share: P
         }
         if language in DICTIONARIES:
             known = accepted(following, language, share)
-            following = {word: its for word, its in following.items() if word in known}
-        leaders = [its for its in COMMONEST[language].split() if its.startswith(head)]
+            following = {word: weight for word, weight in following.items() if word in known}
+        leaders = [phrase for phrase in COMMONEST[language].split() if phrase.startswith(head)]
         ranked = {word: rank**-1.0 for rank, word in enumerate(leaders, start=1)}
         shares: dict[str, float] = defaultdict(float)
         for weights, part in ((ranked, COMMONEST_SHARE), (following, 1 - COMMONEST_SHARE)):
             scale = part * frequency * (0.1 if is_word else 1) / (sum(weights.values()) or 1)
             for spelling, weight in weights.items():
                 shares[spelling] += weight * scale
-        joined |= {script.lower(w): (w, its) for w, its in shares.items() if its >= LEAST_FREQUENCY}
+        joined |= {
+            script.lower(w): (w, weight)
+            for w, weight in shares.items()
+            if weight >= LEAST_FREQUENCY
+        }
         if not is_word:
             joined[head[:-1]] = head, max(frequency * ALONE_SHARE, 1e-5)
     return joined
@@ -219,7 +223,7 @@ def elided_lines(words: dict[str, float], lines: Lines, script: Script, share: P
 def build(language: str, share: Path) -> str:
     script = script_for(language)
     own = re.compile(rf"[{script.letters}é'·]+")
-    listed = (its for its in wordlist.tokens(language) if own.fullmatch(its[0]))
+    listed = (token for token in wordlist.tokens(language) if own.fullmatch(token[0]))
     words = dict(itertools.islice(listed, int(1.1 * script.size)))
     if language == "en":
         lines, credit = english_lines(words, share), "SCOWL and spacy-lookups-data (MIT)"

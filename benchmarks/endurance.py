@@ -134,21 +134,21 @@ def window() -> None:
 
     from yarbus.app.gui.application import application
 
-    its = open_window(rate_hz=240)
-    before = sum(recorded(path) for path in its.profile.recordings())
-    report = QTimer(its, interval=120_000)
+    shown = open_window(rate_hz=240)
+    before = sum(recorded(path) for path in shown.profile.recordings())
+    report = QTimer(shown, interval=120_000)
     report.timeout.connect(
         lambda: print(
             f"{resident_mb():.0f} MB, {time.process_time():.0f} s of processor", flush=True
         )
     )
     report.start()
-    QTimer.singleShot(20 * 60_000 + 500, its.close)
+    QTimer.singleShot(20 * 60_000 + 500, shown.close)
     application().exec()
-    kept = sum(recorded(path) for path in its.profile.recordings()) - before
+    kept = sum(recorded(path) for path in shown.profile.recordings()) - before
     print(
-        f"{its.tracker.sent:,} samples sent, {kept:,} recorded, "
-        f"{its.live.runner.session.state.shuffle} words"
+        f"{shown.tracker.sent:,} samples sent, {kept:,} recorded, "
+        f"{shown.live.runner.session.state.shuffle} words"
     )
 
 

@@ -24,12 +24,16 @@ def write(text: str, language: str, seed: int) -> Counter[str]:
     session, traces, t_ms = Session(setup), {}, 0.0
     for sample in simulated_gaze(text, setup, session.scene):
         t_ms = sample.t_ms
-        traces |= {its.number: its for its in session.handle(sample) if isinstance(its, Word)}
+        traces |= {
+            effect.number: effect for effect in session.handle(sample) if isinstance(effect, Word)
+        }
     document = session.state.writer.document
-    words = [its for its in document.spans if WORD.match(document.text, its.start)]
-    traced = [traces[its.word] for its in words if its.word in traces]
+    words = [span for span in document.spans if WORD.match(document.text, span.start)]
+    traced = [traces[span.word] for span in words if span.word in traces]
     lower = session.state.script.lower
-    written = {its.word: lower(document.text[its.start : its.stop]).rstrip("'") for its in words}
+    written = {
+        span.word: lower(document.text[span.start : span.stop]).rstrip("'") for span in words
+    }
     if document.text != text:
         print(f"{language}: {document.text!r} for {text!r}", file=sys.stderr)
     return Counter(
@@ -37,7 +41,7 @@ def write(text: str, language: str, seed: int) -> Counter[str]:
         exact=int(document.text == text),
         words=len(words),
         traced=len(traced),
-        first=sum(its.top[0][0] == written[its.number] for its in traced),
+        first=sum(trace.top[0][0] == written[trace.number] for trace in traced),
         ms=round(t_ms),
     )
 

@@ -93,7 +93,9 @@ def main(data: Path) -> None:
         paths = sorted((data / name).glob(pattern))
         tables = [np.genfromtxt(path, delimiter=",", skip_header=1) for path in paths]
         cells[name] = [resampled(tables, scale, *cell) for cell in CELLS]
-        ours[name] = np.array([[score(traces, its) for its in GRID] for traces in cells[name]])
+        ours[name] = np.array(
+            [[score(traces, settings) for settings in GRID] for traces in cells[name]]
+        )
     for name, other in itertools.permutations(SETS):
         chosen = ours[other][..., 0].mean(0).argmax()
         peer = np.array([peer_scores(t, c[0]) for t, c in zip(cells[name], CELLS, strict=True)])
@@ -105,7 +107,7 @@ def main(data: Path) -> None:
             starts = [np.diff(1 * t.coders, axis=0, prepend=0) == 1 for t in cells[name][at]]
             counts = np.concatenate(starts).sum(0)
             kappas = shipped, ours[name][at, chosen, 0], peer[at, single], peer[at].max()
-            figures = *cell, *(f"{its:.3f}" for its in kappas), int(count)
+            figures = *cell, *(f"{value:.3f}" for value in kappas), int(count)
             print(*figures, f"{counts.min()}–{counts.max()}", sep=" | ")
 
 

@@ -63,8 +63,10 @@ def fit(name: str, trials: list[tuple]) -> object:
     # ones. So each look is taken on its own, with the share on target that infers best.
     def independent(share: float) -> object:
         row = (share, round(1 - share, 2))
-        its = replace(model.parameters["any"], topology=Topology(Moves(row, (row, row), (0, 0))))
-        return replace(model, parameters={"any": its})
+        parameters = replace(
+            model.parameters["any"], topology=Topology(Moves(row, (row, row), (0, 0)))
+        )
+        return replace(model, parameters={"any": parameters})
 
     def accuracy(model: object) -> float:
         return np.mean(

@@ -53,7 +53,7 @@ class SimulatedSession:
         self._start_ms = self.eye.t_ms
 
     def run(self, gaze: Iterable[Sample], limit_s: float = math.inf) -> None:
-        dx, dy = (self._px * its for its in self._offset)
+        dx, dy = (self._px * deg for deg in self._offset)
         until_ms = self.eye.t_ms + 1000 * limit_s
         for sample in gaze:
             self.runner.handle(sample._replace(x=sample.x + dx, y=sample.y + dy))
@@ -70,19 +70,21 @@ class SimulatedSession:
 
 
 def say_no(seed: int, page: str) -> float:
-    its = SimulatedSession(seed, page=page)
+    session = SimulatedSession(seed, page=page)
     for _ in range(3):
-        if its.spoke_ms == math.inf:
-            its.run(its.chooser.choose(Action(Verb.REPLY, "No")))
-    return its.seconds(its.spoke_ms)
+        if session.spoke_ms == math.inf:
+            session.run(session.chooser.choose(Action(Verb.REPLY, "No")))
+    return session.seconds(session.spoke_ms)
 
 
 def fix(seed: int) -> float:
     old, new = FIXES[seed % len(FIXES)]
-    its = SimulatedSession(seed, draft=Draft(TEXT.format(old)))
-    its.run(its.typist.replace(old, new))
+    session = SimulatedSession(seed, draft=Draft(TEXT.format(old)))
+    session.run(session.typist.replace(old, new))
     return (
-        its.seconds(its.eye.t_ms) if its.state.writer.draft.text == TEXT.format(new) else math.inf
+        session.seconds(session.eye.t_ms)
+        if session.state.writer.draft.text == TEXT.format(new)
+        else math.inf
     )
 
 
@@ -94,30 +96,30 @@ def twelve_words(seed: int, offset_deg: tuple[float, float], layout: str) -> tup
         .replace(" i ", " I ")
         .split()[:12]
     )
-    its, written = SimulatedSession(seed, LAPTOP, offset_deg, layout), 0
+    session, written = SimulatedSession(seed, LAPTOP, offset_deg, layout), 0
     for word in words:
-        goal = f"{its.state.writer.draft.text} {word}".strip()
+        goal = f"{session.state.writer.draft.text} {word}".strip()
         goal = goal[:1].upper() + goal[1:]
-        its.run(its.typist.type(goal), limit_s=20)
-        written += its.state.writer.draft.text == goal
-    return written, its.seconds(its.eye.t_ms)
+        session.run(session.typist.type(goal), limit_s=20)
+        written += session.state.writer.draft.text == goal
+    return written, session.seconds(session.eye.t_ms)
 
 
 def call(seed: int, offset_deg: float, page: str) -> bool:
     """In at most three tries, with nothing learned of the aim."""
     angle = seed * math.pi / 4
-    its = SimulatedSession(
+    session = SimulatedSession(
         seed, LAPTOP, (offset_deg * math.cos(angle), offset_deg * math.sin(angle)), page=page
     )
     for _ in range(3):
-        if not its.state.calling:
-            its.run(its.chooser.choose(Action(Verb.CALL)))
-    return its.state.calling
+        if not session.state.calling:
+            session.run(session.chooser.choose(Action(Verb.CALL)))
+    return session.state.calling
 
 
 def summary(seconds: list[float]) -> str:
     failed = seconds.count(math.inf)
-    worst = max(its for its in seconds if its < math.inf)
+    worst = max(time_s for time_s in seconds if time_s < math.inf)
     return f"median {statistics.median(seconds):.2f} s, worst {worst:.2f} s, {failed} failed"
 
 

@@ -74,13 +74,13 @@ def next_word() -> None:
     if importlib.util.find_spec("chitchat_dataset"):
         turns = (text for chat in texts.training_chats() for _, text in chat)
         chatted = {tuple(words) for text in turns for words in texts.sentences(text)}
-        fresh = [its for its in lines if not chatted & set(map(tuple, texts.sentences(its)))]
+        fresh = [line for line in lines if not chatted & set(map(tuple, texts.sentences(line)))]
         sets["  nor in ChitChat"] = fresh
-    for name, its in sets.items():
-        at = places(its)
+    for name, chosen in sets.items():
+        at = places(chosen)
         right = [among_five(MODEL.vocabulary, advised(text), word) for text, word in at]
         logs = [np.log(prior(text)[LEXICON.index[w]]) for text, w in at if w in LEXICON.index]
-        print(f"{name}: {len(its)} sentences, {len(at)} words")
+        print(f"{name}: {len(chosen)} sentences, {len(at)} words")
         print(f"  among five {percent(right)}, perplexity {np.exp(-np.mean(logs)):.0f}")
 
 
@@ -104,7 +104,7 @@ def guess(likelihoods: np.ndarray, text: str | None, word: str) -> tuple[bool, f
 
 def report(label: str, trials: list[tuple[str, list[tuple[bool, float]]]]) -> None:
     """Each trial has its person, and a guess for each of its word's places in the sentences."""
-    right, sure = np.array([its for _, guesses in trials for its in guesses]).T
+    right, sure = np.array([outcome for _, guesses in trials for outcome in guesses]).T
     people = np.array([person for person, guesses in trials for _ in guesses])
     once = np.array([1 / len(guesses) for _, guesses in trials for _ in guesses])
     for name, weights in (("by occurrence", np.ones(len(right))), ("by trace", once)):
@@ -126,8 +126,8 @@ def compare(
     chance = random.Random(0)
 
     def wrong(word: str) -> str:
-        text, its = chance.choice(pool)
-        return wrong(word) if its == word else text
+        text, followed_by = chance.choice(pool)
+        return wrong(word) if followed_by == word else text
 
     for label, choose in {
         "no context": lambda text, word: None,
@@ -158,16 +158,16 @@ def context() -> None:
     for person in sorted({trace.trial.participant for trace in main}):
         model = fitted_without(person, everyone)
         own = evidence([trace for trace in main if trace.trial.participant == person], model)
-        cases += [(t, its, before[t.trial.word]) for t, its in own if before[t.trial.word]]
+        cases += [(t, scores, before[t.trial.word]) for t, scores in own if before[t.trial.word]]
     compare("gazekeyboard in AAC test sentences", cases, pool)
 
     cases, reached = [], defaultdict(int)
     for trace, likelihoods in evidence(real_traces(DATA / "eyeswipe2"), yarbus.load_model()):
         details, word = trace.trial.details, trace.trial.word
         sentence = details["block"], details["sentence_id"]
-        own = [text for text, its in places([details["sentence"]]) if its == word]
+        own = [text for text, written in places([details["sentence"]]) if written == word]
         if details["label_ok"] == "1" and own:
-            text = next((its for its in own if len(its) >= reached[sentence]), own[-1])
+            text = next((earlier for earlier in own if len(earlier) >= reached[sentence]), own[-1])
             reached[sentence] = len(text) + 1
             cases.append((trace, likelihoods, [text]))
     compare("eyeswipe2 in its own sentences", cases, pool)
@@ -192,7 +192,7 @@ def rare() -> None:
             plain.append(guess(likelihoods, None, word))
             primed.append(guess(likelihoods, chance.choice(pool)[0], word)[0])
         clear = [
-            its for its, (right, sure) in zip(primed, plain, strict=True) if right and sure > 0.9
+            hit for hit, (right, sure) in zip(primed, plain, strict=True) if right and sure > 0.9
         ]
         print(
             f"Simulated, ranks {first:,} to {last:,}: no context {percent([r for r, _ in plain])}"

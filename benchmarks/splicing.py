@@ -86,7 +86,7 @@ def _join(samples: list[Sample], more: list[Sample]) -> None:
             x, y = a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)
             samples.append(Sample(a.t_ms + at * STEP_MS, x, y))
         start_ms = a.t_ms + count * STEP_MS
-    samples += [its._replace(t_ms=its.t_ms - more[0].t_ms + start_ms) for its in more]
+    samples += [sample._replace(t_ms=sample.t_ms - more[0].t_ms + start_ms) for sample in more]
 
 
 def word_errors(meant: Sequence[str], read: Sequence[str]) -> int:

@@ -78,7 +78,7 @@ def swiped() -> None:
     """EyeSwipe2's words, in the order of their own sentences. Nothing was fitted on them."""
     trials = [trial for trial in load(DATA / "eyeswipe2") if trial.details["label_ok"] == "1"]
     groups = itertools.groupby(trials, lambda trial: trial.details["sentence"])
-    whole = [splicing.splice(list(its), "", random.Random(0)) for _, its in groups]
+    whole = [splicing.splice(list(group), "", random.Random(0)) for _, group in groups]
     traces = traces_of(whole, ADAPTIVE)
     report("eyeswipe2", decode_sentences(traces, LEXICON, load_model(), NGRAMS))
 
@@ -90,7 +90,7 @@ def idle_looks(keys: Box) -> Iterator[list]:
         rows = table[np.searchsorted(table[:, 0], np.arange(0, table[-1, 0], splicing.STEP_MS))]
         for mirror in itertools.product((1, -1), repeat=2):
             xy = (rows[:, 1:3] / (1024, 768) - 0.5) * mirror * keys[2:] + keys[:2]
-            samples = [Sample(t, *its) for t, its in zip(rows[:, 0], xy.tolist(), strict=True)]
+            samples = [Sample(t, *point) for t, point in zip(rows[:, 0], xy.tolist(), strict=True)]
             yield list(detect_fixations(samples, PX_PER_DEG))
 
 
@@ -104,14 +104,14 @@ def idle() -> None:
             if count in (5, 10):
                 caught[f"{count} fixations"].append(decoder.best().aimless > 0.5)
         caught["the whole viewing"].append(decoder.best().aimless > 0.5)
-    for label, its in caught.items():
-        print(f"idle gaze, after {label}: said aimless {sum(its)} of {len(its)}")
+    for label, verdicts in caught.items():
+        print(f"idle gaze, after {label}: said aimless {sum(verdicts)} of {len(verdicts)}")
 
 
 def passage() -> None:
     """Processor time for `update` and `best`, and the memory held, a quarter at a time."""
     for person in PEOPLE:
-        own = {its.word: its for its in trials_of(person) if its.keyboard.name == "qwerty"}
+        own = {trial.word: trial for trial in trials_of(person) if trial.keyboard.name == "qwerty"}
         words = [word for text in splicing.written() * 2 for word in text if word in own]
         trial = splicing.splice([own[word] for word in words[:PASSAGE_WORDS]], "", random.Random(0))
         fixations = list(detect_fixations(trial.samples, PX_PER_DEG))
@@ -124,7 +124,7 @@ def passage() -> None:
             decoder.best()
             costs_ms.append(1000 * (time.process_time() - start_s))
         wrong = splicing.word_errors(trial.word.split(), decoder.best().text.split())
-        late = [f"{np.percentile(np.array(costs_ms)[its], 95):.1f}" for its in quarters]
+        late = [f"{np.percentile(np.array(costs_ms)[quarter], 95):.1f}" for quarter in quarters]
         median_ms, late_ms = np.percentile(costs_ms, (50, 95))
         print(
             f"{person}, {len(fixations)} fixations, {wrong} words wrong: "
@@ -133,8 +133,8 @@ def passage() -> None:
         )
     tracemalloc.start()
     decoder.start()
-    for its in quarters:
-        for at in its:
+    for quarter in quarters:
+        for at in quarter:
             decoder.update(fixations[at], trial.samples)
         gc.collect()
         held_mb.append(f"{tracemalloc.get_traced_memory()[0] / 1e6:.1f}")

@@ -84,10 +84,10 @@ def by_name(values: Any) -> dict[Any, Any] | None:
 
 
 def box(value: Any, what: str) -> Box:
-    its = Box(*_numbers(value, Box._fields, what))
-    if not all(map(math.isfinite, its)) or min(its[2:]) < 0:
+    checked = Box(*_numbers(value, Box._fields, what))
+    if not all(map(math.isfinite, checked)) or min(checked[2:]) < 0:
         raise YarbusError(f"{what} needs a finite place, and a size of 0 or more.")
-    return its
+    return checked
 
 
 def sample(row: Any) -> Sample | Tick:
@@ -103,25 +103,25 @@ def sample(row: Any) -> Sample | Tick:
 
 def fixation(row: Any) -> Fixation:
     is_ours = type(row) is Fixation and set(map(type, row)) == {float}
-    its = row if is_ours else Fixation(*_numbers(row, _FIXATION, "A fixation"))
-    if its.end_ms < its.start_ms and not isinstance(row, Fixation):
+    checked = row if is_ours else Fixation(*_numbers(row, _FIXATION, "A fixation"))
+    if checked.end_ms < checked.start_ms and not isinstance(row, Fixation):
         raise YarbusError(
-            f"A fixation ends at {its.end_ms:g} ms, before its start. Is that its duration?"
+            f"A fixation ends at {checked.end_ms:g} ms, before its start. Is that its duration?"
         )
-    return its
+    return checked
 
 
 def pending(row: Any) -> Fixation | None:
     """A fixation in progress, if there is one that can be used."""
-    its = None if row is None else fixation(row)
-    return its if its and its.usable else None
+    checked = None if row is None else fixation(row)
+    return checked if checked and checked.usable else None
 
 
 def sample_list(table: Any) -> Sequence[Sample]:
     """A list of our own is taken as it is, since a live decoder is given it again and again."""
     if isinstance(table, list | tuple) and all(row is sample(row) for row in table[:1]):
         return table
-    return [its for its in samples(table) if isinstance(its, Sample)]
+    return [item for item in samples(table) if isinstance(item, Sample)]
 
 
 def samples(table: Any) -> Iterator[Sample | Tick]:

@@ -81,10 +81,10 @@ class Keyboard:
             known = [math.dist(keys[a][:2], keys[b][:2]) for a, b in pairs if {a, b} <= keys.keys()]
             return statistics.median(known) if len(known) > len(keys) / 4 else math.inf
 
-        orders = [("qwerty", " ".join(its.rows)) for its in LAYOUTS.values() if its.rows]
+        orders = [("qwerty", " ".join(layout.rows)) for layout in LAYOUTS.values() if layout.rows]
         orders.append(("ordered", "".join(sorted(self.keys))))
         apart = [(kind, apart_px(itertools.pairwise(order))) for kind, order in orders]
-        kind, least_px = min(apart, key=lambda its: its[1])
+        kind, least_px = min(apart, key=lambda pair: pair[1])
         by_chance_px = apart_px(itertools.combinations(self.keys, 2))
         return kind if least_px < 0.6 * by_chance_px else "shuffled"
 

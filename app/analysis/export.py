@@ -46,7 +46,7 @@ def export_words(path: Path, recording: Recording) -> None:
     rows = (
         (number, item.start_ms, item.end_ms, written, kept, rank, *candidate)
         for number, (item, written, kept) in enumerate(_words(recording), start=1)
-        for rank, candidate in enumerate(sorted(item.top, key=lambda its: -its[1]), start=1)
+        for rank, candidate in enumerate(sorted(item.top, key=lambda pair: -pair[1]), start=1)
     )
     write_table(path, columns, rows)
 
@@ -115,9 +115,16 @@ def _events(recording: Recording, is_experiment: bool) -> list[tuple[Any, ...]]:
         return events
     trial = ""
     for item in recording.records():
-        if its := viewed(item):
+        if viewing := viewed(item):
             events.append(
-                (its.start_ms, its.end_ms, its.task, "trial", its.picture.file, its.trial)
+                (
+                    viewing.start_ms,
+                    viewing.end_ms,
+                    viewing.task,
+                    "trial",
+                    viewing.picture.file,
+                    viewing.trial,
+                )
             )
         elif isinstance(item, Note) and item.name in ("onset", "painted", "key"):
             trial = item.details.get("trial", trial)

@@ -87,11 +87,11 @@ def recorded_trials(recording: Recording) -> Iterator[Trial]:
                 shown = item
             case Word() if shown and item.details.get("practice") != "1":
                 count += 1
-                its = [s if shown.counts(s) else s._replace(valid=False) for s in samples]
+                counted = [s if shown.counts(s) else s._replace(valid=False) for s in samples]
                 ids = (_participant(recording), item.details.get("trial", str(count)))
                 details = {name: value for name, value in item.details.items() if name != "trial"}
                 word = corrections.get(item.number, item.word)
-                yield Trial(*ids, shown.keyboard, its, word, shown.px_per_deg, details)
+                yield Trial(*ids, shown.keyboard, counted, word, shown.px_per_deg, details)
 
 
 def recorded_searches(recording: Recording) -> Iterator[CountingTrial]:

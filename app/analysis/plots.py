@@ -49,7 +49,9 @@ def bar_plot(
     figure, width = new_figure(7.5, 4.2), 0.8 / len(models)
     axes = figure.subplots()
     for at, model in enumerate(models):
-        own = {groups.index(group): mean for (group, its), mean in means.items() if its == model}
+        own = {
+            groups.index(group): mean for (group, series), mean in means.items() if series == model
+        }
         places = [place - 0.4 + (at + 0.5) * width for place in own]
         values, errors = ([mean[part] for mean in own.values()] for part in (0, 1))
         colour = COLOURS[_MODELS.index(model)]

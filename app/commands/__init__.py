@@ -22,7 +22,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Start-up makes a million objects that all stay, and collecting among them only wastes time.
 gc.set_threshold(100_000)
 
-COMMANDS = tuple(its.name for its in pkgutil.iter_modules(__path__) if its.name[0] != "_")
+COMMANDS = tuple(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
 
 
 class _Commands(click.Group):

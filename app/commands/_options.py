@@ -162,10 +162,10 @@ def source_options(command: Command) -> Command:
     for name, option in reversed(options.items()):
         flag = "--" + name.replace("_", "-")
         help_ = " ".join(
-            f"{type_.name}: {its.help}"
+            f"{type_.name}: {option.help}"
             for type_ in types.values()
-            for its in type_.options
-            if its.name == name
+            for option in type_.options
+            if option.name == name
         )
         if isinstance(option.default, bool):
             click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=help_)(gather)

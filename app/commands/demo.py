@@ -54,7 +54,7 @@ def command(
 ) -> None:
     """Watch a simulated typist use the real keyboard."""
     text = tidy(text, language or "en")
-    first = next((its for its in text if its.isalpha()), "")
+    first = next((character for character in text if character.isalpha()), "")
     settings = Settings(
         layout or ("random" if entry == "words" else NATIVE),
         language or "en",

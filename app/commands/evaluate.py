@@ -131,7 +131,7 @@ def command(
     typed = load_trials(trials)
     if not (searches or typed):
         raise YarbusError(f"{trials} holds no finished trials.")
-    simulated = any(SourceChoice(its.header.source).is_simulated for its in recordings)
+    simulated = any(SourceChoice(recording.header.source).is_simulated for recording in recordings)
     origin = "simulated" if simulated else trials.name
     report = PaperReport(out, _describe(plan, origin, lexicon))
     click.echo(f"{'experiment':11}{'model':10}{'choices':>8}{'right %':>9}{'SEM':>6}{'trials':>8}")

@@ -133,7 +133,9 @@ def _examples(study: Study, wanted: tuple[str, ...], model: SceneModel) -> list[
 
 
 def _trials(file: Path, folder: Path, px_per_deg: float | None) -> None:
-    trials = (replace(its, px_per_deg=px_per_deg or its.px_per_deg) for its in iter_trials(file))
+    trials = (
+        replace(trial, px_per_deg=px_per_deg or trial.px_per_deg) for trial in iter_trials(file)
+    )
     if (first := next(trials, None)) is None:
         raise YarbusError(f"{file} holds no typed words.")
     export_trials(folder, itertools.chain([first], trials))

@@ -45,7 +45,9 @@ def command(
     named = {role: name for role in ROLES if (name := columns[role])}
     trials, numbers = list[Viewing](), Counter[str]()
     with new_folder(out) as folder:
-        for trial in (its for path in reports for its in read_fixation_report(path, screen, named)):
+        for trial in (
+            viewing for path in reports for viewing in read_fixation_report(path, screen, named)
+        ):
             numbers[person := trial.participant.casefold()] += 1
             moved = [f._replace(x=f.x - origin[0], y=f.y - origin[1]) for f in trial.fixations]
             trials.append(replace(trial, trial=str(numbers[person]), fixations=moved))

@@ -77,7 +77,9 @@ def _train_on_trials(
         # Kinds of keyboard that these trials lack keep the numbers that Yarbus comes with.
         fitted = {k: p for k, p in model.parameters.items() if p != start.parameters[k]}
         return replace(model, parameters=builtin_model(name).parameters | fitted), history
-    searches = [search for its in recordings_in(trials) for search in recorded_searches(its)]
+    searches = [
+        search for recording in recordings_in(trials) for search in recorded_searches(recording)
+    ]
     return _train_on_searches(start, searches, ivt)
 
 

@@ -75,7 +75,7 @@ class Design:
             trial
             for repetition in range(self.repetitions)
             for trial in sorted(
-                block, key=lambda its: 0 if in_order else self.draw(repetition, its)
+                block, key=lambda planned: 0 if in_order else self.draw(repetition, planned)
             )
         ]
         numbered = enumerate(practice + trials, start=1 - len(practice))

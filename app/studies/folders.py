@@ -45,20 +45,22 @@ def _recordings(path: Path) -> list[Recording]:
         return []
     files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path] * path.is_file()
     recordings = (Recording(file) for file in files if is_recording(file))
-    return [its for its in recordings if its.header.task == f"experiment-{PICTURES}"]
+    return [
+        recording for recording in recordings if recording.header.task == f"experiment-{PICTURES}"
+    ]
 
 
 def _recorded_study(recordings: list[Recording], px_per_deg: float | None, detect: Detect) -> Study:
     trials, areas, pictures, scales = [], {}, {}, []
     for recording in recordings:
-        for its, samples in recorded_viewings(recording):
-            scales.append(px_per_deg or recording.header.screen.px_per_deg / its.zoom)
-            person, name = recording.header.participant, Path(its.picture.file).stem
+        for viewing, samples in recorded_viewings(recording):
+            scales.append(px_per_deg or recording.header.screen.px_per_deg / viewing.zoom)
+            person, name = recording.header.participant, Path(viewing.picture.file).stem
             trials.append(
-                Viewing(person, str(its.trial), name, detect(samples, scales[-1]), its.task)
+                Viewing(person, str(viewing.trial), name, detect(samples, scales[-1]), viewing.task)
             )
-            areas |= {name: its.picture.areas} if its.picture.areas else {}
-            pictures |= {name: path} if (path := its.path(recording)).is_file() else {}
+            areas |= {name: viewing.picture.areas} if viewing.picture.areas else {}
+            pictures |= {name: path} if (path := viewing.path(recording)).is_file() else {}
     if not trials:
         raise YarbusError(f"{recordings[0].path} holds no finished trials.")
     tasks = dict.fromkeys(task for recording in recordings for task in recorded_tasks(recording))
@@ -81,8 +83,8 @@ def load_study(
     if px_per_deg is not None:
         px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
 
-    def detect(its: Sequence[Sample], scale: float | None) -> list[Fixation]:
-        return list(detect_fixations(its, scale or USUAL_PX_PER_DEG, ivt or ADAPTIVE))
+    def detect(gaze: Sequence[Sample], scale: float | None) -> list[Fixation]:
+        return list(detect_fixations(gaze, scale or USUAL_PX_PER_DEG, ivt or ADAPTIVE))
 
     frames = {"trials": source, "fixations": fixations, "samples": samples, "areas": areas}
     frames = {name: frame for name, frame in frames.items() if frame is not None}
@@ -94,7 +96,7 @@ def load_study(
         return _checked(read_study_folder(Path(source), px_per_deg, detect))
     if "trials" not in frames or not frames.keys() & {"fixations", "samples"}:
         raise YarbusError("A study needs a folder, or a frame of trials with fixations or samples.")
-    tables = {name: _table(name, its) for name, its in frames.items()}
+    tables = {name: _table(name, frame) for name, frame in frames.items()}
     return _checked(study_of(tables, px_per_deg, detect))
 
 
@@ -138,9 +140,11 @@ def infer_trials(
     on, trials = inferences(study, model), [trial.first(first) for trial in study.trials]
     if model.px_per_deg and study.px_per_deg not in (None, model.px_per_deg):
         _log.warning("The model keeps the %g px a degree of its training.", model.px_per_deg)
-    if not model.tasks and (bare := sum(its.stimulus not in study.areas for its in trials)):
+    if not model.tasks and (bare := sum(trial.stimulus not in study.areas for trial in trials)):
         _log.warning("%d trials have no areas, so all their tasks are equally likely.", bare)
-    for trial, its in zip(study.trials, corrected(trials, on) if adapt else trials, strict=True):
-        inference = on(its.stimulus)
-        chances = inference.course(its.fixations, [WHOLE])[0].tolist()
+    for trial, adjusted in zip(
+        study.trials, corrected(trials, on) if adapt else trials, strict=True
+    ):
+        inference = on(adjusted.stimulus)
+        chances = inference.course(adjusted.fixations, [WHOLE])[0].tolist()
         yield trial, dict(sorted(zip(inference.tasks, chances, strict=True), key=lambda p: -p[1]))

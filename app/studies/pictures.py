@@ -59,12 +59,12 @@ def viewed(item: object) -> Viewed | None:
     if not (isinstance(item, Note) and item.name == VIEWED):
         return None
     try:
-        its = msgspec.convert(item.details, Viewed)
+        viewing = msgspec.convert(item.details, Viewed)
     except msgspec.ValidationError as error:
         raise YarbusError(f"A recorded trial is damaged: {error}.") from None
-    if not (its.picture.width > 0 and its.box.width > 0):
-        raise YarbusError(f"The picture of recorded trial {its.trial} has no width.")
-    return its
+    if not (viewing.picture.width > 0 and viewing.box.width > 0):
+        raise YarbusError(f"The picture of recorded trial {viewing.trial} has no width.")
+    return viewing
 
 
 def recorded_viewings(recording: Recording) -> Iterator[tuple[Viewed, list[Sample]]]:
@@ -73,15 +73,22 @@ def recorded_viewings(recording: Recording) -> Iterator[tuple[Viewed, list[Sampl
     for item in recording.on_screen(None):
         if isinstance(item, Sample):
             samples.append(item)
-        elif its := viewed(item):
-            yield its, [its.on_picture(s) for s in samples if its.start_ms <= s.t_ms <= its.end_ms]
+        elif viewing := viewed(item):
+            yield (
+                viewing,
+                [
+                    viewing.on_picture(s)
+                    for s in samples
+                    if viewing.start_ms <= s.t_ms <= viewing.end_ms
+                ],
+            )
             samples = []
 
 
 def recorded_tasks(recording: Recording) -> list[str]:
     """All those of its design, whether or not they have areas, or were reached."""
-    notes = (its for its in recording.on_screen(None) if isinstance(its, Note))
-    design = next((its.details for its in notes if its.name == "design"), None)
+    notes = (item for item in recording.on_screen(None) if isinstance(item, Note))
+    design = next((note.details for note in notes if note.name == "design"), None)
     try:
         return list(msgspec.convert(design["plan"], Plan).prompts) if design else []
     except (KeyError, msgspec.ValidationError) as error:
@@ -114,7 +121,7 @@ class PictureTrial:
             then = "" if self.limit_ms else ", and again when you are done"
             return Slide(phase, self._prompt, f"Press Space to begin{then}.")
         view = self._view
-        areas = tuple((its.box, its.serves(self.step.sought)) for its in view.areas_on_screen())
+        areas = tuple((area.box, area.serves(self.step.sought)) for area in view.areas_on_screen())
         return Slide(phase, picture=(view.picture.file, view.box), areas=areas)
 
     def update(self, fixation: Fixation) -> None:

@@ -162,7 +162,7 @@ class ExperimentRun:
 
     def _publish(self, t_ms: float, final: bool) -> None:
         for watcher in self.watchers:
-            tasks = sorted(self.trial.posterior(), key=lambda its: -its[1])
+            tasks = sorted(self.trial.posterior(), key=lambda pair: -pair[1])
             ids = {"participant": self.design.participant, "trial": str(self.trial.step.number)}
             now = {"t_ms": t_ms, "fixations": self._looks, "final": final, "tasks": tasks}
             watcher(json.dumps(ids | now))

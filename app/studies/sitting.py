@@ -68,8 +68,8 @@ def _finished_trials(path: Path, design: Design) -> int:
     for item in Recording(path) if path.stat().st_size else ():
         if isinstance(item, Word | Searched) and item.details.get("trial", "").isdecimal():
             done = int(item.details["trial"])
-        elif its := viewed(item):
-            done = its.trial
+        elif viewing := viewed(item):
+            done = viewing.trial
         elif isinstance(item, Note) and item.name == "design":
             now = msgspec.json.decode(msgspec.json.encode(design))
             if changed := [name for name in now if item.details.get(name) != now[name]]:

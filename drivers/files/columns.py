@@ -134,7 +134,7 @@ class Columns:
         if len(kept) < len(blank):
             table.line_numbers = [table.line_numbers[row] for row in kept]
             table.columns = {
-                name: [its[row] for row in kept] for name, its in table.columns.items()
+                name: [cells[row] for row in kept] for name, cells in table.columns.items()
             }
 
     def _clock(self, table: Table, name: str) -> Array:

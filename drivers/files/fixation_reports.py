@@ -94,7 +94,7 @@ def read_fixation_report(
         if kinds[row].lower() == report.keep[1] and look.usable and look.duration_ms > 0
     }
     # The row of a key or a click may tell of neither the eye nor the picture, and ends no trial.
-    rows = [row for row, its in enumerate(ids) if row in kept or kinds[row] or its[2]]
+    rows = [row for row, key in enumerate(ids) if row in kept or kinds[row] or key[2]]
     trials = []
     # A trial is a run of rows, so a picture that is shown again makes another.
     for (person, _, stimulus, task), run in itertools.groupby(rows, ids.__getitem__):
@@ -130,7 +130,7 @@ def _open(path: Path, named: Mapping[str, str]) -> tuple[Table, ReportFormat]:
     # Tobii has one heading for several units. The picture's own pixels serve best.
     names = list(heading.names)
     for name in {name for name in names if names.count(name) > 1}:
-        places = [at for at, its in enumerate(names) if its == name]
+        places = [at for at, heading_name in enumerate(names) if heading_name == name]
         units = [heading.units[at].replace(" ", "") for at in places]
         best = min(units, key=lambda unit: (not unit.endswith("px"), not unit.startswith("mcs")))
         for at in places:

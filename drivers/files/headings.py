@@ -164,7 +164,7 @@ def _judged_by(plan: ColumnMapping, at: int) -> ColumnMapping:
 
 
 def _place(request: Request, heading: Heading, name: str) -> int:
-    places = [at for at, its in enumerate(heading.names) if its == column_name(name)]
+    places = [at for at, other in enumerate(heading.names) if other == column_name(name)]
     if not places:
         listed = ", ".join(heading.names)[:300]
         raise YarbusError(f"{request.path} has no column {name}. It has {listed}.")

@@ -76,7 +76,9 @@ def study_of(
     if "fixations" in tables:
         gaze = _fixations(tables["fixations"])
     else:
-        gaze = {k: detect(its, px_per_deg) for k, its in _samples(tables["samples"]).items()}
+        gaze = {
+            k: detect(samples, px_per_deg) for k, samples in _samples(tables["samples"]).items()
+        }
     trials: dict[tuple[str, str], Viewing] = {}
     people, spellings, stimuli = dict[str, str](), dict[str, str](), dict[str, str]()
     tasks = table.columns.get("task") or [""] * len(table.line_numbers)
@@ -108,7 +110,7 @@ def study_of(
     shown = {stimulus_key(p.name): p for p in pictures if p.suffix.lower() in PICTURE_SUFFIXES}
     return Study(
         list(trials.values()),
-        {stimuli.get(key, key): its for key, its in areas.items()},
+        {stimuli.get(key, key): shown for key, shown in areas.items()},
         {stimuli[key]: path for key, path in shown.items() if key in stimuli},
         px_per_deg,
     )
@@ -122,15 +124,15 @@ def read_areas(table: Table) -> dict[str, list[Area]]:
         for name, value in zip(COLUMNS["areas"][2:], box, strict=True):
             if not (abs(value) < MAX_PX and (name in "xy" or value >= 0)):
                 raise table.error(row, name, "is not a place or size in pixels")
-        its = areas[stimulus_key(_plain(table.columns["stimulus"][row]))]
-        if len(its) == MAX_AREAS:
+        shown = areas[stimulus_key(_plain(table.columns["stimulus"][row]))]
+        if len(shown) == MAX_AREAS:
             raise table.error(row, "stimulus", f"has over {MAX_AREAS} areas")
         x, y, width, height = box
-        its.append(
+        shown.append(
             Area(_plain(table.columns["label"][row]), x, y, width, height, _plain(tasks[row]))
         )
-    for stimulus, its in areas.items():
-        if all(area.width and max(map(abs, area.box)) <= 1 for area in its):
+    for stimulus, shown in areas.items():
+        if all(area.width and max(map(abs, area.box)) <= 1 for area in shown):
             fault = f"The areas of {stimulus[:80]!r} in {table.path} look like fractions"
             raise YarbusError(f"{fault}. Give them in the picture's pixels.")
     return dict(areas)
@@ -151,7 +153,7 @@ def _samples(table: Table) -> dict[tuple[str, str], list[Sample]]:
     """Judged as a gaze file's are, but other units are refused: areas are in a picture's pixels."""
     gaze, steps, reaches, had_blanks = gaze_by_trial(table), [], [], False
     for samples in gaze.values():
-        t_ms, x, y, valid = np.array([its[:4] for its in samples], float).T
+        t_ms, x, y, valid = np.array([sample[:4] for sample in samples], float).T
         blank = are_blank(x, y)
         for at in np.flatnonzero(blank) if "valid" not in table.columns else ():
             samples[at], had_blanks = samples[at]._replace(valid=False), True
@@ -185,20 +187,23 @@ def _fixations(table: Table) -> dict[tuple[str, str], list[Fixation]]:
             if timed:  # without a start, it may be a second look just like the first
                 continue
         met.add(look)
-        its = gaze[key]
-        start_ms = start[0] if start else its[-1].end_ms if its else 0.0
+        trial_fixations = gaze[key]
+        start_ms = start[0] if start else trial_fixations[-1].end_ms if trial_fixations else 0.0
         if not 0 <= duration_ms < MAX_MS:
             raise table.error(row, "duration_ms", "is not a duration")
         if not math.isfinite(start_ms):
             raise table.error(row, "start_ms", "is not a time")
-        its.append(Fixation(start_ms, start_ms + duration_ms, x, y))
+        trial_fixations.append(Fixation(start_ms, start_ms + duration_ms, x, y))
     if repeats:
         fault = "%d rows of %s repeat a fixation of their trial, first on line %d. They are %s."
         fate = "left out" if timed else "counted again: remove them if they are copies"
         _log.warning(fault, len(repeats), table.path, repeats[0], fate)
-    every = [its for fixations in gaze.values() for its in fixations]
-    if len(every) > 5 and max(its.duration_ms for its in every) < 10:
+    every = [fixation for fixations in gaze.values() for fixation in fixations]
+    if len(every) > 5 and max(fixation.duration_ms for fixation in every) < 10:
         raise YarbusError(f"The durations in {table.path} look like seconds. Give milliseconds.")
-    if len(every) > 5 and max(max(abs(its.x), abs(its.y)) for its in every) < 2:
+    if len(every) > 5 and max(max(abs(fixation.x), abs(fixation.y)) for fixation in every) < 2:
         raise YarbusError(f"x and y in {table.path} look like fractions. Give them in pixels.")
-    return {key: sorted(its, key=lambda fixation: fixation.start_ms) for key, its in gaze.items()}
+    return {
+        key: sorted(fixations, key=lambda fixation: fixation.start_ms)
+        for key, fixations in gaze.items()
+    }

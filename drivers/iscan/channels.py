@@ -63,7 +63,7 @@ class BlinkEdges:
                 self._note(sample)
             else:
                 self._lost_ms = sample.t_ms
-                self._waiting = deque(its._replace(valid=False) for its in self._waiting)
+                self._waiting = deque(sample._replace(valid=False) for sample in self._waiting)
             if covered or not sample.valid:
                 self._doubt_ms = sample.t_ms
             if covered or wild or sample.t_ms - self._lost_ms < _AFTER_GAP_MS:
@@ -81,7 +81,7 @@ class BlinkEdges:
         """Every tracked sample may count as usual, so a lasting change is soon accepted."""
         if not self._usual or abs(sample.t_ms - self._usual[-1].t_ms) >= _USUAL_EVERY_MS:
             self._usual.append(sample)
-            pupils = [self._channels.pupil(its.channels) or 0 for its in self._usual]
+            pupils = [self._channels.pupil(sample.channels) or 0 for sample in self._usual]
             self._usual_pupil = statistics.median(pupils[-60:])
 
     def _is_wild(self, sample: Sample) -> bool:
@@ -89,7 +89,7 @@ class BlinkEdges:
         if len(self._usual) < _USUAL_SAMPLES / 4:
             return False
         for axis in (1, 2):
-            values = sorted(its.x if axis == 1 else its.y for its in self._usual)
+            values = sorted(sample.x if axis == 1 else sample.y for sample in self._usual)
             low, high = values[len(values) // 20], values[-1 - len(values) // 20]
             margin = max(2 * (high - low), 60)
             if not low - margin <= (sample.x if axis == 1 else sample.y) <= high + margin:

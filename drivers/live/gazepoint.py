@@ -30,7 +30,9 @@ class RecordParser:
         *whole, rest = (self._rest + data).split(b">")
         self._rest = rest[-MAX_MESSAGE_BYTES:]
         messages = (message[-MAX_MESSAGE_BYTES:].rpartition(b"<")[2] for message in whole)
-        records = (dict(_ATTRIBUTE.findall(its)) for its in messages if its.startswith(b"REC "))
+        records = (
+            dict(_ATTRIBUTE.findall(message)) for message in messages if message.startswith(b"REC ")
+        )
         return [tuple(_number(r.get(name, b"")) for name in _FIELDS) for r in records if r]
 
 

@@ -30,12 +30,16 @@ def gaze_pairs(channels: Sequence[Channel], named: str) -> list[tuple[int, int]]
     if named:
         names = [name.strip().lower() for name in named.split(",")]
         numbers = [str(at + 1) for at in range(len(labels))]
-        places = [its.index(name) for name in names for its in (labels, numbers) if name in its]
+        places = [
+            known.index(name) for name in names for known in (labels, numbers) if name in known
+        ]
         if len(places) == len(names) and len(names) % 2 == 0:
             return list(zip(places[::2], places[1::2], strict=True))
     else:
         for axis in (_by_type, _by_label):
-            xs, ys = ([at for at, its in enumerate(channels) if axis(its) == a] for a in "xy")
+            xs, ys = (
+                [at for at, channel in enumerate(channels) if axis(channel) == a] for a in "xy"
+            )
             if pairs := list(zip(xs, ys, strict=False)):
                 return [pair for pair in pairs if channels[pair[0]].eye == "both"] or pairs
     raise YarbusError(f"Name the stream's x and y with --channels. It has: {', '.join(labels)}.")
@@ -112,7 +116,7 @@ class LslSource(Source):
             found = self._lsl.resolve_byprop("name", self._stream, timeout=0.5)
         else:
             wanted = f"the type {' or '.join(_TYPES)}"
-            query = " or ".join(f"type='{its}'" for its in _TYPES)
+            query = " or ".join(f"type='{kind}'" for kind in _TYPES)
             found = self._lsl.resolve_bypred(query, timeout=0.5)
         if not found:
             if clock_ms() - self._heard_ms > PATIENCE_MS:
@@ -127,7 +131,9 @@ class LslSource(Source):
             channels.append(Channel(label or str(at + 1), *rest))
             element = element.next_sibling()
         self._pairs = gaze_pairs(channels, self._named)
-        self._confidence = [at for at, its in enumerate(channels) if "confidence" in its[:2]][:1]
+        self._confidence = [
+            at for at, channel in enumerate(channels) if "confidence" in channel[:2]
+        ][:1]
         self.channel_names = (*(channel.label for channel in channels), "lsl_time_s")
         self._heard_ms = clock_ms()
 

@@ -21,7 +21,7 @@ class SimulatedChooser:
         self.eye, self.see = eye, see
 
     def find(self, action: Action) -> Control | None:
-        return next((its for its in self.see().controls if its.action == action), None)
+        return next((control for control in self.see().controls if control.action == action), None)
 
     def read_until(self, controls: Iterable[Control], wanted: Control | None) -> Iterator[Sample]:
         """One after another, with a look at each. The one wanted is read as its rest begins."""

@@ -89,7 +89,7 @@ class Participant:
         needed = [box for box, is_needed in slide.areas if is_needed]
         for count in range(rng.randint(12, 24)):
             on_target = bool(needed) and rng.random() < min(0.7, count / 6)
-            box = rng.choice(needed if on_target else [picture, *(its for its, _ in slide.areas)])
+            box = rng.choice(needed if on_target else [picture, *(box for box, _ in slide.areas)])
             x, y = (box[axis] + box[axis + 2] * rng.uniform(-0.4, 0.4) for axis in (0, 1))
             yield from eye.look(x, y, eye.duration_ms(on_target))
             if not self._see().picture:

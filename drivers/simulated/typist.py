@@ -46,7 +46,7 @@ class Typist:
     def type(self, goal: str) -> Iterator[Sample]:
         """Gaze that makes the text `goal`. It ends when the text is right, or they give up."""
         found = list(_PIECE.finditer(goal))
-        pieces, ends = [its[0] for its in found], [0, *(its.end() for its in found)]
+        pieces, ends = [match[0] for match in found], [0, *(match.end() for match in found)]
         traces, steps, done = Counter[int](), Counter[tuple[int, int]](), 0
         yield from self._eye.hold(self._eye.duration_ms(on_target=False))
         while (scene := self._see()).text != goal or scene.spelling or scene.tail[1:]:
@@ -59,7 +59,7 @@ class Typist:
                 return
             if scene.keyboard:
                 self._keyboard = scene.keyboard
-                self._marks = "".join(its.action.value for its in self._row(Verb.MARK))
+                self._marks = "".join(control.action.value for control in self._row(Verb.MARK))
             piece = pieces[done] if done < len(pieces) else ""
             if (
                 traces[done]
@@ -94,8 +94,8 @@ class Typist:
         """Change the first `old` in the text, where it stands."""
         self._keyboard, before = self._see().keyboard, self._see().text
         yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
-        words = [its for its in self._see().controls if its.action.verb == Verb.SELECT]
-        wanted = next(its for its in words if its.label == old)
+        words = [control for control in self._see().controls if control.action.verb == Verb.SELECT]
+        wanted = next(control for control in words if control.label == old)
         yield from self._chooser.read_until(words, wanted)
         yield from self._choose(wanted.action)
         offered = self._offered(new, Verb.INSTEAD)
@@ -112,7 +112,7 @@ class Typist:
         for letter in self._lower(word):
             parts = letter if letter in keys else unicodedata.normalize("NFKD", letter)
             nearer = (unicodedata.normalize("NFC", parts[0] + accent) for accent in parts[1:])
-            parts = next((its for its in nearer if its in keys), parts)
+            parts = next((letter for letter in nearer if letter in keys), parts)
             found += "".join(
                 part if part in keys else _WITHOUT_KEYS.get(part, part)
                 for part in parts
@@ -131,8 +131,8 @@ class Typist:
         return not (self._keys(piece) or piece in self._marks)
 
     def _run_of_words(self, pieces: list[str]) -> list[str]:
-        stop = next((at for at, its in enumerate(pieces) if not self._keys(its)), len(pieces))
-        return [self._lower(its) for its in pieces[: min(stop, _LONGEST_RUN)]]
+        stop = next((at for at, piece in enumerate(pieces) if not self._keys(piece)), len(pieces))
+        return [self._lower(piece) for piece in pieces[: min(stop, _LONGEST_RUN)]]
 
     def _trace(self, word: str, reads_offers: bool) -> Iterator[Sample]:
         if reads_offers and self._style == "predictions":
@@ -198,7 +198,7 @@ class Typist:
         wanted = Action(Verb.PICK, f"{at}:{words[at]}" if at < len(words) else f"{at}:")
         if is_first and at < len(words):
             row = self._row(Verb.PICK)
-            fixes = [its for its in row if its.action.value]
+            fixes = [control for control in row if control.action.value]
             yield from self._chooser.read_until(fixes, self._chooser.find(wanted))
             if self._chooser.find(wanted):
                 yield from self._choose(wanted)
@@ -213,10 +213,10 @@ class Typist:
 
     def _row(self, verb: Verb) -> list[Control]:
         """The likeliest first, which is from the middle outwards."""
-        return [its for its in self._see().controls if its.action.verb == verb]
+        return [control for control in self._see().controls if control.action.verb == verb]
 
     def _offered(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
-        return next((its for its in self._row(verb) if _same(its.label, word)), None)
+        return next((control for control in self._row(verb) if _same(control.label, word)), None)
 
     def _mend(self, scene: TypingView, extra: str, piece: str) -> Iterator[Sample]:
         in_text = scene.page == PageId.WORDS
@@ -241,7 +241,7 @@ class Typist:
             return
         character = piece[len(scene.spelling)]
         letters = self._keyboard.keys if self._keyboard else ()
-        if any(_same(its, character) for its in letters) or character in string.ascii_letters:
+        if any(_same(letter, character) for letter in letters) or character in string.ascii_letters:
             pages = [PageId.LETTERS, PageId.ACCENTS]
         elif unicodedata.category(character)[0] in "LM":
             pages = [PageId.ACCENTS, PageId.LETTERS, PageId.SYMBOLS]
@@ -250,8 +250,13 @@ class Typist:
         seen = set[tuple[Control, ...]]()
         while pages:
             keys = self._row(Verb.CHARACTER)
-            key = next((its for its in keys if character in (its.label, its.action.value)), None)
-            key = key or next((its for its in keys if _same(its.label, character)), None)
+            key = next(
+                (control for control in keys if character in (control.label, control.action.value)),
+                None,
+            )
+            key = key or next(
+                (control for control in keys if _same(control.label, character)), None
+            )
             sheet = self._chooser.find(Action(Verb.NEXT, "body"))
             if key:
                 is_ready = key.label == character or character.lower() == character.upper()
@@ -269,7 +274,9 @@ class Typist:
 
     def _go_back(self, scene: TypingView) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)
-        controls = [its for verb in ways for its in scene.controls if its.action.verb == verb]
+        controls = [
+            control for verb in ways for control in scene.controls if control.action.verb == verb
+        ]
         if controls:
             yield from self._choose(controls[0].action)
         else:

@@ -34,7 +34,7 @@ def glimpse(
         return None
     if previous:
         ends = previous[2:], fixation[2:]
-        sample = max(way, key=lambda its: sum(math.dist(its[1:3], end) for end in ends))
+        sample = max(way, key=lambda point: sum(math.dist(point[1:3], end) for end in ends))
         detour_px = sum(math.dist(sample[1:3], end) for end in ends) - math.dist(*ends)
         tells = detour_px > _LEAST_DETOUR_DEG * px_per_deg
     else:

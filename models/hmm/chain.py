@@ -28,11 +28,11 @@ class Chain:
         moves = [topology.of(symbol) for symbol in path]
         for at, chance in enumerate((1 - topology.skip_first, topology.skip_first)[: len(path)]):
             self.start[blocks[at]] = np.multiply(chance, topology.opening(path[at], at > 0))
-        for at, its in enumerate(moves):
-            self.transitions[blocks[at], blocks[at]] = its.within
+        for at, own in enumerate(moves):
+            self.transitions[blocks[at], blocks[at]] = own.within
             for to, chance in ((at + 1, 1 - topology.skip), (at + 2, topology.skip)):
                 if to < len(path):
-                    onwards = np.multiply.outer(its.leave, moves[to].entry)
+                    onwards = np.multiply.outer(own.leave, moves[to].entry)
                     self.transitions[blocks[at], blocks[to]] = chance * onwards
         self.final[blocks[-1]], self.final[-1] = moves[-1].final, 1
         self.transitions[:, -1] = self.final * topology.linger

@@ -69,8 +69,8 @@ class Counts:
     def _refit(self, symbol: str, old: Moves) -> Moves:
         counts = self._moves[symbol]
         rows = [
-            _row(its, (*within, leave))
-            for its, within, leave in zip(counts, old.within, old.leave, strict=False)
+            _row(made, (*within, leave))
+            for made, within, leave in zip(counts, old.within, old.leave, strict=False)
         ]
         entry = _row(counts[-1, :-1], old.entry)
         return Moves(entry, tuple(row[:-1] for row in rows), tuple(row[-1] for row in rows))

@@ -56,7 +56,7 @@ class Topology:
             check_distribution(row)
         if not all(0 <= chance < 1 for chance in (self.skip, self.skip_first, self.linger)):
             raise YarbusError("skip, skip_first and linger must be from 0 to below 1.")
-        rows = (*openings, *(its.entry for its in self.by_letter.values()))
+        rows = (*openings, *(moves.entry for moves in self.by_letter.values()))
         if any(len(row) != self.size for row in rows):
             raise YarbusError("The transitions need one number for each state.")
 

@@ -35,15 +35,15 @@ class Tree:
             self.size += len(level)
             levels.append(level)
             growing = growing[lengths[growing] > len(levels)]
-        parents, its_symbols = np.divmod(np.concatenate(levels), len(symbols))
-        order = np.argsort(its_symbols, kind="stable")
+        parents, node_symbols = np.divmod(np.concatenate(levels), len(symbols))
+        order = np.argsort(node_symbols, kind="stable")
         place = np.append(np.argsort(order), self.size)
-        edges = np.searchsorted(its_symbols[order], np.arange(len(symbols) + 1)).tolist()
+        edges = np.searchsorted(node_symbols[order], np.arange(len(symbols) + 1)).tolist()
         self.runs = [slice(*pair) for pair in itertools.pairwise(edges)]
         """The nodes of each symbol. Empty in a flat tree, which has a node for each."""
         self.ends = place[ends]
         self.parents = place[parents - 1][order]
-        self.codes = its_symbols[order]
+        self.codes = node_symbols[order]
         """Each node's symbol."""
         self.firsts = np.flatnonzero(self.parents == self.size)
         self.seconds = np.flatnonzero(np.isin(self.parents, self.firsts))

@@ -79,7 +79,9 @@ class NeuralModel:
             self._read(prompt)
             fresh = prompt.endswith((":", ".", "?", "!"))
             texts = [_tidy(text.strip(), language, fresh) for text in sentences]
-            paths = [tuple(its[:_BATCH_TOKENS]) for its in self._encode([f" {t}" for t in texts])]
+            paths = [
+                tuple(tokens[:_BATCH_TOKENS]) for tokens in self._encode([f" {t}" for t in texts])
+            ]
             paths = [path if text else () for path, text in zip(paths, texts, strict=True)]
             scores: dict[tuple[int, ...], float] = {(): 0.0}
             batch: dict[tuple[int, ...], None] = {}

@@ -80,8 +80,8 @@ class Ngrams:
         found = [table.after(history) for table in self.tables]
         weights = [self.weights[at, len(parts)] for at, (_, parts) in enumerate(found)]
         total, left, mixed = sum(weights), 0.0, []
-        for weight, (its_left, parts) in zip(weights, found, strict=True):
-            left += its_left * weight / total
+        for weight, (table_left, parts) in zip(weights, found, strict=True):
+            left += table_left * weight / total
             mixed += [(words, chances * (weight / total)) for words, chances in parts]
         return left, mixed
 

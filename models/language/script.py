@@ -81,13 +81,13 @@ class Script:
         """Those that need no key when tracing, and can be spelled. Its own come first."""
         borrowed = _BORROWED if "a" in self.alphabet else string.ascii_lowercase
         every = dict.fromkeys(self.letters + borrowed)
-        return "".join(its for its in every if its not in self.alphabet)
+        return "".join(letter for letter in every if letter not in self.alphabet)
 
     def upper(self, text: str) -> str:
         """Letter by letter. One that has no capital of its own, as ß and ς, stays as it is."""
         own = dict(self.capitals)
-        capitals = ((its, own.get(its) or its.upper()) for its in text)
-        return "".join(big if self.lower(big) == its else its for its, big in capitals)
+        capitals = ((small, own.get(small) or small.upper()) for small in text)
+        return "".join(big if self.lower(big) == small else small for small, big in capitals)
 
     def lower(self, text: str) -> str:
         for small, capital in self.capitals:

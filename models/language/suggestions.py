@@ -22,15 +22,15 @@ def likeliest(
     while True:
         rest = max(0, len(prior) - look)
         leaders = np.flatnonzero((prior >= np.partition(prior, rest)[rest]) & (prior > 0))
-        offers: list[tuple[str, float]] = []
+        suggestions: list[tuple[str, float]] = []
         for at in leaders[np.argsort(-prior[leaders], kind="stable")].tolist():
-            if len(offers) >= count:
-                return offers
+            if len(suggestions) >= count:
+                return suggestions
             word = lexicon.words[at]
             if not (lexicon.is_offensive(word) or is_stranger(word)):
-                offers.append((word, float(prior[at])))
+                suggestions.append((word, float(prior[at])))
         if len(leaders) < look:
-            return offers
+            return suggestions
         look *= 8
 
 

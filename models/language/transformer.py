@@ -93,7 +93,7 @@ class _Llama(Transformer):
 
     def _project(self, layer: int, state: Floats, positions: np.ndarray) -> Sequence[Floats]:
         state = self._norm(f"layers.{layer}.input_layernorm", state)
-        q, k, v = (self._linear(f"layers.{layer}.self_attn.{its}_proj", state) for its in "qkv")
+        q, k, v = (self._linear(f"layers.{layer}.self_attn.{part}_proj", state) for part in "qkv")
         size = q.shape[1] // self.config["num_attention_heads"]
         rope = self.config.get("rope_parameters") or self.config
         angles = positions[:, None] * rope.get("rope_theta", 1e4) ** (-np.arange(0, size, 2) / size)
@@ -109,7 +109,7 @@ class _Llama(Transformer):
         name = f"layers.{layer}"
         state = state + self._linear(f"{name}.self_attn.o_proj", attended)
         normed = self._norm(f"{name}.post_attention_layernorm", state)
-        gate, up = (self._linear(f"{name}.mlp.{its}_proj", normed) for its in ("gate", "up"))
+        gate, up = (self._linear(f"{name}.mlp.{part}_proj", normed) for part in ("gate", "up"))
         return state + self._linear(f"{name}.mlp.down_proj", gate * expit(gate) * up)
 
     def _last_norm(self, state: Floats) -> Floats:

@@ -53,7 +53,7 @@ def commonest(language: str, size: int) -> dict[str, float]:
 def frequencies(language: str) -> Iterator[tuple[str, float]]:
     """Of words in lower case, commonest first."""
     mended = _listed(language)[1]
-    kept = (its for its in tokens(language) if its[0] not in mended)
+    kept = (token for token in tokens(language) if token[0] not in mended)
     added = sorted(filter(itemgetter(1), mended.items()), key=itemgetter(1), reverse=True)
     return heapq.merge(kept, added, key=itemgetter(1), reverse=True) if mended else kept
 

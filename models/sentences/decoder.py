@@ -125,11 +125,13 @@ class SentenceDecoder:
         pending = arguments.pending(pending)
         if pending not in self._readings:
             if pending:
-                self._readings = {key: its for key, its in self._readings.items() if not key}
+                self._readings = {
+                    key: reading for key, reading in self._readings.items() if not key
+                }
             search = (
                 self._step(pending, arguments.sample_list(samples))[1] if pending else self._search
             )
-            words = tuple(its.word for its in self._all(search))
+            words = tuple(aligned.word for aligned in self._all(search))
             log_odds = _AIMLESS_LOG_ODDS - log_sum([node.score for node in search.ends])
             aimless = 0.5 + 0.5 * math.tanh(log_odds / 2) if words else float(search.taken > 0)
             self._readings[pending] = Reading(words, aimless)
@@ -147,22 +149,22 @@ class SentenceDecoder:
             raise YarbusError(f"There is no word {index} in a sentence of {len(every)}.")
         index %= len(every)
         old = every[index]
-        span = next((its for its in old.choices if its.word == word), old.choices[0])
+        span = next((choice for choice in old.choices if choice.word == word), old.choices[0])
         pin = Alternative(word, span.start, span.stop)
         if pin.start < search.oldest:
             self._settled[index : index + 1] = [old.fixed(word)] * bool(word)
             self._changed()
             return
         self._pins = {
-            other: its
-            for other, its in self._pins.items()
+            other: aligned
+            for other, aligned in self._pins.items()
             if other.stop > search.oldest and (other.stop <= pin.start or pin.stop <= other.start)
         } | {pin: old.fixed(word)}
         # What is on show before its neighbour stays, whether or not it had settled.
         kept = [
-            its
-            for at, its in enumerate(every[:index])
-            if its.stop <= pin.start and (at < index - 1 or its.start < search.oldest)
+            aligned
+            for at, aligned in enumerate(every[:index])
+            if aligned.stop <= pin.start and (at < index - 1 or aligned.start < search.oldest)
         ]
         root = self._keep(kept)
         root.at = max(root.at, search.oldest)
@@ -173,7 +175,7 @@ class SentenceDecoder:
         """Take back the last word with its fixations. The words before it settle."""
         root = self._keep(self._all(self._search)[:-1])
         root.spaced = True
-        self._pins = {pin: its for pin, its in self._pins.items() if pin.stop <= root.at}
+        self._pins = {pin: aligned for pin, aligned in self._pins.items() if pin.stop <= root.at}
         self._search = self._search.until(root, self._spotter.start)
         self._changed()
 
@@ -191,8 +193,8 @@ class SentenceDecoder:
         self._bonuses = {}
         named = arguments.of_type(arguments.by_name(log_probabilities), dict, "The scores")
         scored = {
-            tuple(str(text).split()): arguments.number(its, "A score")
-            for text, its in named.items()
+            tuple(str(text).split()): arguments.number(score, "A score")
+            for text, score in named.items()
         }
         for words, score in scored.items():
             if math.isfinite(score):
@@ -209,10 +211,13 @@ class SentenceDecoder:
         if not self.adapt:
             return adaptation
         every, search = self._all(self._search), self._search
-        for its in every:
-            word = its.word
-            if its.start >= search.oldest and key_paths([word.text], self.keyboard.keys.keys())[0]:
-                fixations = [search.fixation_at(at) for at in range(its.start, its.stop)]
+        for aligned in every:
+            word = aligned.word
+            if (
+                aligned.start >= search.oldest
+                and key_paths([word.text], self.keyboard.keys.keys())[0]
+            ):
+                fixations = [search.fixation_at(at) for at in range(aligned.start, aligned.stop)]
                 lesson = [(word.text, word.probability)]
                 adaptation = self._on_keyboard(adaptation).learn(fixations, lesson)
         return replace(adaptation, spacing=self._spacing(every))
@@ -253,8 +258,8 @@ class SentenceDecoder:
 
     def _spacing(self, words: list[AlignedWord]) -> float:
         share = self._usual_spacing
-        for its in words[-_SPACING_WORDS:][1:]:
-            share += _SPACING_RATE * (_SPACING_LIMITS[its.spaced] - share)
+        for aligned in words[-_SPACING_WORDS:][1:]:
+            share += _SPACING_RATE * (_SPACING_LIMITS[aligned.spaced] - share)
         return share
 
     def _settle(self) -> None:
@@ -266,13 +271,13 @@ class SentenceDecoder:
         if root:
             if not spans:
                 ends, spans = search.ends, self._paths([root], _PATHS, _LIKELY)[0].spans
-            self._settled += [its.settled() for its in self._aligned(search, spans, ends)]
+            self._settled += [aligned.settled() for aligned in self._aligned(search, spans, ends)]
             self._search = search._replace(nodes=cut(search.nodes, root))
         self._changed()
 
     def _keep(self, words: list[AlignedWord]) -> Node:
         """Settles `words` and forgets the rest. Returns the node to go on from."""
-        self._settled, self._bonuses = [its.settled() for its in words], {}
+        self._settled, self._bonuses = [aligned.settled() for aligned in words], {}
         if not words:
             return Node(0, (), True, 0.0)
         return Node(words[-1].stop, words[-1].history, False, words[-1].score)
@@ -285,21 +290,24 @@ class SentenceDecoder:
         self, search: SearchState, spans: Sequence[WordSpan], ends: list[Node]
     ) -> list[AlignedWord]:
         return [
-            its._replace(word=pinned.word, choices=pinned.choices)
-            if (pinned := self._pins.get(its.choices[0]))
-            else its
-            for its in aligned_words(spans, ends, search.fixation_at)
+            aligned._replace(word=pinned.word, choices=pinned.choices)
+            if (pinned := self._pins.get(aligned.choices[0]))
+            else aligned
+            for aligned in aligned_words(spans, ends, search.fixation_at)
         ]
 
     def _paths(self, ends: list[Node], count: int, least: float) -> list[Path]:
         if not self._bonuses:
             return best_paths(ends, count, least)
         paths = best_paths(ends, max(count, _RESCORED_PATHS), _POSSIBLE)
-        paths = [its._replace(score=its.score + self._bonus(self._words(its))) for its in paths]
-        return sorted(paths, key=lambda its: -its.score)[:count]
+        paths = [path._replace(score=path.score + self._bonus(self._words(path))) for path in paths]
+        return sorted(paths, key=lambda path: -path.score)[:count]
 
     def _words(self, path: Path) -> History:
-        return (*(its.word.text for its in self._settled), *(its.word for its in path.spans))
+        return (
+            *(aligned.word.text for aligned in self._settled),
+            *(span.word for span in path.spans),
+        )
 
     def _bonus(self, words: History) -> float:
         """That of the longest text that was scored and that `words` begin with; else the least."""

@@ -123,7 +123,7 @@ class WordSpotter:
         ranks = scores[starts - now - 1] + guesses
         best = np.argsort(-ranks, kind="stable")[: settings.most_words]
         best = best[ranks[best] > -math.inf]
-        rest = (inverse_temperature * (its - unit) for its in (gap, space))
+        rest = (inverse_temperature * (log_density - unit) for log_density in (gap, space))
         places = self._words.places[words[best]]
         column = Column(starts[best], places, weights[best], guesses[best], *rest)
         return BeamState(tokens, loop, fixation, leader), column
@@ -140,8 +140,8 @@ class WordSpotter:
         on_keyboard, fresh = self.on_keyboard, self._settings.fresh_start
         topology = on_keyboard.topology
         later, first, late = (
-            np.moveaxis(scaled_emissions(its[: topology.size], unit), 0, -1)
-            for its in (
+            np.moveaxis(scaled_emissions(logs[: topology.size], unit), 0, -1)
+            for logs in (
                 table,
                 on_keyboard.log_emissions(alone, self._sought),
                 on_keyboard.log_emissions_late(alone, self._sought),

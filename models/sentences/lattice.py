@@ -120,13 +120,13 @@ class LatticeBuilder(NamedTuple):
         by_history: dict[History, list[tuple[Node, Indices]]] = defaultdict(list)
         for _, node, arcs in heapq.nlargest(self.most_sources, hopes, key=itemgetter(0)):
             by_history[node.history].append((node, arcs))
-        pairs = [pair for its in by_history.values() for pair in its]
+        pairs = [pair for group in by_history.values() for pair in group]
         if not pairs:
             return []
         language = np.concatenate(
             [
-                self.language(history, column.words[np.concatenate([arcs for _, arcs in its])])
-                for history, its in by_history.items()
+                self.language(history, column.words[np.concatenate([arcs for _, arcs in group])])
+                for history, group in by_history.items()
             ]
         )
         arcs = np.concatenate([arcs for _, arcs in pairs])
@@ -135,13 +135,13 @@ class LatticeBuilder(NamedTuple):
         weights = column.weights[arcs] + language + unspaced[sources]
         scores = np.array([node.score for node, _ in pairs])[sources] + weights
         best = np.argsort(-scores, kind="stable")[: self.most_edges]
-        chosen = (its[best].tolist() for its in (sources, column.words[arcs], weights))
+        chosen = (array[best].tolist() for array in (sources, column.words[arcs], weights))
         return [
             Edge(pairs[s][0], self.words[w], weight) for s, w, weight in zip(*chosen, strict=True)
         ]
 
     def _best(self, at: int, edges: dict[tuple[History, bool], list[Edge]]) -> list[Node]:
-        nodes = [Node(at, *key, _score(its), its) for key, its in edges.items()]
+        nodes = [Node(at, *key, _score(incoming), incoming) for key, incoming in edges.items()]
         nodes = heapq.nlargest(self.most_nodes, nodes, key=lambda node: node.score)
         return [node for node in nodes if node.score > nodes[0].score - self.width]
 
@@ -161,12 +161,12 @@ def cut(nodes: dict[int, list[Node]], root: Node) -> dict[int, list[Node]]:
     """Keeps only the paths through `root`, and forgets what came before it."""
     root.edges = []
     kept, alive = {root.at: [root]}, {root}
-    for at, its in nodes.items():
+    for at, later in nodes.items():
         if at > root.at:
-            for node in its:
+            for node in later:
                 node.edges = [edge for edge in node.edges if edge.source in alive]
                 node.score = _score(node.edges)
-            kept[at] = sorted((n for n in its if n.score > -math.inf), key=lambda n: -n.score)
+            kept[at] = sorted((n for n in later if n.score > -math.inf), key=lambda n: -n.score)
             alive.update(kept[at])
     return kept
 
@@ -186,7 +186,7 @@ def likely_edges(ends: list[Node], least: float) -> dict[Node, list[tuple[Edge, 
         for node, chance in waiting.pop(max(waiting)).items():
             each = [chance * math.exp(e.source.score + e.weight - node.score) for e in node.edges]
             bar = min(least, max(each, default=0))
-            found[node] = [its for its in zip(node.edges, each, strict=True) if its[1] >= bar]
+            found[node] = [pair for pair in zip(node.edges, each, strict=True) if pair[1] >= bar]
             for edge, share in found[node]:
                 waiting[edge.source.at][edge.source] += share
     return found
@@ -200,18 +200,18 @@ def best_paths(ends: list[Node], count: int, least: float) -> list[Path]:
         for (source, word, weight), _ in edges:
             words, span = ((word,), (WordSpan(word, source, node),)) if word else ((), ())
             arriving += [
-                (before + words, Path(its.score + weight, its.spans + span))
-                for before, its in paths[source].items()
+                (before + words, Path(path.score + weight, path.spans + span))
+                for before, path in paths[source].items()
             ]
         paths[node] = _merged(arriving, count)
-    arrived = [its for node in ends for its in paths.get(node, {}).items()]
+    arrived = [pair for node in ends for pair in paths.get(node, {}).items()]
     return list(_merged(arrived, count).values())
 
 
 def _merged(arriving: list[tuple[History, Path]], count: int) -> dict[History, Path]:
     paths: dict[History, Path] = {}
-    for words, path in sorted(arriving, key=lambda its: -its[1].score):
+    for words, path in sorted(arriving, key=lambda pair: -pair[1].score):
         if better := paths.get(words):
             path = Path(log_sum([better.score, path.score]), better.spans)
         paths[words] = path
-    return dict(sorted(paths.items(), key=lambda its: -its[1].score)[:count])
+    return dict(sorted(paths.items(), key=lambda pair: -pair[1].score)[:count])

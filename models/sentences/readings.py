@@ -66,10 +66,10 @@ class AlignedWord(NamedTuple):
     def fixed(self, text: str) -> "AlignedWord":
         """With `text` for certain. What it replaces stays on offer."""
         old, own = self.word, Alternative(text, self.start, self.stop)
-        offers = ((old.text, old.probability), *old.alternatives)
-        others = tuple(its for its in offers if its[0] != text)
+        candidates = ((old.text, old.probability), *old.alternatives)
+        others = tuple(pair for pair in candidates if pair[0] != text)
         word = old._replace(text=text, settled=True, probability=1.0, alternatives=others)
-        choices = (own, *(its for its in self.choices if its.word != text))
+        choices = (own, *(choice for choice in self.choices if choice.word != text))
         return self._replace(word=word, choices=choices)
 
 
@@ -82,7 +82,7 @@ def aligned_words(
         for edge, chance in edges:
             if edge.word:
                 chances[Alternative(edge.word, edge.source.at, node.at)] += chance
-    ranked = sorted(chances.items(), key=lambda its: -its[1])
+    ranked = sorted(chances.items(), key=lambda pair: -pair[1])
     found = []
     for at, (text, source, end) in enumerate(spans):
         middle, own = (source.at + end.at) // 2, Alternative(text, source.at, end.at)
@@ -95,7 +95,7 @@ def aligned_words(
         probability = min(rivals.pop(text, 0.0), 1.0)
         for neighbour in spans[max(at - 1, 0) : at + 2]:
             rivals.pop(neighbour.word, None)
-        others = tuple(sorted(rivals.items(), key=lambda its: -its[1])[:_ALTERNATIVES])
+        others = tuple(sorted(rivals.items(), key=lambda pair: -pair[1])[:_ALTERNATIVES])
         times = fixation_at(own.start).start_ms, fixation_at(own.stop - 1).end_ms
         word = SentenceWord(text, *times, False, probability, others)
         offered = (own, *(choices[other] for other, _ in others))

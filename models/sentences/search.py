@@ -59,7 +59,7 @@ class SearchState(NamedTuple):
             return None
         node = self.ends[0]
         while node.at > self.taken - MOST_OPEN_FIXATIONS // 2:
-            source = max(node.edges, key=lambda its: its.source.score + its.weight).source
+            source = max(node.edges, key=lambda edge: edge.source.score + edge.weight).source
             if source.at < self.taken - 3 * MOST_OPEN_FIXATIONS // 4:
                 break
             node = source

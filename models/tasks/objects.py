@@ -88,7 +88,11 @@ class TaskInference:
         """By Viterbi: the state at each fixation, if `task` was the task."""
         if not (isinstance(task, Hashable) and task in set(self._tasks)):
             raise YarbusError(f"{task!r:.80} is not one of the tasks.")
-        if not (fixations := [its for its in arguments.fixations(fixations) if its.usable]):
+        if not (
+            fixations := [
+                fixation for fixation in arguments.fixations(fixations) if fixation.usable
+            ]
+        ):
             return []
         observations, sought, path, _ = self._example(fixations, task)
         chain, family = Chain(self._parameters.topology, path), self.model.family
@@ -120,9 +124,9 @@ class TaskInference:
 def _indices(sought: object, count: int, task: str) -> list[int]:
     """They may be given as a truth value for each object."""
     values = arguments.listed(sought, f"What {task!r} seeks")
-    if len(values) == count and all(isinstance(its, bool | np.bool_) for its in values):
-        values = [at for at, its in enumerate(values) if its]
-    indices = [arguments.whole(its, f"An object that {task!r} seeks") for its in values]
+    if len(values) == count and all(isinstance(value, bool | np.bool_) for value in values):
+        values = [at for at, value in enumerate(values) if value]
+    indices = [arguments.whole(value, f"An object that {task!r} seeks") for value in values]
     if not indices or max(indices) >= count:
         raise YarbusError(f"The task {task!r} must seek objects 0 to {count - 1}.")
     return indices

@@ -31,4 +31,4 @@ class GazeOffset:
     def removed(self, fixations: Sequence[Fixation], px_per_deg: float) -> list[Fixation]:
         chances = np.exp(self._log_odds - self._log_odds.max())
         dx, dy = (px_per_deg * (chances @ _GRID_DEG / chances.sum()).round(9)).tolist()
-        return [Fixation(its.start_ms, its.end_ms, its.x - dx, its.y - dy) for its in fixations]
+        return [Fixation(f.start_ms, f.end_ms, f.x - dx, f.y - dy) for f in fixations]

@@ -66,7 +66,7 @@ class _TaskHmms:
         self.states, self._density = states, density
         rows = (moves / moves.sum(2, keepdims=True)).tolist()
         never = (0.0,) * len(states)
-        each = {chr(at): Moves(its[-1], its[:-1], never) for at, its in enumerate(rows)}
+        each = {chr(at): Moves(table[-1], table[:-1], never) for at, table in enumerate(rows)}
         self.topology = Topology(each[chr(0)], by_letter=each)
         self.forward = Forward(Tree.of_words(list(each), list(each)), self.topology)
 
@@ -77,7 +77,9 @@ class _TaskHmms:
 
 def _area_hmms(area_states: AreaStates, emissions: AreaEmissions) -> _TaskHmms:
     shown = emissions.shown
-    moves = np.array([[its[row] for row in (*shown, -1)] for its in area_states.moves])[..., shown]
+    moves = np.array([[table[row] for row in (*shown, -1)] for table in area_states.moves])[
+        ..., shown
+    ]
     durations = np.array(area_states.durations)[:, shown]
 
     def density(observations: Observations) -> Array:
@@ -217,7 +219,9 @@ class SceneInference:
         return _Progress([hmms.forward.start for hmms in self._hmms], nothing, nothing)
 
     def _observe(self, fixations: Sequence[Fixation]) -> Observations:
-        return Observations.of([its for its in fixations if its.usable], self.px_per_deg)
+        return Observations.of(
+            [fixation for fixation in fixations if fixation.usable], self.px_per_deg
+        )
 
     def _step(self, fixation: Fixation) -> _Progress:
         observation = self._observe([*self._last, fixation]).pick(slice(-1, None))
@@ -272,13 +276,14 @@ def corrected(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) ->
 def aligned(trials: Sequence[Viewing], on: Callable[[str], SceneInference]) -> list[Viewing]:
     """For training: each trial less the offset that all of that person's trials show."""
     offsets, scales = defaultdict[str, GazeOffset](GazeOffset), dict[str, float]()
-    for trial in sorted(trials, key=lambda its: its.stimulus):
+    for trial in sorted(trials, key=lambda trial: trial.stimulus):
         inference = on(trial.stimulus)
         inference.teach(offsets[trial.participant], trial.fixations)
         scales[trial.stimulus] = inference.px_per_deg
     return [
         replace(
-            its, fixations=offsets[its.participant].removed(its.fixations, scales[its.stimulus])
+            trial,
+            fixations=offsets[trial.participant].removed(trial.fixations, scales[trial.stimulus]),
         )
-        for its in trials
+        for trial in trials
     ]

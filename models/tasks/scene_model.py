@@ -126,10 +126,13 @@ class SceneModel:
         tables += [([[row]], (1, 1, tasks), -1.0) for row in self.trials.values()]
         if guess.weights:
             tables.append(([guess.weights], (1, tasks, 1 + 3 * len(guess.labels)), -1e9))
-        for its in self.places.values():
-            count, sds = len(its.shares), [[spot[2:] for spot in task] for task in its.spots]
-            tables += [(sds, (tasks, count, 2), 0.0), ([[its.shares]], (1, 1, count), 0.0)]
-            tables.append((its.moves, (tasks, count + 1, count), 0.0))
+        for components in self.places.values():
+            count, sds = (
+                len(components.shares),
+                [[spot[2:] for spot in task] for task in components.spots],
+            )
+            tables += [(sds, (tasks, count, 2), 0.0), ([[components.shares]], (1, 1, count), 0.0)]
+            tables.append((components.moves, (tasks, count + 1, count), 0.0))
         exponents = [*vars(self.seen).values(), *vars(self.unseen).values()]
         if not (
             1 < tasks <= MAX_TASKS

@@ -64,7 +64,7 @@ def _weights(prior: Any, lexicon: Lexicon) -> Array:
     if isinstance(prior, np.ndarray) and prior.dtype == float:
         return prior
     return np.array(
-        [arguments.number(its, "A weight") for its in arguments.listed(prior, "The prior")]
+        [arguments.number(weight, "A weight") for weight in arguments.listed(prior, "The prior")]
     )
 
 
@@ -153,7 +153,9 @@ class Decoder:
         pending = arguments.pending(pending)
         if pending not in self._posteriors:
             if pending:
-                self._posteriors = {key: its for key, its in self._posteriors.items() if not key}
+                self._posteriors = {
+                    key: posterior for key, posterior in self._posteriors.items() if not key
+                }
             states = self._step(pending, samples).states if pending else self._states
             self._posteriors[pending] = self._summarise(states)
         return self._posteriors[pending]

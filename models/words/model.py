@@ -77,14 +77,16 @@ class Model:
             raise YarbusError(f"A model needs a name from {list(TRAITS)}, and parameters.any.")
         if not 0.1 <= self.sharpness <= 2:
             raise YarbusError("A model's sharpness must be 0.1 to 2.")
-        for its in self.parameters.values():
-            if its.topology.size + bool(its.topology.linger) != len(self.family.states):
+        for parameters in self.parameters.values():
+            if parameters.topology.size + bool(parameters.topology.linger) != len(
+                self.family.states
+            ):
                 raise YarbusError(f"{self.name} has the states {', '.join(self.family.states)}.")
-            if any(its.topology.moves.leave) != self.by_letter:
+            if any(parameters.topology.moves.leave) != self.by_letter:
                 raise YarbusError(f"The chances of leaving a letter do not suit {self.name}.")
-            bounds = {**self.family.fitted_bounds(its.emission), **self.family.set_bounds}
+            bounds = {**self.family.fitted_bounds(parameters.emission), **self.family.set_bounds}
             for name, (low, high) in bounds.items():
-                if not low <= its.emission.get(name, math.nan) <= high:
+                if not low <= parameters.emission.get(name, math.nan) <= high:
                     raise YarbusError(f"The model's {name} must be {low} to {high}.")
 
     @property
@@ -138,7 +140,7 @@ class Model:
 
 @functools.lru_cache(maxsize=8)
 def _alike(letters: str, similar: tuple[str, ...]) -> Array:
-    return np.array([[letter in its for letter in letters] for its in similar], float)
+    return np.array([[letter in alike for letter in letters] for alike in similar], float)
 
 
 def _shares(weights: Array) -> Array:

@@ -51,13 +51,15 @@ class _Pairs:
 
     def __init__(self, examples: Sequence[TrainingExample], family: Family) -> None:
         self.examples, self.family = examples, family
-        shown = [its.sought.target + its.sought.similar > 0 for its in examples]
+        shown = [example.sought.target + example.sought.similar > 0 for example in examples]
         width = max(int(weighty.sum(1).max()) for weighty in shown)
         observations, sought = [], []
-        for its, weighty in zip(examples, shown, strict=True):
-            fixation, step = np.indices((len(its.observations.xy), len(its.path))).reshape(2, -1)
-            observations.append(its.pairs().pick((fixation, step)))
-            sought.append([array[step] for array in _narrowed(its.sought, weighty, width)])
+        for example, weighty in zip(examples, shown, strict=True):
+            fixation, step = np.indices((len(example.observations.xy), len(example.path))).reshape(
+                2, -1
+            )
+            observations.append(example.pairs().pick((fixation, step)))
+            sought.append([array[step] for array in _narrowed(example.sought, weighty, width)])
         self.observations = Observations(*map(np.concatenate, zip(*observations, strict=True)))
         self.sought = Sought(*map(np.concatenate, zip(*sought, strict=True)))
 
@@ -65,13 +67,15 @@ class _Pairs:
         table = self.family.log_density(parameters.emission, self.observations, self.sought)
         chains: dict[tuple[str, ...], Chain] = {}
         stop = 0
-        for its in self.examples:
-            start, stop = stop, stop + len(its.observations.xy) * len(its.path)
-            key = tuple(its.path) if parameters.topology.by_letter else ("",) * len(its.path)
+        for example in self.examples:
+            start, stop = stop, stop + len(example.observations.xy) * len(example.path)
+            key = (
+                tuple(example.path) if parameters.topology.by_letter else ("",) * len(example.path)
+            )
             if key not in chains:
-                chains[key] = Chain(parameters.topology, its.path)
-            its_table = table[:, start:stop].reshape(len(table), -1, len(its.path))
-            yield chains[key].smooth(chains[key].spread(its_table))
+                chains[key] = Chain(parameters.topology, example.path)
+            own_table = table[:, start:stop].reshape(len(table), -1, len(example.path))
+            yield chains[key].smooth(chains[key].spread(own_table))
 
 
 def _narrowed(sought: Sought, weighty: NDArray[np.bool], width: int) -> Sought:
@@ -89,13 +93,16 @@ def baum_welch(start: Parameters, family: Family, examples: Sequence[TrainingExa
     """Leaves out traces that have too few fixations for their word."""
     _check_enough(examples)
     found = _Pairs(examples, family).smooth(start)
-    examples = [its for its, smoothed in zip(examples, found, strict=True) if smoothed]
+    examples = [example for example, smoothed in zip(examples, found, strict=True) if smoothed]
     _check_enough(examples)
-    pairs, fixations = _Pairs(examples, family), sum(len(its.observations.xy) for its in examples)
+    pairs, fixations = (
+        _Pairs(examples, family),
+        sum(len(example.observations.xy) for example in examples),
+    )
     best, trying, history = start, start, list[float]()
     for _ in range(MOST_ITERATIONS):
-        smoothed = [its for its in pairs.smooth(trying) if its]
-        total = sum(its.log_likelihood for its in smoothed)
+        smoothed = [result for result in pairs.smooth(trying) if result]
+        total = sum(result.log_likelihood for result in smoothed)
         # The M-step leaves out negligible terms, which can cost a hair at the very top.
         if len(smoothed) < len(examples) or (history and total < history[-1]):
             break
@@ -136,14 +143,14 @@ def _maximise(values: Values, pairs: _Pairs, weights: Array) -> dict[str, float]
 
 
 def _check_enough(examples: Sequence[TrainingExample]) -> None:
-    fixations = sum(len(its.observations.xy) for its in examples)
+    fixations = sum(len(example.observations.xy) for example in examples)
     if len(examples) < LEAST_TRIALS or fixations < LEAST_FIXATIONS:
         raise YarbusError(
             f"Too little to train on: {len(examples)} usable trials with {fixations} fixations. "
             f"It takes {LEAST_TRIALS} trials and {LEAST_FIXATIONS} fixations, and a trial needs a "
             "fixation for each letter."
         )
-    if max(np.ptp(its.observations.xy, axis=0).max() for its in examples) < 0.25:
+    if max(np.ptp(example.observations.xy, axis=0).max() for example in examples) < 0.25:
         raise YarbusError("The gaze never moves in these trials. Check the units of x and y.")
 
 
@@ -160,9 +167,9 @@ def fit_model(model: Model, examples: Sequence[TrainingExample]) -> tuple[Model,
     most = max(map(len, by_kind.values()), default=0)
     _check_enough(examples)
     parameters, histories = dict(model.parameters), list[list[float]]()
-    for kind, its in by_kind.items():
-        if len(its) >= min(most, 4 * LEAST_TRIALS):
-            parameters[kind], history = baum_welch(model.parameters_for(kind), model.family, its)
+    for kind, group in by_kind.items():
+        if len(group) >= min(most, 4 * LEAST_TRIALS):
+            parameters[kind], history = baum_welch(model.parameters_for(kind), model.family, group)
             histories.append(history)
     steps = range(max(map(len, histories)))
     totals = [

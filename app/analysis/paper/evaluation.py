@@ -130,8 +130,8 @@ def evaluate_searches(searches: Sequence[CountingTrial], plan: EvaluationPlan) -
 
 def _split(items: list, folds: list[int], fold: int) -> tuple[list, list]:
     pairs = list(zip(items, folds, strict=True))
-    return [item for item, its in pairs if its != fold], [
-        item for item, its in pairs if its == fold
+    return [item for item, number in pairs if number != fold], [
+        item for item, number in pairs if number == fold
     ]
 
 

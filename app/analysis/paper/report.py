@@ -83,19 +83,24 @@ class PaperReport:
         histograms = fixation_histograms(untrained_model("dschmm"), traces)
         rows = (
             (sought, *bin_)
-            for sought, its in sorted(histograms.items())
-            for bin_ in its.most_common()
+            for sought, histogram in sorted(histograms.items())
+            for bin_ in histogram.most_common()
         )
         self.table("figure10_letters", ("sought", "fixated", "fixations"), rows)
         letter = (
-            "w" if "w" in histograms else max(histograms, key=lambda its: histograms[its].total())
+            "w"
+            if "w" in histograms
+            else max(histograms, key=lambda sought: histograms[sought].total())
         )
         shares = {
             (key.upper(), "dschmm"): Mean(share, 0, 1) for key, share in _top(histograms[letter])
         }
         title = f"Keys fixated while seeking {letter.upper()}"
         self.figure("figure10_left", title, ("key", "Fixations (%)"), shares)
-        tops = [[share for _, share in _top(its)] + [0.0] * _BINS for its in histograms.values()]
+        tops = [
+            [share for _, share in _top(histogram)] + [0.0] * _BINS
+            for histogram in histograms.values()
+        ]
         ranks = {
             (str(r + 1), "dschmm"): mean_of([t[r] for t in tops], len(tops)) for r in range(_BINS)
         }

@@ -80,7 +80,7 @@ class Playback:
         if not self.stretches:
             raise YarbusError(f"{path} holds no gaze to play.")
         self._table = np.frombuffer(self._columns).reshape(-1, 6)
-        self._starts_ms = [float(self._table[its.start, 0]) for its in self.stretches]
+        self._starts_ms = [float(self._table[stretch.start, 0]) for stretch in self.stretches]
 
     @property
     def duration_ms(self) -> float:
@@ -108,7 +108,9 @@ class Playback:
         fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
         fixations = stretch.fixations or fixations
         if stretch.area and stretch.word:
-            fixations = [its for its in fixations if stretch.area.contains(its.x, its.y)]
+            fixations = [
+                fixation for fixation in fixations if stretch.area.contains(fixation.x, fixation.y)
+            ]
         xy = np.array([sample[1:3] for sample in samples])
         steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
@@ -163,9 +165,9 @@ class Playback:
                     then = DecodingChoices(item.setup.model, None, item.setup.ivt)
                 case SettingsChanged() if item.settings.get("language"):
                     language = str(item.settings["language"])
-                case Note() if its := viewed(item):
+                case Note() if viewing := viewed(item):
                     tasks = recorded_tasks(recording) if tasks is None else tasks
-                    self._add_viewed(its, its.path(recording), px_per_deg, tasks)
+                    self._add_viewed(viewing, viewing.path(recording), px_per_deg, tasks)
                 case Shown():
                     keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
                 case Word() | Searched():
@@ -213,12 +215,12 @@ class Playback:
                 vocabulary.add(known)
         return vocabulary.lexicon, vocabulary.prior_after(context)
 
-    def _add_viewed(self, its: Viewed, path: Path, px_per_deg: float, tasks: list[str]) -> None:
-        if len(inside := self._between(its.start_ms, its.end_ms)):
+    def _add_viewed(self, viewing: Viewed, path: Path, px_per_deg: float, tasks: list[str]) -> None:
+        if len(inside := self._between(viewing.start_ms, viewing.end_ms)):
             self._fill(int(inside[0]), px_per_deg)
-            stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=its.task)
-            stretch.title, stretch.original = f"Trial {its.trial}", its.top
-            stretch.scene = Scene(path, its.box, its.areas_on_screen(), tasks)
+            stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=viewing.task)
+            stretch.title, stretch.original = f"Trial {viewing.trial}", viewing.top
+            stretch.scene = Scene(path, viewing.box, viewing.areas_on_screen(), tasks)
             self.stretches.append(stretch)
 
     def _read_study(self, study: Study) -> None:
@@ -229,12 +231,12 @@ class Playback:
                 f"{trial.participant}, trial {trial.trial}",
             )
             stretch = Stretch(self._count, self._count, scale, title=title, word=trial.task)
-            for its in trial.fixations:
+            for fixation in trial.fixations:
                 times = []
-                for sample in (Sample(t_ms, its.x, its.y) for t_ms in its[:2]):
+                for sample in (Sample(t_ms, fixation.x, fixation.y) for t_ms in fixation[:2]):
                     self._add(sample, sample)
                     times.append(self._clock_ms)
-                stretch.fixations.append(Fixation(times[0], times[1], its.x, its.y))
+                stretch.fixations.append(Fixation(times[0], times[1], fixation.x, fixation.y))
             stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
             stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas, study.tasks)
             self.stretches.append(stretch)

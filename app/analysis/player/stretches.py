@@ -109,7 +109,7 @@ def decode_word(
     words = list(chances[-1])[:_FOLLOWED_WORDS]
     word = stretch.word if posterior.typing_probability(stretch.word) else words[0]
     return decoder.attention(fixations, word), {
-        w: [its.get(w, 0) for its in chances] for w in words
+        w: [step.get(w, 0) for step in chances] for w in words
     }
 
 
@@ -122,7 +122,7 @@ def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> De
         chances.append(inference.posterior())
     tasks = sorted(chances[-1], key=lambda task: -chances[-1][task])
     attention = [Attention("", state) for state in inference.attention(fixations, tasks[0])]
-    return attention, {task: [its[task] for its in chances] for task in tasks[:_FOLLOWED_WORDS]}
+    return attention, {task: [step[task] for step in chances] for task in tasks[:_FOLLOWED_WORDS]}
 
 
 def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
@@ -132,5 +132,5 @@ def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task
     order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
     task = task if task in inference.tasks else inference.tasks[order[0]]
     states = inference.attention(fixations, task)
-    attention = [Attention("", _SCENE_STATES.get(its.name, "after")) for its in states]
+    attention = [Attention("", _SCENE_STATES.get(state.name, "after")) for state in states]
     return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}

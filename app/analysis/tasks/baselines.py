@@ -37,7 +37,7 @@ class Baselines:
         points: dict[tuple[str | None, str], list[Sequence[float]]] = defaultdict(list)
         for trial in study.trials:
             for stimulus in (trial.stimulus, None):
-                points[stimulus, trial.task] += [its[2:] for its in trial.fixations]
+                points[stimulus, trial.task] += [fixation[2:] for fixation in trial.fixations]
         self._points = {k: np.array(xy[:: 1 + len(xy) // _MOST_POINTS]) for k, xy in points.items()}
 
     def log_odds(self, trials: Sequence[Viewing], counts: Sequence[int]) -> dict[str, Array]:
@@ -52,7 +52,9 @@ class Baselines:
         return found
 
     def density_odds(self, trials: Sequence[Viewing], counts: Sequence[int]) -> Array:
-        return np.array([self._picture(its)[1] + self._density(its, counts) for its in trials])
+        return np.array(
+            [self._picture(trial)[1] + self._density(trial, counts) for trial in trials]
+        )
 
     def _picture(self, trial: Viewing) -> tuple[Array, Array]:
         """Its log odds alone, and those to add to a baseline's."""
@@ -74,8 +76,8 @@ class Baselines:
         from sklearn.preprocessing import StandardScaler
 
         known, asked = (
-            np.array([features(trial, counts) for trial in its])
-            for its in (self._study.trials, trials)
+            np.array([features(trial, counts) for trial in group])
+            for group in (self._study.trials, trials)
         )
         truth = np.array([self._tasks.index(trial.task) for trial in self._study.trials])
         odds = np.full((len(trials), len(counts), len(self._tasks)), _RULED_OUT)
@@ -103,12 +105,12 @@ class Baselines:
     def _summary(self, trial: Viewing, counts: Sequence[int]) -> Array:
         """After Greene, Liu and Wolfe (2012): number, duration, amplitude and spread."""
         rows, table = [], np.array(trial.fixations)
-        for its in (table[:count] for count in counts):
-            ms, xy = np.log(its[:, 1] - its[:, 0] + 10), its[:, 2:] / self._scale
+        for fixations in (table[:count] for count in counts):
+            ms, xy = np.log(fixations[:, 1] - fixations[:, 0] + 10), fixations[:, 2:] / self._scale
             steps = np.abs(np.diff(xy, axis=0, prepend=xy[:1]))
             covered = len(set(map(tuple, xy.round().tolist())))
             spread = [*xy.mean(0), *xy.std(0), *steps.mean(0), np.hypot(*steps.T).mean()]
-            rows.append([np.log(len(its)), np.log(covered), ms.mean(), ms.std(), *spread])
+            rows.append([np.log(len(fixations)), np.log(covered), ms.mean(), ms.std(), *spread])
         return np.array(rows)
 
     def _density(self, trial: Viewing, counts: Sequence[int]) -> Array:

@@ -111,7 +111,9 @@ class StudyEvaluation:
         sure, right = self.chances[method][:, at].max(1), self.right(method, at)
         bins = np.minimum(sure * _BINS, _BINS - 1).astype(int)
         groups = (bins == number for number in np.unique(bins))
-        return np.array([(its.sum(), sure[its].mean(), right[its].mean()) for its in groups])
+        return np.array(
+            [(members.sum(), sure[members].mean(), right[members].mean()) for members in groups]
+        )
 
     def calibration_error(self, method: str, at: int = -1) -> float:
         sizes, sure, right = self.reliability(method, at).T
@@ -214,11 +216,11 @@ def cross_validate(
                 rivals = Baselines(replace(study, trials=aligned(train, on)), tasks)
                 odds = rivals.log_odds(steady, counts)
         odds[PLAIN_DENSITY] = Baselines(known, tasks).density_odds(test, counts)
-        for name, its in odds.items():
-            found.setdefault(name, []).append(softmax(its, axis=-1))
+        for name, log_odds in odds.items():
+            found.setdefault(name, []).append(softmax(log_odds, axis=-1))
         scored += test
     chances = {name: np.concatenate(parts) for name, parts in found.items()}
-    examples = _spread([its.trial for its in examples], study, examples)
+    examples = _spread([inferred.trial for inferred in examples], study, examples)
     study = replace(study, trials=scored)
     return StudyEvaluation(study, tasks, counts, chances, hold_out, len(splits), seed, examples)
 

@@ -15,13 +15,20 @@ def export_study(folder: Path, study: Study) -> None:
     trials = ((t.participant, t.trial, t.stimulus, t.task, scale) for t in study.trials)
     write_table(folder / "trials.csv", (*COLUMNS["trials"], "task", "px_per_deg"), trials)
     fixations = (
-        (trial.participant, trial.trial, its.x, its.y, its.duration_ms, its.start_ms)
+        (
+            trial.participant,
+            trial.trial,
+            fixation.x,
+            fixation.y,
+            fixation.duration_ms,
+            fixation.start_ms,
+        )
         for trial in study.trials
-        for its in trial.fixations
+        for fixation in trial.fixations
     )
     write_table(folder / "fixations.csv", (*COLUMNS["fixations"], "start_ms"), fixations)
     if study.areas:
-        areas = ((stimulus, *area) for stimulus, its in study.areas.items() for area in its)
+        areas = ((stimulus, *area) for stimulus, shown in study.areas.items() for area in shown)
         write_table(folder / "areas.csv", (*COLUMNS["areas"], "task"), areas)
     for path in study.pictures.values():
         with replacing(folder / "pictures" / path.name) as file:

@@ -55,12 +55,12 @@ def _page(result: StudyEvaluation, name: str) -> str:
         ],
         (
             [
-                its[0]["method"],
-                *(f"{row['percent']:.1f}" for row in its),
-                "{low:.1f} to {high:.1f}".format(**its[-1]),
-                f"{its[-1]['calibration_error']:.3f}",
+                method_rows[0]["method"],
+                *(f"{row['percent']:.1f}" for row in method_rows),
+                "{low:.1f} to {high:.1f}".format(**method_rows[-1]),
+                f"{method_rows[-1]['calibration_error']:.3f}",
             ]
-            for its in by_method
+            for method_rows in by_method
         ),
     )
     confusions = result.truth.T @ result.guesses(result.model)
@@ -111,7 +111,7 @@ estimate for each task. Made by Yarbus {__version__}.</p>
 
 def _table(heading: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     def line(tag: str, cells: Sequence[object]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(str(its))}</{tag}>" for its in cells) + "</tr>\n"
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>\n"
 
     return f"<table>{line('th', heading)}{''.join(line('td', row) for row in rows)}</table>"
 

@@ -77,9 +77,9 @@ def _untied(model: Model, letters: set[str]) -> Model:
     if not model.by_letter:
         raise YarbusError(f"{model.name} has no transitions of its own for each letter.")
     parameters = {}
-    for kind, its in model.parameters.items():
-        by_letter = dict.fromkeys(sorted(letters), its.topology.moves)
-        parameters[kind] = replace(its, topology=replace(its.topology, by_letter=by_letter))
+    for kind, tied in model.parameters.items():
+        by_letter = dict.fromkeys(sorted(letters), tied.topology.moves)
+        parameters[kind] = replace(tied, topology=replace(tied.topology, by_letter=by_letter))
     return replace(model, parameters=parameters)
 
 

@@ -87,18 +87,18 @@ class ScanPath:
         return box
 
     def seek(self, t_ms: float) -> None:
-        if (its := self._analysis) is None:
+        if (analysis := self._analysis) is None:
             return
-        xy = its.xy[: np.searchsorted(its.t_ms, t_ms, "right")]
+        xy = analysis.xy[: np.searchsorted(analysis.t_ms, t_ms, "right")]
         seen = xy[np.isfinite(xy[:, 0])]
         self._trace.setData(*(xy if len(seen) else seen).T)
         self._eye.setData(*seen[-1:].T, symbol="+", size=18, pen=None, brush=current_theme().text)
-        looks = [fixation for fixation in its.fixations if fixation.start_ms <= t_ms]
+        looks = [fixation for fixation in analysis.fixations if fixation.start_ms <= t_ms]
         if len(looks) != self._shown:
             self._shown, xs, ys = len(looks), [f.x for f in looks], [f.y for f in looks]
             inks = [
                 STATE_INKS.get(state, _UNKNOWN_INK) + "b0"
-                for _, state in its.attention[: len(looks)]
+                for _, state in analysis.attention[: len(looks)]
             ]
             sizes = [8 + 1.3 * min(f.duration_ms, 1500) ** 0.5 for f in looks]
             self._links.setData(xs, ys)

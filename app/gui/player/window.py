@@ -70,7 +70,7 @@ class Player(QWidget):
         self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(_SPEEDS.index(1))
         past = [(path, name) for name in profile_names() for path in Profile(name).recordings()]
-        past.sort(key=lambda its: its[0].name, reverse=True)
+        past.sort(key=lambda pair: pair[0].name, reverse=True)
         self.sessions.addItems(
             [
                 f"{path.stem[:10]} {path.stem[11:16].replace('-', ':')}  {name}"
@@ -106,13 +106,15 @@ class Player(QWidget):
     def show_playback(self, playback: Playback, name: str) -> None:
         self.playback, self.index = playback, -1
         self.setWindowTitle(f"Yarbus – {name}")
-        has_pictures = any(its.scene for its in playback.stretches)
+        has_pictures = any(stretch.scene for stretch in playback.stretches)
         self._step = (
-            "Trial" if any(its.scene or its.items for its in playback.stretches) else "Word"
+            "Trial"
+            if any(stretch.scene or stretch.items for stretch in playback.stretches)
+            else "Word"
         )
         self._name_things(PICTURE_KEY if has_pictures else WORD_KEY)
         self.slider.setRange(0, int(playback.duration_ms) + 1)
-        first = next((at for at, its in enumerate(playback.stretches) if its.title), 0)
+        first = next((at for at, stretch in enumerate(playback.stretches) if stretch.title), 0)
         self.seek(playback.span_ms(first)[1])
 
     def seek(self, t_ms: float) -> None:
@@ -188,7 +190,7 @@ class Player(QWidget):
         self.text.setText(stretch.text[-70:] and f"Text so far: {stretch.text[-70:]}")
         self.original.setText(_ranking(stretch.original) or "none")
         self.again.setText(
-            _ranking((word, its[-1]) for word, its in analysis.history.items()) or "none"
+            _ranking((word, chances[-1]) for word, chances in analysis.history.items()) or "none"
         )
         self.seek(self.t_ms)
 
@@ -256,7 +258,7 @@ class Player(QWidget):
 
 def _ranking(words: Iterable[tuple[str, float]]) -> str:
     return "\n".join(
-        f"{word}  {chance:.0%}" for word, chance in sorted(words, key=lambda its: -its[1])[:5]
+        f"{word}  {chance:.0%}" for word, chance in sorted(words, key=lambda pair: -pair[1])[:5]
     )
 
 
