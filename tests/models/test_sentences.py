@@ -51,7 +51,7 @@ def every_reading(its, fixations, model):
     seen, between = its._spotter.on_keyboard, []
     for previous, fixation in zip([None, *fixations], fixations, strict=False):
         look = seen.observe_after(previous, fixation)
-        between.append(its._spotter._between(look, seen.log_emissions(look, its._gaze._sought)))
+        between.append(its._spotter._between(look, seen.log_emissions(look, its._spotter._sought)))
 
     @functools.cache
     def alone(start, stop):
