@@ -113,7 +113,7 @@ def unseen_words() -> None:
                 for t in everyone(DATA)
                 if t.trial.participant != person and t.trial.word not in half
             ]
-            rows = score(own, COMMON, train("default", rest, sharpen=False)[0])
+            rows = score(own, COMMON, train("default", rest, temper=False)[0])
             ranks |= {id(t): r[0] for t, r in zip(own, rows, strict=True) if t.trial.word in half}
     report("unseen people and words", main_set(), [ranks[id(t)] for t in main_set()])
 
@@ -164,15 +164,15 @@ def same_durations(values: dict) -> dict:
 PARTS = {
     "nothing": None,
     "durations": changed(same_durations),
-    "looks on the way": changed(lambda _: {"way_share": 0.001}),
-    "looks near the last": changed(lambda _: {"near_share": 0.001}),
+    "fixations on the way": changed(lambda _: {"way_share": 0.001}),
+    "fixations near the last": changed(lambda _: {"near_share": 0.001}),
     "noticing and spotting": changed(lambda _: {"noticing": 0.0, "spotting": 0.0}),
     "the again state": without_state(1, 0),
     "the similar state": without_state(2, 3),
     "skipped letters": changed(topology=lambda t: replace(t, skip=0.0)),
     "a missed first letter": changed(topology=lambda t: replace(t, skip_first=0.0)),
     "flight from the first letter": changed(lambda _: {"flight_share": 0.001}),
-    "looks after the word": changed(topology=lambda t: replace(t, linger=1e-9)),
+    "fixations after the word": changed(topology=lambda t: replace(t, linger=1e-9)),
 }
 
 

@@ -61,7 +61,7 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
 
 
 def tracing_alone(sentences: list[str]) -> float:
-    """The rate of a look at each letter and nothing else, as if recognition were perfect."""
+    """The rate of a fixation on each letter and nothing else, as if recognition were perfect."""
     setup = plain_setup(load_model(), Settings("qwerty"))
     keyboard = Runner(setup).session.scene().keyboard
     eye = Eye(FORAGING, setup.view.screen.px_per_deg, random.Random(0), keyboard.box[:2])

@@ -81,12 +81,12 @@ def taskvis(source: Path, out: Path) -> None:
         rows = [row for row in read(path, "\t")[1:] if row[0] == "Duration" or all(row[:4])]
         # A fixation lasts until the next that has a place, or the trial's end.
         times = [int(row[1] if row[0] == "Duration" else row[0]) for row in rows]
-        looks = [
+        own = [
             (person, chart, start, end - start, int(row[2]), int(row[3]))
             for row, (start, end) in zip(rows, itertools.pairwise(times), strict=False)
         ]
-        fixations += looks
-        trials += [(person, chart, chart, tasks[at], answers[person][at])] * bool(looks)
+        fixations += own
+        trials += [(person, chart, chart, tasks[at], answers[person][at])] * bool(own)
     write(out / "trials.csv", ("participant", "trial", "stimulus", "task", "answer_right"), trials)
     columns = ("participant", "trial", "start_ms", "duration_ms", "x", "y")
     write(out / "fixations.csv.gz", columns, fixations)

@@ -81,7 +81,7 @@ def record_an_hour(path: Path) -> None:
         runner.session.state.monitor.t_ms + 17,
     )
     while base_ms + eye.t_ms < HOUR_MS:
-        for sample in eye.look(rng.uniform(300, 1600), rng.uniform(300, 800), 300):
+        for sample in eye.fixate(rng.uniform(300, 1600), rng.uniform(300, 800), 300):
             runner.handle(sample._replace(t_ms=base_ms + sample.t_ms))
     runner.close()
 

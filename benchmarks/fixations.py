@@ -32,6 +32,8 @@ PEERS = list(
 
 
 class LabelledGaze(NamedTuple):
+    """One recording, with each human coder's fixation labels."""
+
     t_ms: np.ndarray
     xy_deg: np.ndarray
     coders: np.ndarray

@@ -39,9 +39,9 @@ def load(folder: Path) -> list[tuple]:
         onset, duration, x, y = (float(row[name]) for name in ("onset_ms", "duration_ms", "x", "y"))
         fixations[row["participant"], row["trial"]].append(Fixation(onset, onset + duration, x, y))
     return [
-        (row["participant"], objects[row["display"]], sorted(row["target"].split("|")), looks)
+        (row["participant"], objects[row["display"]], sorted(row["target"].split("|")), scan_path)
         for row in rows("trials.csv")
-        if (looks := fixations[row["participant"], row["trial"]][1:])
+        if (scan_path := fixations[row["participant"], row["trial"]][1:])
     ]
 
 
@@ -52,15 +52,15 @@ def indices(objects: list[Item], kinds: list[str]) -> list[int]:
 def fit(name: str, trials: list[tuple]) -> object:
     start = untrained_model(name)
     examples = [
-        task_example(start, objects, indices(objects, kinds), looks[:TRAINING_FIXATIONS])
-        for _, objects, kinds, looks in trials
+        task_example(start, objects, indices(objects, kinds), scan_path[:TRAINING_FIXATIONS])
+        for _, objects, kinds, scan_path in trials
     ]
     model = fit_model(start, examples)[0]
     if name != "search":
         return model
 
     # Baum-Welch learns long runs on target, which are true of easy searches and mislead in hard
-    # ones. So each look is taken on its own, with the share on target that infers best.
+    # ones. So each fixation is taken on its own, with the share on target that infers best.
     def independent(share: float) -> object:
         row = (share, round(1 - share, 2))
         parameters = replace(
@@ -70,7 +70,10 @@ def fit(name: str, trials: list[tuple]) -> object:
 
     def accuracy(model: object) -> float:
         return np.mean(
-            [right(infer(model, objects, looks), kinds) for _, objects, kinds, looks in trials]
+            [
+                right(infer(model, objects, scan_path), kinds)
+                for _, objects, kinds, scan_path in trials
+            ]
         )
 
     return max(map(independent, (0.55, 0.65, 0.75, 0.85)), key=accuracy)
@@ -80,22 +83,24 @@ def right(guesses: list[str], kinds: list[str]) -> list[bool]:
     return [guesses[:count][-1] == "|".join(kinds) for count in AFTER]
 
 
-def infer(model: object, objects: list[Item], looks: list[Fixation]) -> list[str]:
+def infer(model: object, objects: list[Item], scan_path: list[Fixation]) -> list[str]:
     pairs = itertools.combinations(sorted({item.shape for item in objects}), 2)
     inference = TaskInference(objects, {"|".join(p): indices(objects, p) for p in pairs}, model)
     guesses = []
-    for look in looks:
-        inference.update(look)
+    for fixation in scan_path:
+        inference.update(fixation)
         posterior = inference.posterior()
         guesses.append(max(posterior, key=posterior.get))
     return guesses
 
 
-def most_dwell(objects: list[Item], looks: list[Fixation]) -> list[str]:
+def most_dwell(objects: list[Item], scan_path: list[Fixation]) -> list[str]:
     dwell, guesses = Counter(dict.fromkeys(sorted({item.shape for item in objects}), 0)), []
-    for look in looks:
-        nearest = min(objects, key=lambda item: (item.x - look.x) ** 2 + (item.y - look.y) ** 2)
-        dwell[nearest.shape] += look.duration_ms
+    for fixation in scan_path:
+        nearest = min(
+            objects, key=lambda item: (item.x - fixation.x) ** 2 + (item.y - fixation.y) ** 2
+        )
+        dwell[nearest.shape] += fixation.duration_ms
         guesses.append("|".join(sorted(kind for kind, _ in dwell.most_common(2))))
     return guesses
 
@@ -114,9 +119,13 @@ def main(data: Path) -> None:
             held_out = people[fold::FOLDS]
             rest = [trial for trial in trials if trial[0] not in held_out]
             model = None if name == "most dwell" else fit(name, rest)
-            for person, objects, kinds, looks in trials:
+            for person, objects, kinds, scan_path in trials:
                 if person in held_out:
-                    guesses = infer(model, objects, looks) if model else most_dwell(objects, looks)
+                    guesses = (
+                        infer(model, objects, scan_path)
+                        if model
+                        else most_dwell(objects, scan_path)
+                    )
                     scores.append(right(guesses, kinds))
         print(f"{name:12}", (100 * np.mean(scores, 0)).round(1), flush=True)
 

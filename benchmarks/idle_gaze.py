@@ -76,8 +76,8 @@ def real(data: Path, kind: str = "img") -> None:
             )
 
 
-def random_looks(hours: int = 8) -> None:
-    """Simulated: while paused, each look is anywhere on the screen."""
+def random_fixations(hours: int = 8) -> None:
+    """Simulated: while paused, each fixation is anywhere on the screen."""
     done, setup = (
         Counter(),
         replace(plain_setup(load_model(), Settings("qwerty")), page=PageId.PAUSED),
@@ -86,12 +86,14 @@ def random_looks(hours: int = 8) -> None:
     rng = random.Random(0)
     eye = Eye(FORAGING, setup.view.screen.px_per_deg, rng)
     while eye.t_ms < hours * 3_600_000:
-        for sample in eye.look(rng.uniform(0, 1920), rng.uniform(0, 1080), eye.duration_ms(False)):
+        for sample in eye.fixate(
+            rng.uniform(0, 1920), rng.uniform(0, 1080), eye.duration_ms(False)
+        ):
             runner.handle(sample)
     print(f"{hours} hours of random looks while paused: {dict(done)}")
 
 
 if __name__ == "__main__":
-    real(Path(sys.argv[1]), *sys.argv[2:]) if sys.argv[1] != "random" else random_looks(
+    real(Path(sys.argv[1]), *sys.argv[2:]) if sys.argv[1] != "random" else random_fixations(
         int(sys.argv[2])
     )

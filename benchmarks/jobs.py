@@ -31,7 +31,7 @@ FIXES = (("bed", "red"), ("think", "thick"), ("new", "blue"), ("old", "warm"))
 
 
 class SimulatedSession:
-    """`offset_deg` takes the place of the tracker's own random offset."""
+    """A typing session with a simulated typist. `offset_deg` replaces the random gaze offset."""
 
     def __init__(
         self,
@@ -106,7 +106,7 @@ def twelve_words(seed: int, offset_deg: tuple[float, float], layout: str) -> tup
 
 
 def call(seed: int, offset_deg: float, page: str) -> bool:
-    """In at most three tries, with nothing learned of the aim."""
+    """In at most three tries, with nothing learned of the gaze offset."""
     angle = seed * math.pi / 4
     session = SimulatedSession(
         seed, LAPTOP, (offset_deg * math.cos(angle), offset_deg * math.sin(angle)), page=page

@@ -14,6 +14,8 @@ from yarbus.models.language.lexicon import key_paths
 
 
 class Tuning(NamedTuple):
+    """The settings of the key-matching baseline."""
+
     least_ms: float = 250
     at_least_mean: bool = True
     """Also drop visits shorter than the mean."""
@@ -44,6 +46,8 @@ def visits(trial: Trial) -> list[tuple[str, float]]:
 
 
 class Matcher:
+    """Ranks a lexicon's words by their longest common subsequence with the keys fixated."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         paths = key_paths(lexicon.words, set("abcdefghijklmnopqrstuvwxyz"))
         self.index, self.log_prior = lexicon.index, np.log(lexicon.prior)

@@ -1,10 +1,10 @@
 """What the language prior gains, and what it costs.
 
-    python benchmarks/language.py DATA ngram|neural|NAME [next] [context] [rare] [partner] [own]
-
+python benchmarks/language.py DATA ngram|neural|NAME [next] [context] [rare] [partner] [own]
 `context` is real gaze, each person scored by a gaze model fitted without them. `rare` is simulated.
-`own` needs `pip install chitchat-dataset`, and `next` uses it if it is there. Fitting and advice
-take minutes: BENCHMARK_CACHE names a folder to keep them in. Empty it when their code changes.
+`own` needs `pip install chitchat-dataset`, and `next` uses it if it is there. Fitting and
+prediction take minutes: BENCHMARK_CACHE names a folder to keep them in. Empty it when their code
+changes.
 """
 
 import functools
@@ -35,7 +35,7 @@ LEXICON = yarbus.Lexicon.for_language()
 MODEL = LanguageModel(LEXICON, sys.argv[2])
 CACHE = Path(os.environ.get("BENCHMARK_CACHE") or tempfile.mkdtemp())
 KEPT = CACHE / f"advice {Path(sys.argv[2]).name}.json"
-ADVICE = (
+PREDICTIONS = (
     msgspec.json.decode(KEPT.read_bytes(), type=dict[str, NeuralPrediction])
     if KEPT.exists()
     else {}
@@ -50,17 +50,17 @@ def places(lines: Iterable[str]) -> list[Place]:
     return [(line[: m.start()], m[0].lower().replace("’", "'")) for line, m in found]
 
 
-def advised(text: str, partner: str = "") -> Context:
+def predicted(text: str, partner: str = "") -> Context:
     key = f"{partner}\n{text}"
-    if MODEL.neural and key not in ADVICE:
-        ADVICE[key] = MODEL.neural.predict(LEXICON, Context(text, partner))
-    return Context(text, partner, ADVICE.get(key) if MODEL.neural else None)
+    if MODEL.neural and key not in PREDICTIONS:
+        PREDICTIONS[key] = MODEL.neural.predict(LEXICON, Context(text, partner))
+    return Context(text, partner, PREDICTIONS.get(key) if MODEL.neural else None)
 
 
 @functools.lru_cache(maxsize=3000)
 def prior(text: str | None) -> np.ndarray:
     """None is no context at all: plain frequencies."""
-    exact = LEXICON.prior if text is None else MODEL.vocabulary.prior_after(advised(text))
+    exact = LEXICON.prior if text is None else MODEL.vocabulary.prior_after(predicted(text))
     return exact.astype(np.float32)
 
 
@@ -78,7 +78,7 @@ def next_word() -> None:
         sets["  nor in ChitChat"] = fresh
     for name, chosen in sets.items():
         at = places(chosen)
-        right = [among_five(MODEL.vocabulary, advised(text), word) for text, word in at]
+        right = [among_five(MODEL.vocabulary, predicted(text), word) for text, word in at]
         logs = [np.log(prior(text)[LEXICON.index[w]]) for text, w in at if w in LEXICON.index]
         print(f"{name}: {len(chosen)} sentences, {len(at)} words")
         print(f"  among five {percent(right)}, perplexity {np.exp(-np.mean(logs)):.0f}")
@@ -206,7 +206,7 @@ def partner() -> None:
     turns = turns[::7] if MODEL.neural else turns
     for label, heard in (("without", False), ("with", True)):
         right = [
-            (not text, among_five(MODEL.vocabulary, advised(text, said * heard), word))
+            (not text, among_five(MODEL.vocabulary, predicted(text, said * heard), word))
             for said, reply in turns
             for text, word in places([reply])
         ]
@@ -233,5 +233,5 @@ if __name__ == "__main__":
     parts = {"next": next_word, "context": context, "rare": rare, "partner": partner, "own": own}
     for name in sys.argv[3:] or parts:
         parts[name]()
-        KEPT.write_bytes(msgspec.json.encode(ADVICE))
+        KEPT.write_bytes(msgspec.json.encode(PREDICTIONS))
         sys.stdout.flush()

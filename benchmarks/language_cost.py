@@ -44,10 +44,10 @@ def ngram() -> None:
     def word(at: int) -> object:
         own.learn(TEXT[at].strip("."), before(at))
         context = Context(before(at + 1))
-        offers = own.next_words(context, 5), own.continuations(context, 3)
-        return own.prior_after(context), offers, own.personal
+        suggestions = own.next_words(context, 5), own.continuations(context, 3)
+        return own.prior_after(context), suggestions, own.personal
 
-    timed("A word: learn, prior, offers and snapshot", word, range(300))
+    timed("A word: learn, prior, suggestions and snapshot", word, range(300))
     chance = random.Random(0)
     words = chance.choices(LEXICON.words, LEXICON.prior.tolist(), k=200_000)
     own.learn_text(" ".join(word + "." * (at % 8 == 0) for at, word in enumerate(words)))
@@ -69,7 +69,7 @@ def ngram() -> None:
 def neural(name: str) -> None:
     models = []
     timed("Loading", lambda _: models.append(NeuralModel(name)))
-    timed("The first advice", lambda _: models[0].predict(LEXICON, Context()))
+    timed("The first prediction", lambda _: models[0].predict(LEXICON, Context()))
     timed("A word", lambda at: models[0].predict(LEXICON, Context(before(at))), range(1, 40))
     timed("Ten sentences", lambda _: models[0].log_probabilities(Context(), SENTENCES[:10]))
 

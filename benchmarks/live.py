@@ -23,13 +23,13 @@ WORDS = ["could", "you", "please", "open", "the", "window", "and", "bring", "wat
 
 
 class Tracker(Source):
-    """Traces words and rests on the best one, without reading the screen."""
+    """Traces words and dwells on the best one, without reading the screen."""
 
     units, status = "px", Status("streaming")
 
     def __init__(self, window: LiveWindow, rate_hz: float) -> None:
         self.sent = 0
-        self._gaze, self._start_ms = self._look(window, rate_hz), 0.0
+        self._gaze, self._start_ms = self._trace(window, rate_hz), 0.0
 
     def read(self) -> list[Sample]:
         self._start_ms = self._start_ms or clock_ms()
@@ -38,13 +38,13 @@ class Tracker(Source):
         self.sent += 1
         return [sample._replace(t_ms=self._start_ms + sample.t_ms)]
 
-    def _look(self, window: LiveWindow, rate_hz: float) -> Iterator[Sample]:
+    def _trace(self, window: LiveWindow, rate_hz: float) -> Iterator[Sample]:
         px_per_deg = window.picture.setup.view.screen.px_per_deg
         eye = Eye(replace(FORAGING, rate_hz=rate_hz), px_per_deg, random.Random(0))
         for word in itertools.cycle(WORDS):
             scene = window.live.picture.scene
             yield from trace_word(eye, scene.keyboard, word)
-            yield from eye.look(*scene.regions.row_slot(BEST_SLOT)[:2], 800)
+            yield from eye.fixate(*scene.regions.row_slot(BEST_SLOT)[:2], 800)
 
 
 def open_window(rate_hz: float) -> LiveWindow:

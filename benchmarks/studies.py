@@ -16,15 +16,19 @@ from yarbus.stimuli.study import Study, Viewing
 
 
 def taskvis(data: Path) -> None:
-    """People held out. The models' form was chosen on every other person; the rest are apart."""
+    """People held out.
+
+    The models' form was chosen on the development participants, who are every other one; the rest
+    are the test participants.
+    """
     study = load_study(data / "taskvis")
     unseen = set(sorted({trial.participant for trial in study.trials})[1::2])
     with_areas = replace(study, trials=[t for t in study.trials if t.stimulus in study.areas])
     untrained = cross_validate(with_areas, folds=2, models=["areas"])
     show(untrained, unseen)
     right = np.array([on_centres(study, trial) == trial.task for trial in untrained.study.trials])
-    apart = [trial.participant in unseen for trial in untrained.study.trials]
-    print(f"TaskInference on centres {right.mean():.1%}, apart {right[apart].mean():.1%}\n")
+    is_test = [trial.participant in unseen for trial in untrained.study.trials]
+    print(f"TaskInference on centres {right.mean():.1%}, test {right[is_test].mean():.1%}\n")
     show(cross_validate(study, folds=6, models=["scene"]), unseen)
 
 
@@ -35,7 +39,7 @@ def charts(data: Path) -> None:
 
 
 def coco(data: Path) -> None:
-    """Pictures held out, and each trial cut before its first look at the target."""
+    """Pictures held out, and each trial cut before its first fixation on the target."""
     study, before, found = load_study(data / "cocosearch18"), Counter(), set()
     with gzip.open(data / "cocosearch18" / "fixations.csv.gz", "rt") as file:
         for row in csv.DictReader(file):
@@ -59,11 +63,11 @@ def on_centres(study: Study, trial: Viewing) -> str:
 
 def show(result: StudyEvaluation, unseen: set[str] | None = None) -> None:
     print(result, f"\nafter {result.counts[:-1]} fixations, and all:")
-    apart = [trial.participant in (unseen or ()) for trial in result.study.trials]
+    is_test = [trial.participant in (unseen or ()) for trial in result.study.trials]
     for method in result.chances:
         right = np.array([result.right(method, at) for at in range(len(result.counts))])
         print(f"{method:20}", (100 * right.mean(1)).round(1), end=" ")
-        print(f"apart {(100 * right[:, apart].mean(1)).round(1)}" if unseen else "")
+        print(f"test {(100 * right[:, is_test].mean(1)).round(1)}" if unseen else "")
     errors = [result.calibration_error(result.model, at) for at in range(len(result.counts))]
     print("calibration error", np.round(errors, 3), flush=True)
 

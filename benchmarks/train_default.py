@@ -37,7 +37,7 @@ def shuffled() -> Parameters:
             keyboard, person = paper_keyboard(PAPER_SCREEN, seed, at), at // WORDS_A_PERSON
             samples = simulate_trial(word, keyboard, px_per_deg, draw(seed, at), condition)
             trials.append(Trial(f"{name} {person}", str(at), keyboard, samples, word, px_per_deg))
-    fitted = train("default", list(traces_of(trials, ADAPTIVE)), sharpen=False)[0].parameters[ANY]
+    fitted = train("default", list(traces_of(trials, ADAPTIVE)), temper=False)[0].parameters[ANY]
     # The simulator never skips a letter or looks on after the word, but people do.
     usual = untrained_model("default").parameters[ANY].topology
     kept = {name: getattr(usual, name) for name in ("skip", "skip_first", "linger")}

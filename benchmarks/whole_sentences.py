@@ -83,7 +83,7 @@ def swiped() -> None:
     report("eyeswipe2", decode_sentences(traces, LEXICON, load_model(), NGRAMS))
 
 
-def idle_looks(keys: Box) -> Iterator[list]:
+def idle_fixations(keys: Box) -> Iterator[list]:
     """Real picture viewing (Lund 2013) at 60 Hz, shrunk onto the keys, and its mirror images."""
     for path in sorted((DATA / "lund2013").glob("*_img_*")):
         table = np.genfromtxt(path, delimiter=",")[1:]
@@ -97,7 +97,7 @@ def idle_looks(keys: Box) -> Iterator[list]:
 def idle() -> None:
     keyboard = make_keyboard("qwerty", Box(960, 700, 1500, 450))
     decoder, caught = SentenceDecoder(LEXICON, keyboard, PX_PER_DEG), defaultdict(list)
-    for fixations in idle_looks(keyboard.box):
+    for fixations in idle_fixations(keyboard.box):
         decoder.start()
         for count, fixation in enumerate(fixations, 1):
             decoder.update(fixation)

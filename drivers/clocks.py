@@ -12,7 +12,7 @@ _MOST_SLEW = 0.02
 
 
 class CountingClock:
-    """For a device that sends no time: counts its samples, at the rate that they arrive."""
+    """Time stamps for a device that sends none: it counts samples, at the rate that they arrive."""
 
     def __init__(self, rate_hz: float | None = None) -> None:
         self.rate_hz = rate_hz
@@ -59,7 +59,7 @@ class CountingClock:
 
 
 class DeviceClock:
-    """For a device that sends its own time: keeps its spacing, and moves it onto our clock."""
+    """Time stamps for a device that sends its own: their spacing, moved onto our clock."""
 
     def __init__(self) -> None:
         self.rate_hz: float | None = None

@@ -20,6 +20,8 @@ def clock_ms() -> float:
 
 
 class Status(NamedTuple):
+    """Whether a source is connecting, streaming or in trouble, and at what rate."""
+
     state: Literal["connecting", "streaming", "trouble"]
     message: str = ""
     """In trouble: one line that names the cause and what to try."""
@@ -35,11 +37,7 @@ class Option(NamedTuple):
 
 
 class Source(ABC):
-    """Yields time-stamped samples and nothing else.
-
-    The constructor takes `options` by keyword and raises `YarbusError` for a bad value. It does
-    not need the device: `read` connects, and reconnects, by itself.
-    """
+    """A live gaze source, which yields time-stamped samples and nothing else."""
 
     name: ClassVar[str]
     title: ClassVar[str]

@@ -1,4 +1,4 @@
-"""What a Python caller has, made into our values: rows, arrays, data frames and NumPy numbers.
+"""Checks and converts the public API's arguments: rows, arrays, data frames and NumPy numbers.
 
 Each function gives the value, or a `YarbusError` that names the cause.
 """
@@ -150,9 +150,11 @@ def _item(row: Any) -> Item:
         named = dict(zip(Item._fields, values := listed(row, "An object"), strict=False))
         if not 2 <= len(values) <= len(Item._fields):
             raise YarbusError(f"An object needs x and y, not {len(values)} values.")
-    looks = {name: named[name] for name in Item._fields[2:] if name in named}
+    appearance = {name: named[name] for name in Item._fields[2:] if name in named}
     return Item(
-        number(named["x"], "x"), number(named["y"], "y"), **{k: str(v) for k, v in looks.items()}
+        number(named["x"], "x"),
+        number(named["y"], "y"),
+        **{k: str(v) for k, v in appearance.items()},
     )
 
 

@@ -1,4 +1,4 @@
-"""Objects on a screen, among which something is sought."""
+"""The objects of a visual search display."""
 
 import math
 import statistics
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Item(NamedTuple):
-    """One object: its centre in pixels, and how it looks."""
+    """One object of a search display: its centre in pixels, and its appearance."""
 
     x: float
     y: float

@@ -26,6 +26,8 @@ _KINDS = [(s, c) for s in ("horizontal", "vertical", "a") for c in ("red", "gree
 
 
 class Phase(StrEnum):
+    """The stages of an experiment and of its trials."""
+
     MESSAGE = auto()
     CALIBRATION = auto()
     MARK = auto()
@@ -39,6 +41,8 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class Slide:
+    """What the participant's screen shows in one phase of an experiment."""
+
     phase: Phase
     text: str = ""
     """At the centre."""

@@ -1,4 +1,4 @@
-"""Where the eyes were, and when."""
+"""The basic gaze types: samples and fixations."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Tick(NamedTuple):
 
 
 class Fixation(NamedTuple):
-    """A steady look: the times of its first and last sample, and its place in pixels."""
+    """A fixation: the times of its first and last sample, and its position in pixels."""
 
     start_ms: float
     end_ms: float

@@ -1,4 +1,4 @@
-"""A researcher's own study: pictures, the areas in them, and how people looked at them."""
+"""A researcher's own study: its pictures, their areas of interest, and each trial's fixations."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ MAX_FIXATIONS = 20_000
 
 
 class Area(NamedTuple):
-    """A part of a picture, by its centre and size in the picture's pixels."""
+    """An area of interest, by its centre and size in the picture's pixels."""
 
     label: str
     x: float
@@ -43,7 +43,7 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True)
 class Viewing:
-    """One trial: one person's look at one picture."""
+    """One trial of a study: one participant's fixations on one picture."""
 
     participant: str
     trial: str
@@ -58,7 +58,7 @@ class Viewing:
 
 @dataclass(frozen=True)
 class Study:
-    """Get one from `load_study`."""
+    """The trials, areas of interest and pictures of a study. Get one from `load_study`."""
 
     trials: Sequence[Viewing]
     areas: Mapping[str, Sequence[Area]] = field(default_factory=dict[str, Sequence[Area]])

@@ -9,6 +9,8 @@ from .keyboard import Keyboard
 
 @dataclass(frozen=True)
 class Trial:
+    """A typing trial: the samples of one word, the keyboard, and the word meant if it is known."""
+
     participant: str
     trial: str
     keyboard: Keyboard

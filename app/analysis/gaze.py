@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 class GazeFileOptions(NamedTuple):
-    """What the user says that a file leaves out."""
+    """What the user supplies that a gaze file leaves out, such as its screen or sampling rate."""
 
     screen: Screen | None = None
     rate_hz: float | None = None
@@ -29,6 +29,8 @@ class GazeFileOptions(NamedTuple):
 
 
 class Gaze(NamedTuple):
+    """A file's samples, with its screen and scale where those are known."""
+
     samples: Iterable[Sample]
     screen: Screen | None
     px_per_deg: float | None = None

@@ -1,4 +1,4 @@
-"""Trials, from a trial folder or from recordings."""
+"""Loads typing and counting trials, from a trial folder or from recordings."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence

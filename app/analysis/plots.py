@@ -1,4 +1,4 @@
-"""Pictures for papers. They need no display."""
+"""Bar charts and scan paths, saved as files with Matplotlib. They need no display."""
 
 import math
 import textwrap

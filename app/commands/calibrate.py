@@ -1,4 +1,4 @@
-"""`yarbus calibrate`"""
+"""`yarbus calibrate`: opens the calibration wizard."""
 
 import click
 

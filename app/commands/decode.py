@@ -1,4 +1,4 @@
-"""`yarbus decode`"""
+"""`yarbus decode`: prints the likeliest words, or sentence, of each recorded trial."""
 
 import json
 from pathlib import Path

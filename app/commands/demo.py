@@ -1,4 +1,4 @@
-"""`yarbus demo`"""
+"""`yarbus demo`: a simulated typist writes a text, in a window or headless."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`yarbus doctor`"""
+"""`yarbus doctor`: reports what is installed, connected and missing."""
 
 import importlib.metadata
 import platform

@@ -1,4 +1,4 @@
-"""`yarbus evaluate`"""
+"""`yarbus evaluate`: cross-validates models, and writes tables and plots."""
 
 import functools
 from collections.abc import Sequence

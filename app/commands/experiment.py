@@ -1,4 +1,4 @@
-"""`yarbus experiment`"""
+"""`yarbus experiment`: runs one of the paper's experiments, or a design file, and records it."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -83,8 +83,8 @@ def command(
         watchers = [stack.enter_context(json_lines(lines))] if lines else []
         watchers += [lsl_markers(lsl_out)] if lsl_out else []
         if headless:
-            rig = Apparatus(SIMULATED, PAPER_SCREEN, model)
-            sitting = simulate_sitting(out, design, rig, CONDITIONS[condition], watchers)
+            apparatus = Apparatus(SIMULATED, PAPER_SCREEN, model)
+            sitting = simulate_sitting(out, design, apparatus, CONDITIONS[condition], watchers)
         else:
             require_display("A simulated participant can run with --headless.")
             from ..gui.experiment import run_experiment

@@ -1,4 +1,4 @@
-"""`yarbus export`"""
+"""`yarbus export`: writes recorded gaze as CSV, BIDS, trial folders or pictures."""
 
 import itertools
 import logging

@@ -1,4 +1,4 @@
-"""`yarbus fixations`"""
+"""`yarbus fixations`: prints the fixations of a gaze file as CSV."""
 
 import logging
 import sys

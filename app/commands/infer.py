@@ -1,4 +1,4 @@
-"""`yarbus infer`"""
+"""`yarbus infer`: prints the posterior over tasks for each trial of a study."""
 
 import json
 from pathlib import Path

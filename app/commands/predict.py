@@ -1,4 +1,4 @@
-"""`yarbus predict`"""
+"""`yarbus predict`: prints the likeliest next words after each line of input."""
 
 import json
 from pathlib import Path

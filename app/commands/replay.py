@@ -1,4 +1,4 @@
-"""`yarbus replay`"""
+"""`yarbus replay`: plays a recording, or decodes it again with other settings."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`yarbus samples`"""
+"""`yarbus samples`: prints the samples of a gaze file or a live source as CSV."""
 
 import itertools
 import logging

@@ -1,4 +1,4 @@
-"""`yarbus study`"""
+"""`yarbus study`: makes a study folder from trackers' fixation reports."""
 
 import logging
 from collections import Counter

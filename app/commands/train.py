@@ -1,4 +1,4 @@
-"""`yarbus train`"""
+"""`yarbus train`: fits a model to trials whose words or tasks are known."""
 
 from dataclasses import replace
 from pathlib import Path

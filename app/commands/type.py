@@ -1,4 +1,4 @@
-"""`yarbus type`"""
+"""`yarbus type`: opens a typing session."""
 
 from pathlib import Path
 

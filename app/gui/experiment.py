@@ -72,6 +72,8 @@ def _item_tile(item: Item, pitch_px: float, on_key: bool) -> Tile:
 
 
 class ExperimentWindow(Canvas):
+    """Shows a participant the slides of an experiment, and passes on gaze and key presses."""
+
     def __init__(
         self, sitting: Sitting, feed: Feed, monitor: QScreen, show_posterior: bool | None
     ) -> None:
@@ -97,7 +99,7 @@ class ExperimentWindow(Canvas):
         self._posterior_ms = 0.0
         self.painted.connect(self._note_onset)
         self.setWindowTitle("Yarbus")
-        if not SourceChoice(sitting.rig.source).is_pointer:
+        if not SourceChoice(sitting.apparatus.source).is_pointer:
             self.setCursor(Qt.CursorShape.BlankCursor)
         self._timer = every_frame(self, self.step)
         cover(self, monitor)
@@ -115,7 +117,7 @@ class ExperimentWindow(Canvas):
         if slide.phase is not self._phase:
             self._phase, self._unpainted = slide.phase, True
             self._show_picture(slide)
-        screen, background = self.sitting.rig.screen, session.paradigm.background
+        screen, background = self.sitting.apparatus.screen, session.paradigm.background
         self.show_tiles(list(slide_tiles(slide, screen)), screen.box, background)
         if self.panel.isVisible() and abs(self.feed.now_ms() - self._posterior_ms) > 50:
             self._posterior_ms = self.feed.now_ms()

@@ -1,1 +1,1 @@
-"""The paper's two experiments: their design, their running, and what they recorded."""
+"""Experiments, both the paper's and a researcher's own: designing, running and loading them."""

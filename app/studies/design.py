@@ -32,6 +32,8 @@ _DRAWN_FROM = 20_000
 
 
 class Step(NamedTuple):
+    """One trial of a design: its number, what is sought, and its stimulus."""
+
     number: int
     """From 1. Practice counts up to 0."""
     sought: str
@@ -41,6 +43,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
+    """One participant's experiment: its kind, seed, repetitions and words or pictures."""
+
     experiment: str
     participant: str
     seed: int = 0

@@ -1,4 +1,4 @@
-"""A study, from its folder or from data frames, and the task of each of its trials."""
+"""Loads a study from a folder, recordings or data frames, and infers each trial's task."""
 
 import csv
 import io

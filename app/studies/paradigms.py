@@ -29,6 +29,8 @@ Point = tuple[float, float]
 
 
 class RunningTrial(Protocol):
+    """What `ExperimentRun` needs of a trial in progress, whatever the experiment."""
+
     step: Step
     start_ms: float
     end_ms: float
@@ -51,7 +53,7 @@ class RunningTrial(Protocol):
 
 
 class Paradigm(NamedTuple):
-    """All that sets one kind of experiment apart."""
+    """A kind of experiment: its trials, instructions, background and calibration."""
 
     trial: Callable[[Design, Step, Screen, Any], RunningTrial]
     instructions: Callable[[Design], str]
@@ -76,6 +78,8 @@ class _Trial:
 
 
 class EasyTrial(_Trial):
+    """A trial of the paper's easy search: count one kind of object among 30."""
+
     PHASES = (Phase.PROMPT, Phase.MARK, Phase.STIMULUS, Phase.QUESTION)
     INSTRUCTIONS = (
         "You will count one kind of object among 30.\nPress Space when you have counted them, then "
@@ -128,6 +132,8 @@ def _lexicon(words: tuple[str, ...]) -> Lexicon:
 
 
 class TypingTrial(_Trial):
+    """A trial of the paper's typing experiment: fixate a word's letters on a shuffled keyboard."""
+
     PHASES = (Phase.MARK, Phase.PROMPT, Phase.STEADY, Phase.STIMULUS, Phase.QUESTION)
     INSTRUCTIONS = (
         "You will be shown a word, then a keyboard.\nLook at the word's letters in order, as "

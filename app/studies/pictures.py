@@ -25,7 +25,7 @@ _Gaze = TypeVar("_Gaze", Sample, Fixation)
 
 @dataclass(frozen=True)
 class Viewed:
-    """The details of a `Note` that is named `VIEWED`."""
+    """A finished trial on a picture, as a recording holds it in a `Note` named `VIEWED`."""
 
     trial: int
     start_ms: float
@@ -96,6 +96,8 @@ def recorded_tasks(recording: Recording) -> list[str]:
 
 
 class PictureTrial:
+    """A trial in progress on a researcher's picture, whose task is inferred live."""
+
     PHASES = (Phase.PROMPT, Phase.MARK, Phase.STIMULUS)
 
     def __init__(self, design: Design, step: Step, screen: Screen, model: SceneModel) -> None:

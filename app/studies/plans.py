@@ -29,6 +29,8 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Picture:
+    """A picture of a design file: its name, size, checksum and areas of interest."""
+
     file: str
     width: int
     height: int
@@ -38,6 +40,8 @@ class Picture:
 
 @dataclass(frozen=True)
 class Plan:
+    """A design file after checking: its tasks, pictures and trials."""
+
     instructions: str
     prompts: dict[str, str]
     """By task."""

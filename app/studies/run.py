@@ -30,18 +30,20 @@ _INSET = (0.86, 0.84)
 
 
 class Apparatus(NamedTuple):
+    """What an experiment runs with: the gaze source, the screen and the live model."""
+
     source: str
     screen: Screen
     model: Model | SceneModel
 
 
 class ExperimentRun:
-    """`feed` it raw gaze, `press` keys, and show its `slide`."""
+    """An experiment in progress. `feed` it raw gaze, `press` keys, and show its `slide`."""
 
     def __init__(
         self,
         design: Design,
-        rig: Apparatus,
+        apparatus: Apparatus,
         listener: Callable[[Sample | Tick | Record], None],
         done: int = 0,
         calibration: Calibration | None = None,
@@ -51,21 +53,21 @@ class ExperimentRun:
         self.phase = Phase.MESSAGE
         self.calibration = calibration
         self.gaze: Sample | None = None
-        self._rig, self._listener = rig, listener
+        self._apparatus, self._listener = apparatus, listener
         steps = design.steps()
         self.total = steps[-1].number
         self.finished = done
         self._steps = deque(step for step in steps if not done or step.number > done)
-        self._detector = FixationDetector(rig.screen.px_per_deg, rig.model.usual_ivt)
+        self._detector = FixationDetector(apparatus.screen.px_per_deg, apparatus.model.usual_ivt)
         self._recent: deque[Sample] = deque(maxlen=1000)
         self._t_ms = self._since_ms = 0.0
         self._calibrating: CalibrationRun | None = None
         self._hint = ""
         self.paradigm = PARADIGMS[design.experiment]
-        self.trial = self.paradigm.trial(design, (self._steps or steps)[0], *rig[1:])
+        self.trial = self.paradigm.trial(design, (self._steps or steps)[0], *apparatus[1:])
         self.watchers: list[Callable[[str], None]] = []
         """Each is told the posterior, in JSON, after every fixation and at a trial's end."""
-        self._looks = 0
+        self._fixation_count = 0
         self._message = self.paradigm.instructions(design)
         self._after_message = self._begin_trial if calibration else self._calibrate
         listener(Calibrated(calibration))
@@ -74,7 +76,7 @@ class ExperimentRun:
 
     @property
     def slide(self) -> Slide:
-        phase, centre = self.phase, self._rig.screen.box[:2]
+        phase, centre = self.phase, self._apparatus.screen.box[:2]
         match phase:
             case Phase.MESSAGE:
                 return Slide(phase, self._message, self._hint or "Press Space to go on.")
@@ -102,9 +104,9 @@ class ExperimentRun:
         if self.gaze:
             self._recent.append(self.gaze)
         if self.phase is Phase.STIMULUS:
-            self._look(self._detector.update(self.gaze or Tick(self._t_ms)))
+            self._count(self._detector.update(self.gaze or Tick(self._t_ms)))
             if 0 < self.trial.limit_ms <= self._t_ms - self._since_ms:
-                self._look(self._detector.flush())
+                self._count(self._detector.flush())
                 self._advance(self._t_ms)
         elif self.phase is Phase.STEADY:
             waited_ms = self._t_ms - self._since_ms
@@ -129,7 +131,7 @@ class ExperimentRun:
         elif phase is Phase.MARK:
             self._check_drift(t_ms)
         elif phase in (Phase.PROMPT, Phase.STIMULUS):
-            self._look(self._detector.flush())
+            self._count(self._detector.flush())
             self._advance(t_ms)
 
     def painted(self, t_ms: float) -> None:
@@ -142,7 +144,7 @@ class ExperimentRun:
         return self.trial.posterior(self._detector.current)
 
     def _begin_trial(self) -> None:
-        self.trial = self.paradigm.trial(self.design, self._steps[0], *self._rig[1:])
+        self.trial = self.paradigm.trial(self.design, self._steps[0], *self._apparatus[1:])
         self._enter(self.trial.PHASES[0], self._t_ms)
 
     def _advance(self, t_ms: float) -> None:
@@ -154,24 +156,24 @@ class ExperimentRun:
         else:
             self._finish_trial(t_ms)
 
-    def _look(self, fixations: Iterable[Fixation]) -> None:
+    def _count(self, fixations: Iterable[Fixation]) -> None:
         for fixation in fixations:
             self.trial.update(fixation)
-            self._looks += 1
+            self._fixation_count += 1
             self._publish(fixation.end_ms, final=False)
 
     def _publish(self, t_ms: float, final: bool) -> None:
         for watcher in self.watchers:
             tasks = sorted(self.trial.posterior(), key=lambda pair: -pair[1])
             ids = {"participant": self.design.participant, "trial": str(self.trial.step.number)}
-            now = {"t_ms": t_ms, "fixations": self._looks, "final": final, "tasks": tasks}
+            now = {"t_ms": t_ms, "fixations": self._fixation_count, "final": final, "tasks": tasks}
             watcher(json.dumps(ids | now))
 
     def _enter(self, phase: Phase, t_ms: float) -> None:
         # A sample shows where the eyes were a little earlier, so the trial's samples lie later.
         if phase is Phase.STIMULUS:
             self.trial.start_ms = t_ms + self.design.tracker_delay_ms
-            self._looks = 0
+            self._fixation_count = 0
         self.phase, self._since_ms, self._hint = phase, t_ms, ""
         self._note("onset", t_ms, phase=phase.value, trial=self.trial.step.number)
 
@@ -203,7 +205,7 @@ class ExperimentRun:
             self._hint = f"{seen}. Look at the mark and press Space, or press R to recalibrate."
 
     def _drift_deg(self) -> float:
-        at, screen = self._looking_at(), self._rig.screen
+        at, screen = self._looking_at(), self._apparatus.screen
         return math.dist(at, screen.box[:2]) / screen.px_per_deg if at else math.inf
 
     def _looking_at(self) -> tuple[float, float] | None:
@@ -213,7 +215,7 @@ class ExperimentRun:
         return statistics.median(s.x for s in latest), statistics.median(s.y for s in latest)
 
     def _calibrate(self) -> None:
-        source, screen, _ = self._rig
+        source, screen, _ = self._apparatus
         points, area = self.paradigm.calibration_points, screen.box
         if spans := self.paradigm.calibration_deg:
             width, height = (d * screen.px_per_deg / k for d, k in zip(spans, _INSET, strict=True))

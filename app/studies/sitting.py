@@ -27,10 +27,10 @@ from .run import Apparatus, ExperimentRun
 
 
 class Sitting:
-    """One visit. It carries on after the last trial that this participant finished."""
+    """One recorded visit of a participant, which resumes after their last finished trial."""
 
     def __init__(
-        self, folder: Path, design: Design, rig: Apparatus, watchers: Sequence[Publish] = ()
+        self, folder: Path, design: Design, apparatus: Apparatus, watchers: Sequence[Publish] = ()
     ) -> None:
         stem, number, self.done = f"{file_name(design.participant)}_{design.experiment}", 1, 0
         while (path := folder / f"{stem}_{number:02}.jsonl").exists():
@@ -39,24 +39,27 @@ class Sitting:
         if self.done >= design.steps()[-1].number:
             raise YarbusError(f"{design.participant} has finished this experiment, in {folder}.")
         header = Header(
-            rig.source, rig.screen, design.participant, f"experiment-{design.experiment}"
+            apparatus.source,
+            apparatus.screen,
+            design.participant,
+            f"experiment-{design.experiment}",
         )
         self.recorder = Recorder(path, header)
         if self.recorder.problem:
             raise YarbusError(self.recorder.problem)
         self.recorder.write(Note(0, "design", msgspec.to_builtins(design)))
-        model = rig.model  # a scene model's numbers run to megabytes
+        model = apparatus.model  # a scene model's numbers run to megabytes
         about = {"trained_on": model.trained_on} if isinstance(model, SceneModel) else model
         self.recorder.write(Note(0, "model", msgspec.to_builtins(about)))
-        is_pointer = SourceChoice(rig.source).is_pointer
-        pointer = Calibration(rig.source, rig.screen) if is_pointer else None
-        self.run = ExperimentRun(design, rig, self.recorder.write, self.done, pointer)
+        is_pointer = SourceChoice(apparatus.source).is_pointer
+        pointer = Calibration(apparatus.source, apparatus.screen) if is_pointer else None
+        self.run = ExperimentRun(design, apparatus, self.recorder.write, self.done, pointer)
         self.run.watchers += watchers
-        self.rig = rig
+        self.apparatus = apparatus
 
     def simulate(self, condition: Condition) -> Iterator[Sample]:
         """A simulated participant's raw gaze. They press the keys themselves."""
-        run, screen = self.run, self.rig.screen
+        run, screen = self.run, self.apparatus.screen
         rng = random.Random(run.design.draw("eye", self.done))
         eye = Eye(condition, screen.px_per_deg, rng, (screen.box.x, screen.box.y))
         person = Participant(eye, lambda: run.slide, lambda key: run.press(key, eye.t_ms - 1))
@@ -84,11 +87,11 @@ def _finished_trials(path: Path, design: Design) -> int:
 def simulate_sitting(
     folder: Path,
     design: Design,
-    rig: Apparatus,
+    apparatus: Apparatus,
     condition: Condition,
     watchers: Sequence[Publish] = (),
 ) -> Sitting:
-    sitting = Sitting(folder, design, rig, watchers)
+    sitting = Sitting(folder, design, apparatus, watchers)
     try:
         for sample in sitting.simulate(condition):
             sitting.run.feed(sample)

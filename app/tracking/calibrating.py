@@ -48,6 +48,8 @@ class _Visit:
 
 
 class PointResult(NamedTuple):
+    """The measured gaze and its error at one calibration or validation target."""
+
     target: Point
     gaze: Point | None
     error_deg: float | None
@@ -56,6 +58,8 @@ class PointResult(NamedTuple):
 
 
 class Result(NamedTuple):
+    """A finished calibration: its verdict, its fit, and the error at each target."""
+
     verdict: Verdict
     message: str
     calibration: Calibration | None = None
@@ -68,7 +72,7 @@ class Result(NamedTuple):
 
 
 class CalibrationRun:
-    """Feed it raw gaze and draw its `target`, until there is a `result`."""
+    """A calibration in progress. Feed it raw gaze and draw `target`, until there is a `result`."""
 
     def __init__(
         self,
@@ -105,13 +109,13 @@ class CalibrationRun:
         return from_x + share * (x - from_x), from_y + share * (y - from_y), progress
 
     def feed(self, raw: Sample | Tick) -> None:
-        trusted = self._signal.update(raw)
+        usable = self._signal.update(raw)
         shown_ms = self._signal.elapsed_ms - self._shown_ms
         if not self._queue or shown_ms < _SETTLE_MS:
             return
         visit = self._visits[self._queue[0]]
-        if trusted:
-            visit.samples.append(trusted)
+        if usable:
+            visit.samples.append(usable)
             self._tracked_ms += self._signal.tracked_step_ms
         else:
             visit.lost += 1

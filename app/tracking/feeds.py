@@ -15,6 +15,8 @@ _log = logging.getLogger(__name__)
 
 
 class Feed(Protocol):
+    """A supply of samples that can be polled without blocking."""
+
     @property
     def status(self) -> Status: ...
 
@@ -96,7 +98,7 @@ class LiveFeed:
 
 
 class NoFeed:
-    """Stands in while there is no source, and says why."""
+    """A feed with no samples, whose status says why there is no source."""
 
     units: Units = "raw"
     channel_names: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Whether there is gaze to trust, and how much time has passed, from the samples alone."""
+"""Detects lost and frozen gaze, and keeps time, from the samples alone."""
 
 import statistics
 from collections import deque
@@ -9,11 +9,13 @@ _LONGEST_STEP_MS = 1000.0
 _CREDIT_MS = (40.0, 160.0)
 """A sample stands for the time since the last one seen: two usual steps, within these bounds."""
 _FROZEN_MS, _FROZEN_SAMPLES = 300.0, 4
-"""No eye gives the very same reading for this long. It is shorter than any rest."""
+"""No eye gives the very same reading for this long. It is shorter than any dwell."""
 _STEPS = 15
 
 
 class GazeMonitor:
+    """Follows a stream of samples: the time elapsed, data loss, and whether the tracker froze."""
+
     def __init__(self, may_keep_still: bool) -> None:
         self.may_keep_still = may_keep_still
         """For a pointer, whose stillness is no fault."""

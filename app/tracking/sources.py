@@ -16,6 +16,8 @@ SIMULATED = "simulated"
 
 @dataclass(frozen=True)
 class SourceChoice:
+    """A gaze source's name and options, from which it can be opened."""
+
     name: str = MouseSource.name
     options: dict[str, str | int | float | bool] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""Some columns of a table of any length, as arrays, a piece at a time."""
+"""Streams chosen columns of a large table as arrays, so that it is never held whole."""
 
 import io
 import math
@@ -25,7 +25,7 @@ _LABELS = ("sensor", "event", "recordingname")
 
 
 class Columns:
-    """Each piece maps a column's place to its numbers. Times of day become seconds."""
+    """A table's numeric columns, read in pieces, by index. Times of day become seconds."""
 
     def __init__(
         self, request: Request, heading: Heading, plan: ColumnMapping, extra: list[int]

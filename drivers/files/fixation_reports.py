@@ -20,7 +20,7 @@ _MS_PER = {"s": 1000.0, "ms": 1.0, "μs": 0.001, "µs": 0.001, "us": 0.001}
 
 
 class ReportFormat(NamedTuple):
-    """Each field lists the headings that it may have, the best first."""
+    """The column headings of one program's fixation report. Each field lists its best first."""
 
     x: str
     duration: str
@@ -87,11 +87,11 @@ def read_fixation_report(
         )
     )
     index, kinds = column(report.number), column(*report.keep)
-    looks = list(_looks(table, report, screen))
+    found = list(_fixations(table, report, screen))
     kept = {
         row
-        for row, look in enumerate(looks)
-        if kinds[row].lower() == report.keep[1] and look.usable and look.duration_ms > 0
+        for row, candidate in enumerate(found)
+        if kinds[row].lower() == report.keep[1] and candidate.usable and candidate.duration_ms > 0
     }
     # The row of a key or a click may tell of neither the eye nor the picture, and ends no trial.
     rows = [row for row, key in enumerate(ids) if row in kept or kinds[row] or key[2]]
@@ -102,7 +102,7 @@ def read_fixation_report(
         for _, samples in itertools.groupby(
             filter(kept.__contains__, run), lambda row: index[row] or row
         ):
-            same = [looks[row] for row in samples]
+            same = [found[row] for row in samples]
             start_ms, last = same[0].start_ms, same[-1]  # Gazepoint's grows as it lasts
             fixations.append(Fixation(start_ms, start_ms + last.duration_ms, last.x, last.y))
         if fixations:
@@ -144,7 +144,7 @@ def _first(names: str, present: Sequence[str] | Mapping[str, object]) -> str:
     return next((name for name in names.split() if name in present), "")
 
 
-def _looks(table: Table, report: ReportFormat, screen: Screen | None) -> Iterator[Fixation]:
+def _fixations(table: Table, report: ReportFormat, screen: Screen | None) -> Iterator[Fixation]:
     x_name, duration, start = (_first(names, table.columns) for names in report[:3])
     if (y_name := x_name[:-1] + "y") not in table.columns:
         raise YarbusError(f"{table.path} has no column {y_name}.")

@@ -46,7 +46,7 @@ class Stream:
 
 
 class ArrayStream(Stream):
-    """The same, also as arrays whose columns are `t_ms`, `x`, `y` and `valid`."""
+    """A `Stream` that also gives arrays, whose columns are `t_ms`, `x`, `y` and `valid`."""
 
     def __init__(self, arrays: Callable[[], Iterator[Array]]) -> None:
         super().__init__(lambda: itertools.chain.from_iterable(map(_samples, arrays())))
@@ -58,6 +58,8 @@ def _samples(rows: Array) -> Iterator[Sample]:
 
 
 class GazeFile(NamedTuple):
+    """A gaze file that has been recognised: its format, samples, units and screen."""
+
     format: str
     samples: Iterable[Sample]
     units: Units = "px"

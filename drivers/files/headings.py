@@ -45,7 +45,10 @@ Validity = Literal["flag", "code", "confidence", "score", "status", "state"]
 
 
 class EyeColumns(NamedTuple):
-    """Places of columns. If `x` and `y` are the same, its cells are pairs such as (0.2, 0.4)."""
+    """The indices of one eye's columns.
+
+    If `x` and `y` are the same, its cells are pairs such as (0.2, 0.4).
+    """
 
     x: int
     y: int
@@ -54,7 +57,7 @@ class EyeColumns(NamedTuple):
 
 
 class ColumnMapping(NamedTuple):
-    """How to make samples of a table's rows."""
+    """Which columns of a table make a sample, and in what units."""
 
     format: str
     t: int | None

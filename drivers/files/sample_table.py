@@ -1,4 +1,4 @@
-"""Any table of gaze samples. Its first rows settle what its headings leave open."""
+"""Reads any table of gaze samples, inferring units from its first rows where headings give none."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""What the numbers of gaze samples show of their units, and of a lost eye."""
+"""Heuristics on gaze samples' values, which reveal their units and how data loss is marked."""
 
 import numpy as np
 

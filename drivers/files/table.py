@@ -29,6 +29,8 @@ _log = logging.getLogger(__name__)
 
 
 class Heading(NamedTuple):
+    """A table's header row: its line, its separator, and its columns' names and units."""
+
     line: int
     """The number of its line; 0 if the names come from elsewhere."""
     separator: str

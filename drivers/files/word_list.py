@@ -20,6 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 class WordList(NamedTuple):
+    """The words of a lexicon file, with their counts if it has any."""
+
     words: list[str]
     counts: list[float] | None
 

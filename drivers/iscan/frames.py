@@ -17,7 +17,10 @@ _REMEMBERED_BYTES = 1024
 
 
 class FrameParser:
-    """Both formats are tried on every byte: neither can be mistaken for the other."""
+    """Parses ISCAN's serial bytes into frames.
+
+    It tries both formats, binary and ASCII, since neither can be mistaken for the other.
+    """
 
     def __init__(self, count: int, signed: bool = True, wide: Set[int] = frozenset()) -> None:
         """`wide` are the channels that may lie near 1750, where their high byte is the header's."""

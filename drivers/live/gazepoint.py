@@ -44,6 +44,8 @@ def _number(text: bytes) -> float:
 
 
 class GazepointSource(Source):
+    """Live gaze from Gazepoint Control, over TCP."""
+
     name = "gazepoint"
     title = "Gazepoint, through Gazepoint Control"
     options = (

@@ -33,6 +33,8 @@ def serial_ports() -> list[str]:
 
 
 class IscanSource(Source):
+    """Live gaze from an ISCAN tracker on a serial port."""
+
     name = "iscan"
     title = "ISCAN, on a serial port"
     options = (

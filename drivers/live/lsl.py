@@ -18,6 +18,8 @@ _LEAST_CONFIDENCE = 0.6
 
 
 class Channel(NamedTuple):
+    """The description of one channel of an LSL stream."""
+
     label: str
     type: str
     eye: str
@@ -57,6 +59,8 @@ def _by_label(channel: Channel) -> str:
 
 
 class LslSource(Source):
+    """Live gaze from a Lab Streaming Layer stream."""
+
     name = "lsl"
     title = "Lab Streaming Layer"
     options = (

@@ -12,6 +12,8 @@ _STEP_MS = 1000 / RATE_HZ
 
 
 class MouseSource(Source):
+    """The pointer's position, as if it were gaze."""
+
     name = "mouse"
     title = "Mouse, or a tracker that moves the pointer"
     is_pointer = True

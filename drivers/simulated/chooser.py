@@ -17,6 +17,8 @@ _MOST_SHEETS = 8
 
 
 class SimulatedChooser:
+    """A simulated person who finds a control on the screen and dwells on it."""
+
     def __init__(self, eye: Eye, see: Callable[[], TypingView]) -> None:
         self.eye, self.see = eye, see
 
@@ -24,26 +26,29 @@ class SimulatedChooser:
         return next((control for control in self.see().controls if control.action == action), None)
 
     def read_until(self, controls: Iterable[Control], wanted: Control | None) -> Iterator[Sample]:
-        """One after another, with a look at each. The one wanted is read as its rest begins."""
+        """One after another, with a fixation on each.
+
+        The one wanted is read as its dwell begins.
+        """
         for control in controls:
             if control == wanted:
                 return
-            yield from self.eye.look(*control.box[:2], READING_MS * len(control.label.split()))
+            yield from self.eye.fixate(*control.box[:2], READING_MS * len(control.label.split()))
 
     def choose(self, action: Action) -> Iterator[Sample]:
-        """Rest on a control until it acts, or until it is plain that the aim is off."""
+        """Dwell on a control until it acts, or until it is plain that gaze is offset."""
         for part in ("bar", "body"):
             for _ in range(_MOST_SHEETS):
                 in_body = action.verb in (Verb.CHARACTER, Verb.SAY)
                 sheet = self.find(Action(Verb.NEXT, part))
                 if self.find(action) is None and sheet and in_body == (part == "body"):
-                    yield from self._rest_on(sheet)
+                    yield from self._dwell_on(sheet)
         if control := self.find(action):
-            yield from self._rest_on(control)
+            yield from self._dwell_on(control)
         else:
             yield from self.eye.hold(REACTION_MS)
 
-    def _rest_on(self, control: Control) -> Iterator[Sample]:
+    def _dwell_on(self, control: Control) -> Iterator[Sample]:
         eye, box = self.eye, control.box
         for _ in range(4):
             held = self.see().held
@@ -51,9 +56,9 @@ class SimulatedChooser:
                 away_y = (
                     box.y + (1.5 if box.y < self.see().regions.viewport.y else -1.5) * box.height
                 )
-                yield from eye.look(box.x, away_y, eye.duration_ms(on_target=False))
+                yield from eye.fixate(box.x, away_y, eye.duration_ms(on_target=False))
         yield from approach(eye, box.x, box.y)
-        yield from eye.look(box.x, box.y, _WATCH_MS)
+        yield from eye.fixate(box.x, box.y, _WATCH_MS)
         began, astray_ms = False, 0.0
         while astray_ms < _ASTRAY_MS:
             dwelling = self.see().dwelling

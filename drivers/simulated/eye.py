@@ -12,18 +12,18 @@ _BLINK_MS = (100.0, 220.0)
 
 @dataclass(frozen=True)
 class Condition:
-    """How a person looks and how well they are tracked. Each SD is per axis."""
+    """A simulated person's eye movements, and their tracker's errors. Each SD is per axis."""
 
     landing_sd_deg: float
     offset_sd_deg: float
     noise_sd_deg: float
     target_ms: float
-    """Median duration of a look at what was sought."""
+    """Median duration of a fixation on what was sought."""
     target_log_sd: float
     other_ms: float
     other_log_sd: float
     refixation: float
-    """The chance of each further look at what was sought."""
+    """The chance of each further fixation on what was sought."""
     blinks_per_min: float
     rate_hz: float = 60.0
 
@@ -38,7 +38,7 @@ CONDITIONS = {"reference": REFERENCE, "foraging": FORAGING}
 
 
 class Eye:
-    """Its methods are generators: time passes only as their samples are drawn."""
+    """A simulated, tracked eye. Its methods are generators: time passes as samples are drawn."""
 
     def __init__(
         self,
@@ -70,14 +70,14 @@ class Eye:
             return self.rng.lognormvariate(math.log(how.target_ms), how.target_log_sd)
         return self.rng.lognormvariate(math.log(how.other_ms), how.other_log_sd)
 
-    def look(self, x: float, y: float, duration_ms: float) -> Iterator[Sample]:
+    def fixate(self, x: float, y: float, duration_ms: float) -> Iterator[Sample]:
         """A saccade that lands near `x`, `y`, then a fixation."""
         miss_x, miss_y = self._scatter(self.condition.landing_sd_deg)
         yield from self._saccade(x + miss_x, y + miss_y)
         yield from self.hold(duration_ms)
 
     def hold(self, duration_ms: float) -> Iterator[Sample]:
-        """Keep still, for at least one sample. A blink prolongs the look."""
+        """Keep still, for at least one sample. A blink prolongs the fixation."""
         blink_chance = self.condition.blinks_per_min * self._step_ms / 60_000
         for _ in range(max(1, round(duration_ms / self._step_ms))):
             if self.rng.random() < blink_chance:

@@ -17,11 +17,13 @@ _FORGETS_A_PLACE = 0.06
 _MISCOUNTS = 0.04
 _COUNTED_FROM_AFAR = 0.25
 _GLANCES_AT_ANOTHER = 0.19
-"""Makes 16% of looks miss a target, as in the feature search of Bhat's foraging data."""
+"""Makes 16% of fixations miss a target, as in the feature search of Bhat's foraging data."""
 _READING_MS = 500.0
 
 
 class Participant:
+    """A simulated participant, who reads each slide and answers by gaze and keys."""
+
     def __init__(self, eye: Eye, see: Callable[[], Slide], press: Callable[[str], None]) -> None:
         self._eye, self._see, self._press = eye, see, press
         self._prompt = ""
@@ -37,7 +39,7 @@ class Participant:
                 continue
             if slide.mark:
                 eye.slip()
-                yield from eye.look(*slide.mark, _READING_MS if slide.hint else 0)
+                yield from eye.fixate(*slide.mark, _READING_MS if slide.hint else 0)
                 for _ in range(40):
                     if self._see().phase is Phase.STEADY:
                         yield from eye.hold(0)
@@ -77,11 +79,11 @@ class Participant:
 
         while left:
             if rng.random() < _GLANCES_AT_ANOTHER:
-                yield from eye.look(*near(others)[:2], eye.duration_ms(on_target=False))
+                yield from eye.fixate(*near(others)[:2], eye.duration_ms(on_target=False))
             left.remove(item := near(left))
             beside = math.dist(item[:2], (eye.x, eye.y)) < 1.5 * slide.pitch_px
             if not (beside and rng.random() < _COUNTED_FROM_AFAR):
-                yield from eye.look(item.x, item.y, eye.duration_ms(on_target=True))
+                yield from eye.fixate(item.x, item.y, eye.duration_ms(on_target=True))
 
     def _view(self, slide: Slide, picture: Box) -> Iterator[Sample]:
         """Looks about, and more and more at what the task needs. It shows the plumbing only."""
@@ -91,7 +93,7 @@ class Participant:
             on_target = bool(needed) and rng.random() < min(0.7, count / 6)
             box = rng.choice(needed if on_target else [picture, *(box for box, _ in slide.areas)])
             x, y = (box[axis] + box[axis + 2] * rng.uniform(-0.4, 0.4) for axis in (0, 1))
-            yield from eye.look(x, y, eye.duration_ms(on_target))
+            yield from eye.fixate(x, y, eye.duration_ms(on_target))
             if not self._see().picture:
                 return
 
@@ -103,4 +105,4 @@ class Participant:
             return
         choices = sorted((item for item in slide.items if item.shape), key=self._seen.__contains__)
         chosen = choices[self._eye.rng.random() >= _FORGETS_A_PLACE]
-        yield from self._eye.look(chosen.x, chosen.y, _READING_MS)
+        yield from self._eye.fixate(chosen.x, chosen.y, _READING_MS)

@@ -1,4 +1,7 @@
-"""Looking for a letter. Not an HMM: each look depends on where the eyes are and have been."""
+"""Simulated visual search for a letter on a keyboard.
+
+It is not an HMM: each fixation depends on where the eyes are and have been.
+"""
 
 import math
 from collections.abc import Iterator
@@ -27,7 +30,7 @@ def look_alike(a: str, b: str) -> bool:
 
 
 def search(eye: Eye, keyboard: Keyboard, letter: str, familiar: bool) -> Iterator[Sample]:
-    """The looks that come before the first one at `letter`."""
+    """The fixations that come before the first one at `letter`."""
     goal = keyboard.keys[letter]
     if familiar:
         if eye.rng.random() < _FAMILIAR_SLIP:
@@ -49,16 +52,16 @@ def approach(eye: Eye, x: float, y: float) -> Iterator[Sample]:
     far = math.dist((eye.x, eye.y), (x, y)) > _UNDERSHOOT_FROM_DEG * eye.px_per_deg
     if far and eye.rng.random() < _UNDERSHOOT_CHANCE:
         short_x, short_y = x + 0.1 * (eye.x - x), y + 0.1 * (eye.y - y)
-        yield from eye.look(short_x, short_y, eye.rng.uniform(100, 160))
+        yield from eye.fixate(short_x, short_y, eye.rng.uniform(100, 160))
 
 
-def look_at_letter(eye: Eye, keyboard: Keyboard, letter: str, familiar: bool) -> Iterator[Sample]:
+def fixate_letter(eye: Eye, keyboard: Keyboard, letter: str, familiar: bool) -> Iterator[Sample]:
     """Find `letter` and look at it, once or more."""
     yield from search(eye, keyboard, letter, familiar)
     key = keyboard.keys[letter]
-    yield from eye.look(key.x, key.y, eye.duration_ms(on_target=True))
+    yield from eye.fixate(key.x, key.y, eye.duration_ms(on_target=True))
     while eye.rng.random() < eye.condition.refixation:
-        yield from eye.look(key.x, key.y, eye.duration_ms(on_target=True))
+        yield from eye.fixate(key.x, key.y, eye.duration_ms(on_target=True))
 
 
 def _glance(
@@ -72,4 +75,4 @@ def _glance(
         for letter, key in others.items()
     ]
     (key,) = eye.rng.choices(list(others.values()), pulls)
-    yield from eye.look(key.x, key.y, eye.duration_ms(on_target=False))
+    yield from eye.fixate(key.x, key.y, eye.duration_ms(on_target=False))

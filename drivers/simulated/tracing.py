@@ -1,4 +1,4 @@
-"""One word, looked at letter by letter."""
+"""Simulated gaze for one word, fixated letter by letter."""
 
 import itertools
 import random
@@ -12,7 +12,7 @@ from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import check_scale
 from .eye import FORAGING, Condition, Eye
-from .search import look_at_letter
+from .search import fixate_letter
 
 
 def is_familiar(keyboard: Keyboard) -> bool:
@@ -26,7 +26,7 @@ def visits(keyboard: Keyboard, letters: str) -> list[str]:
 
 def trace_word(eye: Eye, keyboard: Keyboard, letters: str) -> Iterator[Sample]:
     for letter in visits(keyboard, letters):
-        yield from look_at_letter(eye, keyboard, letter, is_familiar(keyboard))
+        yield from fixate_letter(eye, keyboard, letter, is_familiar(keyboard))
 
 
 def simulate_trial(

@@ -1,4 +1,4 @@
-"""An uncalibrated tracker, and someone following a calibration's dot in front of it."""
+"""A simulated uncalibrated tracker, and a person who follows a calibration target."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -24,10 +24,10 @@ def in_raw_units(sample: Sample, screen: Screen) -> Sample:
 
 def follow_dot(eye: Eye, dot: Callable[[], tuple[float, ...] | None]) -> Iterator[Sample]:
     """For as long as there is a dot, catch up with it each time it has moved."""
-    aim = None
+    goal = None
     while place := dot():
-        if aim is None or math.dist(aim, place[:2]) > 1:
-            aim = place[:2]
-            yield from eye.look(place[0], place[1], _LATENCY_MS)
+        if goal is None or math.dist(goal, place[:2]) > 1:
+            goal = place[:2]
+            yield from eye.fixate(place[0], place[1], _LATENCY_MS)
         else:
             yield from eye.hold(50)

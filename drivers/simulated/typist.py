@@ -1,4 +1,4 @@
-"""A simulated typist. They pay for what they read, and mend their own mistakes."""
+"""A simulated typist, who reads the screen, types by gaze, and corrects their own mistakes."""
 
 import os.path
 import string
@@ -14,12 +14,12 @@ from ...stimuli.keyboard import Keyboard
 from ...stimuli.view import Action, Control, PageId, TypingView, Verb
 from .chooser import REACTION_MS, READING_MS, SimulatedChooser
 from .eye import Eye
-from .search import look_at_letter
+from .search import fixate_letter
 from .tracing import is_familiar, visits
 
 Style = Literal["whole words", "completions", "predictions", "dwell", "no spaces"]
-"""Look at every letter; stop once the word is on the key; read the next words on offer too;
-spell by resting on each letter; or, in whole sentences, never glance at the space bar."""
+"""Look at every letter; stop once the word is on the key; read the next words suggested too;
+spell by dwelling on each letter; or, in whole sentences, never glance at the space bar."""
 
 _TRACES_BEFORE_SPELLING = 2
 _PATIENCE = 60
@@ -27,13 +27,15 @@ _PATIENCE = 60
 _PIECE = regex.compile(r"(?:\p{L}\.){2,}|\p{L}\w*(?:['·]\p{L}\w*)*|\w+(?:[.,:]\d+)*|[^ ]")
 _ELISION = regex.compile(r"\p{L}{1,5}'(?=[aeiouhyàâèéêîíòóôœú])", regex.IGNORECASE)
 _SPELLING_PAGES = (PageId.LETTERS, PageId.SYMBOLS, PageId.ACCENTS)
-_OFFERS_READ = 1
+_SUGGESTIONS_READ = 1
 _LONGEST_RUN = 10
 _WITHOUT_KEYS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ı": "i", "ς": "σ"}
 _WITHOUT_KEYS |= {"đ": "d", "ð": "d", "þ": "th", "ء": "", "ي": "ی", "'": "", "·": "", "\u200c": ""}
 
 
 class Typist:
+    """Types a text by gaze in closed loop. Reading what the screen shows costs them time."""
+
     def __init__(
         self, eye: Eye, see: Callable[[], TypingView], style: Style = "whole words"
     ) -> None:
@@ -66,7 +68,7 @@ class Typist:
                 and scene.text == goal[: ends[done]]
                 and (head := _ELISION.match(piece))
             ):
-                # It was not on offer whole, so they trace l' and then its word.
+                # It was not suggested whole, so they trace l' and then its word.
                 pieces[done : done + 1] = head[0], piece[head.end() :]
                 ends.insert(done + 1, ends[done + 1] - len(pieces[done + 1]))
                 traces[done] = 0
@@ -87,7 +89,7 @@ class Typist:
                 yield from self._trace_sentence(self._run_of_words(pieces[done:]))
             else:
                 traces[done] += 1
-                yield from self._trace(piece, reads_offers=traces[done] == 1)
+                yield from self._trace(piece, reads_suggestions=traces[done] == 1)
         yield from self._eye.hold(REACTION_MS)
 
     def replace(self, old: str, new: str) -> Iterator[Sample]:
@@ -98,13 +100,13 @@ class Typist:
         wanted = next(control for control in words if control.label == old)
         yield from self._chooser.read_until(words, wanted)
         yield from self._choose(wanted.action)
-        offered = self._offered(new, Verb.INSTEAD)
+        offered = self._suggested(new, Verb.INSTEAD)
         yield from self._chooser.read_until(self._row(Verb.INSTEAD), offered)
         if offered:
             yield from self._choose(offered.action)
         for _ in range(_TRACES_BEFORE_SPELLING):
             if self._see().text == before:
-                yield from self._trace(new, reads_offers=False)
+                yield from self._trace(new, reads_suggestions=False)
 
     def _keys(self, word: str) -> str:
         """The letters to look at; none if the keyboard lacks one."""
@@ -134,10 +136,10 @@ class Typist:
         stop = next((at for at, piece in enumerate(pieces) if not self._keys(piece)), len(pieces))
         return [self._lower(piece) for piece in pieces[: min(stop, _LONGEST_RUN)]]
 
-    def _trace(self, word: str, reads_offers: bool) -> Iterator[Sample]:
-        if reads_offers and self._style == "predictions":
-            row = self._row(Verb.PREDICTED)[:_OFFERS_READ]
-            if (offered := self._offered(word, Verb.PREDICTED)) not in row:
+    def _trace(self, word: str, reads_suggestions: bool) -> Iterator[Sample]:
+        if reads_suggestions and self._style == "predictions":
+            row = self._row(Verb.PREDICTED)[:_SUGGESTIONS_READ]
+            if (offered := self._suggested(word, Verb.PREDICTED)) not in row:
                 offered = None
             yield from self._chooser.read_until(row, offered)
             if offered:
@@ -148,7 +150,7 @@ class Typist:
             return
         letters = visits(keyboard, self._keys(word))
         for count, letter in enumerate(letters, start=1):
-            yield from look_at_letter(self._eye, keyboard, letter, is_familiar(keyboard))
+            yield from fixate_letter(self._eye, keyboard, letter, is_familiar(keyboard))
             completes = self._style in ("completions", "predictions")
             if completes and count < len(letters):
                 yield from self._eye.hold(READING_MS)
@@ -159,8 +161,8 @@ class Typist:
             row = self._row(Verb.PICK)
             if not (row and _same(row[0].label, word)):
                 yield from self._chooser.read_until(row[:1], None)
-                yield from self._chooser.read_until(self._row(Verb.PICK)[1:], self._offered(word))
-        offered = self._offered(word)
+                yield from self._chooser.read_until(self._row(Verb.PICK)[1:], self._suggested(word))
+        offered = self._suggested(word)
         if offered or self._see().text == scene.text:  # or reading too long has written a word
             yield from self._choose(offered.action if offered else Action(Verb.CANCEL))
 
@@ -181,14 +183,14 @@ class Typist:
             traces[right] += 1
             for word in words[right:]:
                 for letter in visits(scene.keyboard, self._keys(word)):
-                    yield from look_at_letter(self._eye, scene.keyboard, letter, True)
+                    yield from fixate_letter(self._eye, scene.keyboard, letter, True)
                 if self._style != "no spaces" and word is not words[-1]:
                     glance_ms = self._eye.duration_ms(on_target=False)
                     bar = scene.space_bar
                     x = min(max(self._eye.x, bar.left + bar.height), bar.right - bar.height)
-                    yield from self._eye.look(x, bar.y, glance_ms)
+                    yield from self._eye.fixate(x, bar.y, glance_ms)
             text = scene.regions.text
-            yield from self._eye.look(text.x, text.y, READING_MS * len(words[right:]))
+            yield from self._eye.fixate(text.x, text.y, READING_MS * len(words[right:]))
         if self._see().tail:
             yield from self._choose(Action(Verb.PICK))
 
@@ -215,7 +217,7 @@ class Typist:
         """The likeliest first, which is from the middle outwards."""
         return [control for control in self._see().controls if control.action.verb == verb]
 
-    def _offered(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
+    def _suggested(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
         return next((control for control in self._row(verb) if _same(control.label, word)), None)
 
     def _mend(self, scene: TypingView, extra: str, piece: str) -> Iterator[Sample]:
@@ -226,7 +228,7 @@ class Typist:
             yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
             yield from self._choose(Action(Verb.JOIN if extra == piece else Verb.CAPITAL))
         else:
-            instead = in_text and " " not in extra and self._offered(piece, Verb.INSTEAD)
+            instead = in_text and " " not in extra and self._suggested(piece, Verb.INSTEAD)
             yield from self._choose(instead.action if instead else Action(Verb.DELETE_WORD))
 
     def _spell(self, scene: TypingView, piece: str) -> Iterator[Sample]:
@@ -280,7 +282,7 @@ class Typist:
         if controls:
             yield from self._choose(controls[0].action)
         else:
-            yield from self._eye.look(*(scene.target or (0, 0))[:2], 400)
+            yield from self._eye.fixate(*(scene.target or (0, 0))[:2], 400)
 
 
 def _on_key(scene: TypingView) -> tuple[str, str]:

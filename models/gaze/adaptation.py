@@ -1,4 +1,7 @@
-"""Self-calibration: one person's offset, gain, spread and timing, learned as they type."""
+"""Self-calibration: one person's gaze offset, gain, scatter and fixation durations.
+
+They are learned from the words that the person types, and correct the typing model for them.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -14,10 +17,11 @@ MEMORY = 0.94
 """Each word keeps this share of the evidence before it, so drift is followed."""
 _SLOW_MEMORY = 0.98
 _STIFFNESS = np.array([3.0, 3.0, 3.0])
-"""The looks' worth of belief that there is no offset, and no gain or shear along each axis."""
+"""The ridge prior, in fixations, towards no offset, and no gain or shear along each axis."""
 _HABIT = 15.0
+"""The prior weight, in fixations, of the model's own scatter and durations."""
 _START_HABIT = 4.0
-"""The words' worth of belief that their traces begin as other people's do."""
+"""The prior weight, in words, of how other people's traces begin."""
 _SEEKING_FIRST = 0.3
 _LIMITS = np.array([[1.5], [0.8], [0.8]])
 """No run of wrong words can move gaze further than this, in the model's units."""
@@ -27,15 +31,22 @@ _TIMING_LIMIT = math.log(3)
 
 @dataclass(frozen=True)
 class Adaptation:
-    """Running sums over looks at keys. Places are from -1 to 1 across the keyboard."""
+    """What self-calibration has learned of one person, as running sums over fixations on keys.
+
+    x and y run from -1 to 1 across the keyboard. Profiles and recordings store these fields by
+    name.
+    """
 
     places: tuple[float, ...] = (0.0,) * 9
-    """The 3 x 3 products of (1, x, y)."""
+    """The 3 x 3 products of the regressors (1, x, y)."""
     misses: tuple[float, ...] = (0.0,) * 6
-    """The 3 x 2 products of (1, x, y) with the miss."""
+    """The 3 x 2 products of (1, x, y) with the gaze error."""
     looks: float = 0.0
+    """The count of fixations, with older ones counting for less."""
     scatter: tuple[float, float] = (0.0, 0.0)
+    """Summed squared errors along x and y, in units of the model's variance."""
     slowness: float = 0.0
+    """The summed log of each fixation's duration over the model's median."""
     spacing: float = 0.2
     """In whole sentences, the share of their words that they end at the space bar."""
     starts: tuple[float, float, float] = (0.0, 0.0, 0.0)
@@ -58,7 +69,7 @@ class Adaptation:
 
     @cached_property
     def correction(self) -> Array:
-        """(3, 2): the miss expected at (1, x, y)."""
+        """(3, 2): the gaze error expected at (1, x, y)."""
         places = np.reshape(self.places, (3, 3)) + np.diag(_STIFFNESS)
         fitted = np.linalg.lstsq(places, np.reshape(self.misses, (3, 2)))[0]
         return np.clip(fitted, -_LIMITS, _LIMITS)
@@ -123,7 +134,7 @@ class Adaptation:
         """After a word whose uncorrected `observations` were of `keys_xy`, with these `weights`."""
         sd = np.array([values.get("sd_x", 0.5), values.get("sd_y", 0.5)])
         errors = ((self.correct(observations, region).xy - keys_xy) / sd) ** 2
-        # As Student's t would: a look far from its key says little about the offset.
+        # As Student's t would: a fixation far from its key says little about the offset.
         robust_weights = weights * 6 / (4 + (errors / self.spread**2).sum(1))
         places = _regressors(observations.xy, region)
         weighted = places.T * robust_weights

@@ -23,7 +23,10 @@ _CURVE_LIMIT = 2.5
 
 @dataclass(frozen=True)
 class Calibration:
-    """x = `to_x` · (1, u, v, u², uv, v²), where (u, v) = (raw - `centre`) / `scale`."""
+    """A polynomial from a tracker's units to screen pixels, with its accuracy and precision.
+
+    x = `to_x` · (1, u, v, u², uv, v²), where (u, v) = (raw - `centre`) / `scale`.
+    """
 
     source: str
     screen: Screen

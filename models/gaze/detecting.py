@@ -1,4 +1,4 @@
-"""All the fixations of a caller's samples, which are checked for what would mislead."""
+"""The public `detect_fixations`: I-VT over a caller's samples, with checks of their units."""
 
 import itertools
 import math
@@ -16,7 +16,7 @@ _LEAST_STEP_MS, _MOST_STEP_MS = 0.11, 450.0
 
 
 class Fixations(Sequence[Fixation]):
-    """A list that is filled as far as it is read. `next` takes the first one off it."""
+    """Fixations that are detected only as they are read. `next` takes the first one off."""
 
     def __init__(self, source: Iterator[Fixation]) -> None:
         self._source, self._found, self._taken = source, list[Fixation](), 0

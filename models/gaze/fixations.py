@@ -35,7 +35,7 @@ _MERGE_SDS = 3.0
 
 
 class _Run(NamedTuple):
-    """Blocks that may make a fixation."""
+    """Consecutive slow blocks of samples, which may make a fixation."""
 
     start_ms: float
     end_ms: float
@@ -53,7 +53,7 @@ class _Run(NamedTuple):
 
 
 class FixationDetector:
-    """Takes samples in pixels, one at a time."""
+    """Online I-VT fixation detection, which takes samples in pixels, one at a time."""
 
     def __init__(self, px_per_deg: float, settings: IvtSettings | str | float = ADAPTIVE) -> None:
         self.px_per_deg = px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))

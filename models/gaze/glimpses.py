@@ -1,4 +1,7 @@
-"""What the samples outside fixations add: where a trace began, and where the eyes turned."""
+"""Glimpses: single samples between fixations that show where a trace began or the eyes turned.
+
+The typing model counts them as fixations too short for I-VT to detect.
+"""
 
 import bisect
 import math
@@ -22,7 +25,7 @@ def glimpse(
     area: Box,
     px_per_deg: float,
 ) -> Fixation | None:
-    """The sample in `area`, on the way to `fixation`, that may be a look too short to detect.
+    """The sample in `area`, on the way to `fixation`, that may be a fixation too short to detect.
 
     `samples` are in order of time, and may reach beyond the two fixations.
     """

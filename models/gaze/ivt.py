@@ -7,7 +7,10 @@ from ...stimuli.errors import YarbusError
 
 @dataclass(frozen=True)
 class IvtSettings:
-    """Recordings store these. A field's default is what one that lacks it was made with."""
+    """The thresholds of the I-VT fixation detector.
+
+    Recordings store them, so a field's default is what a recording that lacks it was made with.
+    """
 
     threshold_deg_s: float = 22.0
     """The least threshold. Noise raises it."""

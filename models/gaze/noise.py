@@ -69,7 +69,7 @@ class _Window:
 
 
 class SteadyNoise:
-    """One SD for both axes, from second differences, which steady movement does not reach."""
+    """Estimates one noise SD for both axes, from second differences, which ignore steady drift."""
 
     def __init__(self) -> None:
         self.sd_px = self.sd_x = self.sd_y = 0.0
@@ -100,7 +100,7 @@ class SteadyNoise:
 
 
 class LocalNoise(SteadyNoise):
-    """An SD for each axis, which follows a change within `window_ms`."""
+    """Estimates a noise SD for each axis, and follows a change within `window_ms`."""
 
     def __init__(self, window_ms: float) -> None:
         super().__init__()

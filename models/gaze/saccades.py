@@ -1,4 +1,7 @@
-"""Which blocks of gaze belong to a saccade. `at` is an index into the recent blocks."""
+"""The velocity test of I-VT: which blocks of averaged samples belong to a saccade.
+
+Throughout, `at` is an index into the recent blocks.
+"""
 
 import math
 from collections import deque
@@ -17,6 +20,8 @@ _SACCADE_MS, _SACCADE_MS_PER_DEG = 40.0, 2.2
 
 
 class Saccades:
+    """Classifies recent blocks of samples by a velocity threshold that rises with the noise."""
+
     def __init__(self, px_per_deg: float, settings: IvtSettings) -> None:
         window_ms = settings.noise_window_ms
         self.noise = LocalNoise(window_ms) if window_ms else SteadyNoise()

@@ -1,4 +1,4 @@
-"""The forward pass from every possible start at once, kept to its likeliest nodes."""
+"""Beam search for words that may begin at any fixation: a forward pass that is pruned."""
 
 import functools
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from .tree import Indices, Tree
 
 
 class Tokens(NamedTuple):
-    """The nodes that are followed, each with the step at which its word began. Never changed."""
+    """The tree nodes in the beam, each with the step at which its word began. Immutable."""
 
     starts: Indices
     nodes: Indices
@@ -19,7 +19,7 @@ class Tokens(NamedTuple):
 
 
 class Emissions(NamedTuple):
-    """Of one step, as plain densities. The last two include the chance of beginning so."""
+    """One step's emission densities. `first` and `late` include the chance of beginning so."""
 
     later: Array
     """(symbols, states)"""
@@ -30,6 +30,8 @@ class Emissions(NamedTuple):
 
 
 class Beam:
+    """Token passing over a prefix tree, which keeps only the likeliest nodes at each step."""
+
     def __init__(
         self, tree: Tree, topology: Topology, prior: Array, inverse_temperature: float, width: float
     ) -> None:

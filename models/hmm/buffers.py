@@ -1,4 +1,4 @@
-"""Large arrays whose memory is used again, once nothing refers to them."""
+"""A pool of large arrays, so that each forward step reuses memory instead of allocating it."""
 
 import functools
 import math

@@ -1,4 +1,4 @@
-"""One hypothesis written out as an ordinary HMM, to find where attention was and to train."""
+"""One hypothesis as an ordinary dense HMM, for Viterbi decoding and forward-backward."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from .topology import Array, Topology
 
 
 class Smoothed(NamedTuple):
+    """The result of forward-backward on one trace: posterior states and expected transitions."""
+
     log_likelihood: float
     states: Array
     """(fixations, chain states): the chance of each state, given the whole trace."""
@@ -17,7 +19,10 @@ class Smoothed(NamedTuple):
 
 
 class Chain:
-    """State `position * topology.size + s`, then one last state for after the word."""
+    """The left-to-right HMM of one sequence of symbols.
+
+    Its states are numbered `position * topology.size + s`, with one more for after the last symbol.
+    """
 
     def __init__(self, topology: Topology, path: Sequence[str]) -> None:
         size, count = topology.size, len(path) * topology.size + 1

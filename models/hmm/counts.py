@@ -1,4 +1,4 @@
-"""Expected counts of transitions, and the topology that makes them likeliest."""
+"""Baum-Welch for transitions: their expected counts, and the topology that fits them best."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ _LEAST = 1e-4
 
 
 class Counts:
+    """Expected transition counts, summed over traces."""
+
     def __init__(self, topology: Topology) -> None:
         self._old = topology
         size = topology.size

@@ -1,4 +1,4 @@
-"""The seam between a model's emissions and the engine."""
+"""What every emission model takes and gives, and the densities that they share."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +25,7 @@ class Observations(NamedTuple):
     has_previous: Array
     log_duration: Array
     missed: Array
-    """1 for a first look that comes after the first letter, whose key is then `previous_xy`."""
+    """1 for a first fixation that comes after the first letter, whose key is then `previous_xy`."""
 
     @classmethod
     def of(cls, fixations: Sequence[Fixation], unit_px: float) -> "Observations":
@@ -42,7 +42,7 @@ class Observations(NamedTuple):
         return (self.log_duration < math.log(_SAMPLE_MS + 1e-6)).astype(float)
 
     def after_missing(self, keys_xy: Array, where: Array | float = 1.0) -> "Observations":
-        """As they are, `where` that is 1, if the trace began after the look at these keys."""
+        """As they are, `where` that is 1, if the trace began after the fixation on these keys."""
         missed = self.missed + where
         return self._replace(
             previous_xy=np.where(missed[..., None], keys_xy, self.previous_xy), missed=missed
@@ -57,7 +57,7 @@ class Observations(NamedTuple):
 
 
 class Sought(NamedTuple):
-    """What each symbol (a letter, word or task) seeks, as weights on the objects shown."""
+    """The targets of each symbol (a letter, word or task), as weights on the objects shown."""
 
     objects_xy: Array
     """(1 or symbols, objects, 2)"""
@@ -79,6 +79,8 @@ class Sought(NamedTuple):
 
 
 class Family(NamedTuple):
+    """An emission model: its states, its log density, and the bounds of its parameters."""
+
     states: tuple[str, ...]
     """The rows of the table. `after`, if there is one, comes last."""
     log_density: Callable[[Values, Observations, Sought], Array]
@@ -86,9 +88,9 @@ class Family(NamedTuple):
     bounds: Mapping[str, tuple[float, float]]
     """The values that training fits."""
     set_bounds: Mapping[str, tuple[float, float]] = {}
-    """Those that it leaves alone."""
+    """The values that training leaves alone."""
     optional_bounds: Mapping[str, tuple[float, float]] = {}
-    """More that it fits, in a model that has them. A model has all of these or none."""
+    """More values that training fits, in a model that has them: it has all or none."""
 
     def fitted_bounds(self, values: Values) -> Mapping[str, tuple[float, float]]:
         has_more = any(name in values for name in self.optional_bounds)

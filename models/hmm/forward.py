@@ -1,4 +1,4 @@
-"""The forward pass: exact, one fixation at a time, over every hypothesis at once."""
+"""The forward pass: exact, one fixation on a time, over every hypothesis at once."""
 
 import math
 from typing import NamedTuple
@@ -14,9 +14,10 @@ _LEAST_LOG_RATIO = -600.0
 
 
 class State(NamedTuple):
-    """Never changed, so a provisional step can be taken from it and thrown away.
+    """The forward variables after some fixations.
 
-    Its masses are probabilities divided by `exp(log_scale)`. They sum to `total`.
+    It is immutable, so a provisional step can be taken from it and thrown away. Its masses are
+    probabilities divided by `exp(log_scale)`, and sum to `total`.
     """
 
     alpha: Array
@@ -34,6 +35,8 @@ class State(NamedTuple):
 
 
 class Forward:
+    """The scaled forward algorithm over a prefix tree of hypotheses."""
+
     def __init__(self, tree: Tree, topology: Topology) -> None:
         self.tree = tree
         self.topology = topology

@@ -1,4 +1,4 @@
-"""How attention moves: among the states of one letter, and on to the next letter."""
+"""HMM transition probabilities: among the attention states of one symbol, and on to the next."""
 
 import math
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ Row = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Moves:
-    """The transitions of one letter."""
+    """The transition probabilities of one symbol, such as a letter."""
 
     entry: Row
     """The state in which the search for it begins."""
@@ -37,6 +37,8 @@ class Moves:
 
 @dataclass(frozen=True)
 class Topology:
+    """All of a model's transition probabilities, with those of starting, skipping and ending."""
+
     moves: Moves
     """Tied across letters, but for those in `by_letter`."""
     first: Row = ()

@@ -1,4 +1,4 @@
-"""Hypotheses as paths of symbols. Those that begin alike share nodes, and so share work."""
+"""A prefix tree of hypotheses, so that those that begin alike share the forward pass's work."""
 
 import itertools
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ def gather(mass: Array, places: Indices) -> Array:
 
 
 class Tree:
-    """Nodes are sorted by symbol. The index `size` stands for the root."""
+    """A prefix tree over sequences of symbols.
+
+    Nodes are sorted by symbol, and the index `size` stands for the root.
+    """
 
     def __init__(self, symbols: Sequence[str], codes: Indices, lengths: Indices) -> None:
         """`codes` holds every path, end to end, as indices of `symbols`."""
@@ -109,7 +112,7 @@ class Tree:
 
 
 class Loop(Tree):
-    """Any letters in any order: what a trace that is no known word looks like."""
+    """A filler model of any letters in any order, which scores traces that are no known word."""
 
     _GO_ON = 0.8
 

@@ -1,1 +1,1 @@
-"""Which words there are, and how likely each is before any gaze is seen."""
+"""Language models: which words there are, and how likely each is before any gaze is seen."""

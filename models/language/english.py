@@ -1,4 +1,7 @@
-"""What makes a list of web words fit for someone's voice. These lists are model-labelled."""
+"""Filters that clean wordfreq's English list, and words of care to promote in it.
+
+These lists are model-labelled.
+"""
 
 import re
 

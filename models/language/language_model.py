@@ -1,4 +1,4 @@
-"""A prior by name, for scripts and commands, which can wait for a neural model."""
+"""The public `LanguageModel`: an n-gram or neural prior over words, chosen by name."""
 
 from dataclasses import replace
 from os import PathLike

@@ -37,7 +37,10 @@ _LONE_I = re.compile(r"\bi\b")
 
 
 class NeuralModel:
-    """Every call blocks, so keep it off a window's thread. No text leaves the machine."""
+    """A pretrained transformer that predicts next words and scores sentences, locally.
+
+    Every call blocks, so keep it off a window's thread.
+    """
 
     def __init__(
         self, name_or_folder: str | PathLike[str] = hub.NEURAL, progress: hub.Progress | None = None

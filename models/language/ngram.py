@@ -20,7 +20,7 @@ Part = tuple[NDArray[np.integer], Array]
 
 
 class Level(NamedTuple):
-    """The words seen after every history of one length."""
+    """One order of an n-gram model: the words seen after every history of one length."""
 
     histories: NDArray[np.int64]
     """Sorted. Each packs its words' numbers, the latest in the highest bits."""
@@ -56,7 +56,7 @@ class NgramTable:
 
 
 class Ngrams:
-    """Several tables over one list of words, mixed by how much of the history each has seen."""
+    """A mixture of n-gram tables, weighted by how much of the history each has seen."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.words: list[str] = arrays["words"].tobytes().decode().split("\n")

@@ -1,4 +1,8 @@
-"""How likely each word is before any gaze, given what was written and said before it."""
+"""The prior over the next word, given the text before it.
+
+It mixes n-grams, the person's own history, the partner's last words and a neural model's
+prediction.
+"""
 
 import functools
 import math
@@ -37,7 +41,10 @@ _NEURAL_WEIGHT = 0.7
 
 @dataclass(frozen=True)
 class NeuralPrediction:
-    """What a neural model said of one context. The prior follows from it without the model."""
+    """A neural model's likeliest next words for one context.
+
+    It is recorded, so that replay gets the same prior without the model.
+    """
 
     words: str = ""
     """Its likeliest next words, with a space between them."""
@@ -56,6 +63,8 @@ class NeuralPrediction:
 
 @dataclass(frozen=True)
 class Context:
+    """What comes before a word: the text, the partner's words, and any neural prediction."""
+
     text: str = ""
     """Everything before the word, as written."""
     partner: str = ""
@@ -64,6 +73,8 @@ class Context:
 
 
 class Prior(Protocol):
+    """What a decoder needs of a language model: probabilities over a lexicon's words."""
+
     @property
     def lexicon(self) -> Lexicon: ...
 
@@ -74,7 +85,7 @@ class Prior(Protocol):
     def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
         """Of the words at `indices`, after `history`: a sentence's words so far, in lower case.
 
-        For searches: it builds no vector, and leaves out earlier sentences, partner and advice.
+        For searches: it builds no vector, and leaves out earlier sentences, partner and prediction.
         """
         ...
 
@@ -93,7 +104,7 @@ class _Mixture(NamedTuple):
 
 
 class NgramPrior:
-    """The language's n-grams, where it has any, with frequencies and a person's history."""
+    """A `Prior` from word frequencies, the language's n-grams if any, and a person's history."""
 
     def __init__(
         self, lexicon: Lexicon, history: History | None = None, ngrams: Ngrams | None = None
@@ -178,7 +189,7 @@ class NgramPrior:
         return at, weights * (_ECHO_SHARE / (weights.sum() + 2))
 
     def _with_prediction(self, prior: Array, prediction: NeuralPrediction) -> Array:
-        """A weighted geometric mean. Words that the advice omits keep their proportions."""
+        """A weighted geometric mean. Words that the prediction omits keep their proportions."""
         chances = (math.exp(-cost / COST_PER_NAT) for cost in prediction.costs)
         at, listed = self._part(dict(zip(prediction.words.split(), chances, strict=True)))
         ratios = np.full(len(prior), max(1 - listed.sum(), 0.01) / max(1 - prior[at].sum(), 1e-9))

@@ -26,6 +26,8 @@ _SETS = ("abbreviations", "clitics", "digraphs", "elided", "extra_words", "one_l
 
 @dataclass(frozen=True)
 class Script:
+    """One language's writing rules: its alphabet, capitals, punctuation and spacing."""
+
     language: str
     name: str
     """In the language itself."""

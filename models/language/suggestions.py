@@ -1,4 +1,4 @@
-"""The words to offer before a trace, and second thoughts about the word before."""
+"""Next-word suggestions, and corrections of the last word in the light of the next."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,16 +11,16 @@ from .prior import Prior
 from .text import sentence_so_far
 
 _REPAIR_ODDS = 3
-_FIRST_LOOK = 64
+_FIRST_CANDIDATES = 64
 
 
 def likeliest(
     lexicon: Lexicon, prior: Array, count: int, is_stranger: Callable[[str], bool]
 ) -> list[tuple[str, float]]:
     """Best first, without offensive words, strangers' names or words whose prior is 0."""
-    look = max(_FIRST_LOOK, 2 * count)
+    width = max(_FIRST_CANDIDATES, 2 * count)
     while True:
-        rest = max(0, len(prior) - look)
+        rest = max(0, len(prior) - width)
         leaders = np.flatnonzero((prior >= np.partition(prior, rest)[rest]) & (prior > 0))
         suggestions: list[tuple[str, float]] = []
         for at in leaders[np.argsort(-prior[leaders], kind="stable")].tolist():
@@ -29,9 +29,9 @@ def likeliest(
             word = lexicon.words[at]
             if not (lexicon.is_offensive(word) or is_stranger(word)):
                 suggestions.append((word, float(prior[at])))
-        if len(leaders) < look:
+        if len(leaders) < width:
             return suggestions
-        look *= 8
+        width *= 8
 
 
 def repair(

@@ -1,4 +1,4 @@
-"""Written text as the priors see it: sentences of words in lower case."""
+"""Splits text into sentences and words, by a language's rules, for the language models."""
 
 import functools
 

@@ -21,7 +21,7 @@ Memory = list[tuple[Floats, Floats]]
 
 
 class Transformer:
-    """What the two families share. Weights keep the names that they have in their files."""
+    """The forward pass that Llama and GPT-2 share. Weights keep their files' names."""
 
     def __init__(self, config: dict[str, Any], weights: dict[str, Floats]) -> None:
         self.config = config

@@ -45,7 +45,10 @@ _SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.15, (0.02, 0.98)
 
 
 class SentenceDecoder:
-    """Call `update` with each fixation, `best` at any time, and `start` between sentences."""
+    """Decodes fixations on a keyboard into a sentence, with no dwell between its words.
+
+    Call `update` with each fixation, `best` at any time, and `start` between sentences.
+    """
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class SentenceDecoder:
         open_words: int = 3,
         settings: SentenceParameters | None = None,
     ) -> None:
-        """Without `space`, a look below the keys serves as one at the space bar.
+        """Without `space`, a fixation below the keys serves as one at the space bar.
 
         A word settles once `open_words` others have ended after it.
         """
@@ -121,7 +124,10 @@ class SentenceDecoder:
             self._settle()
 
     def best(self, pending: Fixation | None = None, samples: Sequence[Sample] = ()) -> Reading:
-        """The words if the sentence ends now. `pending`, a look in progress, counts only here."""
+        """The words if the sentence ends now.
+
+        `pending`, a fixation in progress, counts only here.
+        """
         pending = arguments.pending(pending)
         if pending not in self._readings:
             if pending:
@@ -263,7 +269,7 @@ class SentenceDecoder:
         return share
 
     def _settle(self) -> None:
-        # The last looks may be half a word, which reads as several. So go by what came before it.
+        # The last fixations may be half a word, which reads as several. So go by what is before.
         search = self._search
         ends = search.nodes.get(search.progress.leader) or search.ends
         spans = self._paths(ends, _PATHS, _LIKELY)[0].spans[: -self._open_words]

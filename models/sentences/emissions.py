@@ -1,4 +1,7 @@
-"""What each look of a sentence says: which words can end with it, or that it lies between words."""
+"""The gaze side of sentence decoding: which words may end at each fixation, and how likely.
+
+It also scores the fixation as one between words, or on the space bar.
+"""
 
 import math
 from typing import NamedTuple
@@ -17,16 +20,19 @@ from .lattice import Column
 
 
 class SentenceParameters(NamedTuple):
-    """Chosen on other people and sentences than those that are reported."""
+    """The weights and beam widths of sentence decoding.
+
+    They were chosen on development participants and sentences, not on those that are reported.
+    """
 
     fresh_start: float = 0.5
-    """The chance that a word begins as a single word does, with no regard to the last look."""
+    """The chance that a word begins as a single word does, with no regard to the last fixation."""
     gap: float = 0.06
-    """The weight of each look between words."""
+    """The weight of each fixation between words."""
     pause: float = 0.1
-    """The share of those that are anywhere, for any time."""
+    """The share of fixations between words that fall anywhere, for any time."""
     gaze_weight: float = 1.2
-    """Times the model's sharpness: the gaze counts for more against n-grams of uncertain words."""
+    """Multiplies the inverse temperature: gaze counts for more against uncertain n-grams."""
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0
@@ -43,23 +49,25 @@ _PAUSE_MS, _SPACE_MS, _ANY_LOG_SD = 400.0, 200.0, 0.9
 _SPACE_SD = 0.3
 _GLIMPSE_SHARE = 0.1
 _LOG_STRAY_SPACE = math.log(0.1)
-"""The share of aimless looks that fall on the space bar."""
+"""The share of aimless fixations that fall on the space bar."""
 _MOST_LOG_RATIO = 5.0
 """Keeps the longest word's likelihood from overflowing."""
 
 
 class BeamState(NamedTuple):
-    """Never changed, so a provisional step can be taken from it and thrown away."""
+    """The word spotter's state. It is immutable, so a provisional step can be thrown away."""
 
     tokens: Tokens
     any_letters: State
     previous: Fixation | None = None
-    """The last look, unless it was away from the keys."""
+    """The last fixation, unless it was away from the keys."""
     leader: int = 0
-    """The look at which the likeliest word under way began."""
+    """The fixation at which the likeliest word under way began."""
 
 
 class WordSpotter:
+    """Proposes, by beam search, the words that may end at each fixation of a sentence."""
+
     def __init__(
         self,
         on_keyboard: KeyboardModel,
@@ -97,7 +105,7 @@ class WordSpotter:
     def step(
         self, progress: BeamState, fixation: Fixation, now: int, scores: Array
     ) -> tuple[BeamState, Column]:
-        """`scores` is the log weight of a word starting at each of the last looks, up to `now`."""
+        """`scores` is the log weight of a word starting at each recent fixation, up to `now`."""
         if not self._has_bar and fixation.y > self._space.y:  # anywhere below the keys will do
             fixation = fixation._replace(y=self._space.y)
         if not any(box.contains(fixation.x, fixation.y) for box in self._near):
@@ -111,7 +119,7 @@ class WordSpotter:
         any_letters = loop.log_evidence - progress.any_letters.log_evidence
         if space + _LOG_STRAY_SPACE > any_letters:
             loop, any_letters = progress.any_letters, space + _LOG_STRAY_SPACE
-        # Every reading has this look once, so a common divisor changes none of their ranks.
+        # Every reading has this fixation once, so a common divisor changes none of their ranks.
         unit = max(any_letters, float(table.max()) - _MOST_LOG_RATIO)
         emissions = self._emissions(table, alone, unit)
         tokens, leader = self._beam.step(
@@ -129,7 +137,7 @@ class WordSpotter:
         return BeamState(tokens, loop, fixation, leader), column
 
     def _away(self, progress: BeamState) -> tuple[BeamState, Column]:
-        """A look at the text or a control is no letter, and the word may go on after it."""
+        """A fixation on the text or a control is no letter, and the word may go on after it."""
         tokens, none = progress.tokens, self._beam.start.nodes
         if progress.previous:
             tokens = tokens._replace(alpha=tokens.alpha * self._settings.away_in_word)
@@ -155,7 +163,7 @@ class WordSpotter:
         return Emissions(later, first + (1 - skip) * onwards, late + skip * onwards)
 
     def _between(self, observation: Observations, table: Array) -> tuple[float, float]:
-        """The log densities of a look between words, and of one at the space bar."""
+        """The log densities of a fixation between words, and of one at the space bar."""
         settings, on_keyboard = self._settings, self.on_keyboard
         pause, space = 1.0, 1.0
         if on_keyboard.is_timed:

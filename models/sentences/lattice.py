@@ -1,4 +1,4 @@
-"""The ways to read the looks so far as words: a graph with a few nodes after each look."""
+"""The word lattice of sentence decoding: building it, pruning it, and finding its best paths."""
 
 import heapq
 import math
@@ -23,20 +23,20 @@ _SPACE_AGAIN = 0.3
 
 
 class Column(NamedTuple):
-    """What the gaze says at one look, as log weights: the words that can end with it, or none.
+    """The words that may end at one fixation, and the log likelihood of each.
 
-    Each is against the same looks being letters in no order.
+    Each is relative to the same fixations being letters in no order.
     """
 
     starts: Indices
     words: Indices
     weights: Array
     guesses: Array
-    """`weights`, with each word's frequency."""
+    """`weights` plus each word's log frequency."""
     gap: float
-    """That the look was between words."""
+    """The log weight of the fixation lying between words."""
     space: float
-    """That it was at the space bar."""
+    """The log weight of its being on the space bar."""
 
     def since(self, start: int) -> "Column":
         """Without the words that began before `start`."""
@@ -47,8 +47,10 @@ class Column(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """A lattice node: the readings of the first `at` fixations that end in the same words."""
+
     at: int
-    """The number of looks before it."""
+    """The number of fixations before it."""
     history: History
     spaced: bool
     """The space bar has been looked at since the last word."""
@@ -58,6 +60,8 @@ class Node:
 
 
 class Edge(NamedTuple):
+    """A lattice edge from `source`: a word, or a fixation between words, with its log weight."""
+
     source: Node
     word: str
     """Empty between words."""
@@ -65,22 +69,24 @@ class Edge(NamedTuple):
 
 
 class WordSpan(NamedTuple):
+    """A word on a path through the lattice, with the nodes before and after it."""
+
     word: str
     source: Node
     end: Node
 
 
 class Path(NamedTuple):
-    """One sequence of words."""
+    """One sequence of words through the lattice."""
 
     score: float
-    """Summed over the ways to share the looks among them."""
+    """Summed over the ways to share the fixations among them."""
     spans: tuple[WordSpan, ...]
     """The likeliest of those ways."""
 
 
 class LatticeBuilder(NamedTuple):
-    """How to grow the graph."""
+    """Extends the lattice by one fixation, weighing proposed words by the language model."""
 
     words: tuple[str, ...]
     language: Language
@@ -92,7 +98,7 @@ class LatticeBuilder(NamedTuple):
     most_edges: int
 
     def after(self, nodes: dict[int, list[Node]], at: int, column: Column) -> list[Node]:
-        """The nodes after `at` looks, best first. `nodes` has those before."""
+        """The nodes after `at` fixations, best first. `nodes` has those before."""
         edges: dict[tuple[History, bool], list[Edge]] = defaultdict(list)
         for node in nodes.get(at - 1, ()):
             edges[node.history, node.spaced].append(Edge(node, "", column.gap))
@@ -103,7 +109,7 @@ class LatticeBuilder(NamedTuple):
         return self._best(at, edges)
 
     def pinned(self, sources: Iterable[Node], at: int, word: str, weight: float) -> list[Node]:
-        """The nodes after a word that is certain, or after looks that were no word."""
+        """The nodes after a word that is certain, or after fixations that were no word."""
         edges: dict[tuple[History, bool], list[Edge]] = defaultdict(list)
         for node in sources:
             history = (*node.history, *word.split())[-HISTORY_WORDS:]

@@ -1,4 +1,4 @@
-"""A sentence as it is shown: its words, and what else each might have been."""
+"""The results of sentence decoding: words with their times, confidence and alternatives."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -12,6 +12,8 @@ _LEAST_PROBABILITY = 1e-6
 
 
 class SentenceWord(NamedTuple):
+    """One decoded word of a sentence, with its posterior and its alternatives."""
+
     text: str
     """In lower case."""
     start_ms: float
@@ -24,9 +26,11 @@ class SentenceWord(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """The likeliest sentence for the fixations so far."""
+
     words: tuple[SentenceWord, ...]
     aimless: float
-    """The chance that the looks, taken together, were no words at all."""
+    """The chance that the fixations, taken together, were no words at all."""
 
     @property
     def text(self) -> str:
@@ -34,7 +38,7 @@ class Reading(NamedTuple):
 
 
 class Alternative(NamedTuple):
-    """A word, and the looks that it would take."""
+    """A word, and the fixations that it would take."""
 
     word: str
     start: int
@@ -42,7 +46,7 @@ class Alternative(NamedTuple):
 
 
 class AlignedWord(NamedTuple):
-    """A word of a reading, with what it takes to decode again from its end."""
+    """A decoded word aligned to its fixations, with what it takes to decode on from its end."""
 
     word: SentenceWord
     choices: tuple[Alternative, ...]
@@ -64,7 +68,7 @@ class AlignedWord(NamedTuple):
         return self._replace(word=self.word._replace(settled=True))
 
     def fixed(self, text: str) -> "AlignedWord":
-        """With `text` for certain. What it replaces stays on offer."""
+        """With `text` for certain. What it replaces stays as an alternative."""
         old, own = self.word, Alternative(text, self.start, self.stop)
         candidates = ((old.text, old.probability), *old.alternatives)
         others = tuple(pair for pair in candidates if pair[0] != text)
@@ -76,7 +80,7 @@ class AlignedWord(NamedTuple):
 def aligned_words(
     spans: Sequence[WordSpan], ends: list[Node], fixation_at: Callable[[int], Fixation]
 ) -> list[AlignedWord]:
-    """A word's probability is that of all the paths to `ends` that give its middle look to it."""
+    """A word's probability is that of all paths to `ends` that give it its middle fixation."""
     chances: dict[Alternative, float] = defaultdict(float)
     for node, edges in likely_edges(ends, _LEAST_PROBABILITY).items() if spans else ():
         for edge, chance in edges:

@@ -1,4 +1,4 @@
-"""The search through a sentence: the gaze proposes words, and the graph joins them up."""
+"""One step of sentence decoding: the spotter proposes words, and the lattice joins them up."""
 
 import math
 from collections.abc import Sequence
@@ -12,30 +12,32 @@ from .lattice import Column, LatticeBuilder, Node
 from .readings import Alternative
 
 MOST_OPEN_FIXATIONS = 120
-"""Past this many the older half settles, so that the cost of a look has a bound."""
+"""Past this many the older half settles, so that the cost of a fixation has a bound."""
 KEPT_FIXATIONS = 300
 """Further back than this a word can be replaced, but nothing is decoded again or learned."""
 _PINNED_WEIGHT = 3.0
-"""A word that the person vouches for counts this many nats against aimless looking."""
+"""A word that the person chose counts this many nats against aimless gaze."""
 
 
 class SearchStep(NamedTuple):
+    """A fixation, and the words that may end with it."""
+
     fixation: Fixation
     column: Column
 
 
 class SearchState(NamedTuple):
-    """A step makes a new one, so a provisional step can be thrown away."""
+    """The lattice and the beam so far. Each step makes a new one, so it can be provisional."""
 
     steps: tuple[SearchStep, ...]
-    """The latest."""
+    """The latest `KEPT_FIXATIONS` steps."""
     nodes: dict[int, list[Node]]
-    """After each count of looks, from the root on."""
+    """After each count of fixations, from the root on."""
     progress: BeamState
 
     @property
     def taken(self) -> int:
-        """The count of looks so far."""
+        """The count of fixations so far."""
         return next(reversed(self.nodes))
 
     @property
@@ -50,7 +52,7 @@ class SearchState(NamedTuple):
         return self.steps[at - self.oldest].fixation
 
     def until(self, root: Node, start: BeamState) -> "SearchState":
-        """Without the looks after `root`."""
+        """Without the fixations after `root`."""
         return SearchState(self.steps[: max(root.at - self.oldest, 0)], {root.at: [root]}, start)
 
     def overdue_root(self) -> Node | None:
@@ -67,10 +69,12 @@ class SearchState(NamedTuple):
 
 
 class SentenceSearch(NamedTuple):
+    """Advances a `SearchState` by a fixation, or rebuilds its lattice after a correction."""
+
     spotter: WordSpotter
     builder: LatticeBuilder
     pins: Sequence[Alternative]
-    """The words that are certain. No other may share a look with one."""
+    """The words that are certain. No other may share a fixation with one."""
 
     def step(self, search: SearchState, fixation: Fixation) -> SearchState:
         now, nodes = search.taken, search.nodes
@@ -83,7 +87,7 @@ class SentenceSearch(NamedTuple):
         )
 
     def again(self, search: SearchState, root: Node) -> SearchState:
-        """The same looks and proposed words, joined up anew from `root`."""
+        """The same fixations and proposed words, joined up anew from `root`."""
         nodes, since = {root.at: [root]}, root.at
         for at in range(root.at + 1, search.taken + 1):
             pin = next((pin for pin in self.pins if pin.start < at <= pin.stop), None)

@@ -1,4 +1,4 @@
-"""Emissions on a picture with areas: a state for each kind of area, and four for other looks."""
+"""Emissions on a picture: a state for each class of area of interest, and four for other gaze."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from ..hmm.topology import Array
 
 ELSEWHERE, AGAIN, NEAR, TOWARD = FREE_STATES = ("elsewhere", "again", "near", "toward")
 SOUGHT, OTHER = "sought", "other"
-"""The kinds of an area whose label has no state of its own."""
+"""The states of an area whose label has no state of its own."""
 
 SPREAD_DEG = 0.5
 """Of gaze about the point attended: a tracker's error, and the eye's."""
@@ -29,7 +29,10 @@ def state_of(area: Area, task: str) -> str:
 
 
 class AreaEmissions:
-    """Lengths are in degrees. Looks at an area fall anywhere in it, blurred by the spread."""
+    """The density of fixations in each area-of-interest state, for each task, in degrees.
+
+    Fixations on an area fall anywhere in it, blurred by `SPREAD_DEG`.
+    """
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class AreaEmissions:
         self._shares = (members / np.maximum(counts, 1e-9)[..., None])[:, self.shown]
 
     def density(self, observations: Observations) -> Array:
-        """(looks, tasks, shown states)"""
+        """(fixations, tasks, shown states)"""
         x, y, sd_x, sd_y = self._field
         elsewhere = heavy_tailed(observations.xy[:, 0] - x, observations.xy[:, 1] - y, sd_x, sd_y)
         step, moved = observations.xy - observations.previous_xy, observations.has_previous > 0
@@ -78,12 +81,15 @@ class AreaEmissions:
         return table + 1e-300
 
     def whatever_the_task(self, xy: Array) -> Array:
-        """(looks,). Even beyond the areas, so that it does not pull gaze towards their middle."""
+        """(fixations,): the density under any task.
+
+        It is flat beyond the areas, so that it does not pull gaze towards their middle.
+        """
         even = 1 / (16 * self._field[2] * self._field[3])
         return self._blurred(xy, SPREAD_DEG).sum(1) / max(len(self._xy), 1) + even
 
     def _blurred(self, xy: Array, sd: float) -> Array:
-        """(looks, areas)"""
+        """(fixations, areas)"""
         from scipy.special import ndtr
 
         away = np.abs(xy[:, None] - self._xy)

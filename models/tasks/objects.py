@@ -1,4 +1,4 @@
-"""Task inference anywhere: any objects on a screen, and any hypotheses about which are sought."""
+"""Task inference among objects on a screen: which set of them is the viewer searching for?"""
 
 import itertools
 import math
@@ -27,7 +27,10 @@ _OFFSET_SDS = (-2, -1, 0, 1, 2)
 
 
 class TaskInference:
-    """Call `update` with each fixation, and `posterior` at any time."""
+    """The posterior over tasks, each of which seeks some of the objects on a screen.
+
+    Call `update` with each fixation, and `posterior` at any time.
+    """
 
     def __init__(
         self,
@@ -112,7 +115,7 @@ class TaskInference:
         )
 
     def _log_emissions(self, observations: Observations, sought: Sought) -> Array:
-        """(states, offsets, looks or tasks)"""
+        """(states, offsets, fixations or tasks)"""
         shifted = observations._replace(xy=observations.xy - self._offsets[:, None])
         return self.model.family.log_density(self._parameters.emission, shifted, sought)
 
@@ -148,7 +151,7 @@ def task_example(
 
 
 def fit_tasks(start: Model, examples: Sequence[TrainingExample]) -> tuple[Model, list[float]]:
-    """As `fit_model`, but `search` stays the kind that ships, which takes each look on its own.
+    """As `fit_model`, but `search` stays the kind that ships, which takes each fixation on its own.
 
     Baum-Welch learns long runs on target, which are true of easy searches and mislead in hard ones.
     """

@@ -1,4 +1,4 @@
-"""A person's steady tracker error, from how their looks at pictures fit what is there."""
+"""Drift correction for studies: a person's constant gaze offset, estimated over a grid."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -12,11 +12,11 @@ _GRID_DEG = np.array(list(itertools.product(range(-3, 4), range(-5, 6)))) / 4
 _PRIOR_SD_DEG = (0.4, 0.75)
 """Trackers err more up and down than sideways."""
 _MOST_FIXATIONS = 40
-"""Of each trial, evenly spread, are enough."""
+"""This many of each trial, evenly spread, are enough."""
 
 
 class GazeOffset:
-    """It never needs the task: the density that it is given is that of any task."""
+    """The posterior over one person's gaze offset, learned without knowing their tasks."""
 
     def __init__(self) -> None:
         self._log_odds = -((_GRID_DEG / _PRIOR_SD_DEG) ** 2).sum(1) / 2
@@ -25,7 +25,7 @@ class GazeOffset:
         if len(xy_deg):
             some = xy_deg[:: -(-len(xy_deg) // _MOST_FIXATIONS)]
             fits = np.log(density((some - _GRID_DEG[:, None]).reshape(-1, 2)))
-            # The looks of one trial are worth about the root of their number.
+            # The fixations of one trial are worth about the root of their number.
             self._log_odds += fits.reshape(len(_GRID_DEG), -1).mean(1) * len(xy_deg) ** 0.5
 
     def removed(self, fixations: Sequence[Fixation], px_per_deg: float) -> list[Fixation]:

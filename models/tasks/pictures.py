@@ -1,4 +1,8 @@
-"""The task behind looks at a picture, one fixation at a time."""
+"""Task inference on a picture, one fixation on a time.
+
+Each task has an HMM over areas of interest and one over spatial components, whose likelihoods are
+tempered and combined.
+"""
 
 import functools
 from collections import defaultdict
@@ -34,15 +38,15 @@ from .scene_model import ANY_PICTURE, AREAS, UNTRAINED, AreaStates, SceneModel, 
 
 _FIXATIONS_AT_ONCE = 256
 _FIRST_FIXATIONS = 3
-"""A look counts by the root of its number plus this, since the first ones only get bearings."""
+"""A fixation counts by the root of its number plus this, since the first only get bearings."""
 
 
 class _Progress(NamedTuple):
     states: list[State]
     log_likelihoods: Array
-    """(2, tasks): by kinds of area and by places, each up to a constant."""
+    """(2, tasks): by area states and by spatial components, each up to a constant."""
     weighted: Array
-    """The same, with later looks counting for more."""
+    """The same, with later fixations counting for more."""
 
     @property
     def steps(self) -> int:
@@ -50,15 +54,15 @@ class _Progress(NamedTuple):
 
 
 class Attended(NamedTuple):
-    """The state behind one fixation."""
+    """The hidden state behind one fixation, as Viterbi decoding gives it."""
 
     name: str
     xy: tuple[float, float] | None = None
-    """Of a learned place, in pixels."""
+    """The centre of a spatial component, in pixels."""
 
 
 class _TaskHmms:
-    """An HMM for each task over the same states, as the letters of one engine."""
+    """An HMM for each task over the same states, advanced by one forward pass."""
 
     def __init__(
         self, moves: Array, density: Callable[[Observations], Array], states: Sequence[Attended]
@@ -71,7 +75,7 @@ class _TaskHmms:
         self.forward = Forward(Tree.of_words(list(each), list(each)), self.topology)
 
     def log_emissions(self, observations: Observations) -> Array:
-        """(looks, states, tasks)"""
+        """(fixations, states, tasks)"""
         return np.log(self._density(observations)).mT
 
 
@@ -92,7 +96,7 @@ def _area_hmms(area_states: AreaStates, emissions: AreaEmissions) -> _TaskHmms:
 
 
 def duration_likelihood(log_duration: Array, durations: Array) -> Array:
-    """(looks, ...) from means and SDs of (..., 2)."""
+    """(fixations, ...) from means and SDs of (..., 2)."""
     mean, sd = durations[..., 0], durations[..., 1]
     return (1 + (np.subtract.outer(log_duration, mean) / sd) ** 2 / 7) ** -4 / sd
 
@@ -110,7 +114,10 @@ def _component_hmms(components: SpatialComponents, scale: float) -> _TaskHmms:
 
 
 class SceneInference:
-    """Call `update` with each fixation, `posterior` at any time, and `start` for a new trial."""
+    """The posterior over tasks, given the fixations on one picture.
+
+    Call `update` with each fixation, `posterior` at any time, and `start` for a new trial.
+    """
 
     def __init__(
         self,
@@ -175,7 +182,7 @@ class SceneInference:
         return self._chances(*self.evidence(fixations, counts))
 
     def evidence(self, fixations: Sequence[Fixation], counts: Sequence[int]) -> tuple[Array, Array]:
-        """What `Trust.weigh` takes, after each count of a trial's fixations."""
+        """What `Tempering.weigh` takes, after each count of a trial's fixations."""
         observations = self._observe(fixations)
         reached = np.minimum(counts, len(observations.xy))
         now, wanted = self._start, set(reached.tolist())
@@ -188,7 +195,7 @@ class SceneInference:
         return np.array([found[count] for count in reached]), reached
 
     def attention(self, fixations: Sequence[Fixation], task: str) -> list[Attended]:
-        """By Viterbi, if `task` was the task: kinds of area, or without areas the places."""
+        """By Viterbi, if `task` was the task: area states, or without areas the components."""
         if arguments.of_type(task, str, "task") not in self.tasks:
             raise YarbusError(f"{task!r} is not one of the tasks {', '.join(self.tasks)}.")
         if not len((observations := self._observe(arguments.fixations(fixations))).xy):

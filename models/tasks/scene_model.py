@@ -1,4 +1,4 @@
-"""The numbers by which a task is inferred from looks at a picture."""
+"""The parameters of task inference on pictures. Model files store their fields by name."""
 
 import math
 from collections import Counter
@@ -24,41 +24,50 @@ Tables = list[list[list[float]]]
 
 @dataclass(frozen=True, eq=False)
 class SpatialComponents:
-    """An HMM for each task, over places in one picture."""
+    """An HMM for each task, whose states are learned clusters of fixations in one picture."""
 
     spots: Tables
-    """Each place's x and y, and their SDs, in degrees."""
+    """Each component's x and y, and their SDs, in degrees."""
     moves: Tables
     """Weights from each state, and in a last row from the start, to each state."""
     shares: list[float]
-    """Of all looks, whatever the task."""
+    """Each component's share of all fixations, whatever the task."""
 
 
 @dataclass(frozen=True)
 class AreaStates:
-    """An HMM for each task, over kinds of area. A single table serves every task."""
+    """An HMM for each task, whose states are classes of area of interest.
+
+    A single table serves every task.
+    """
 
     states: list[str]
     moves: Tables
     durations: Tables
     """The mean and SD of the log duration in each state."""
     gaze_field: list[float] = field(default_factory=list[float])
+    """The mean x and y of all fixations, and their SDs, in degrees."""
 
 
 @dataclass(frozen=True)
 class Tempering:
-    """The powers to which each kind of evidence is raised, so that probabilities are honest.
+    """Likelihood tempering: the exponent of each source of evidence, for a calibrated posterior.
 
-    Looks are not as independent as an HMM takes them to be, so those of gaze fall with their count.
+    Fixations are not as independent as an HMM assumes, so the exponents of gaze fall with their
+    count.
     """
 
     picture: float = 0.0
+    """The exponent of the stimulus prior."""
     kinds: float = 0.5
+    """The exponent of the area states' likelihood."""
     places: float = 0.5
+    """The exponent of the spatial components' likelihood."""
     decay: float = 0.5
+    """Those two are divided by the count of fixations to this power."""
 
     def weigh(self, evidence: Array, counts: Array) -> Array:
-        """From (..., 3, tasks) of log evidence after `counts` looks, to log odds by task."""
+        """From (..., 3, tasks) of log evidence after `counts` fixations, to log odds by task."""
         fading = np.maximum(counts, 1)[..., None] ** -self.decay
         gaze = self.kinds * evidence[..., 1, :] + self.places * evidence[..., 2, :]
         return self.picture * evidence[..., 0, :] + fading * gaze
@@ -66,11 +75,11 @@ class Tempering:
 
 @dataclass(frozen=True)
 class StimulusPrior:
-    """What a picture's areas say of the task before any gaze: a multinomial regression."""
+    """The prior over tasks from a picture's areas alone: a multinomial regression."""
 
     labels: list[str] = field(default_factory=list[str])
     weights: list[list[float]] = field(default_factory=list[list[float]])
-    """For each task: an intercept, then one for each of `area_features`."""
+    """For each task: an intercept, then a weight for each of `area_features`."""
     unserved: float = 0.0
     """The log odds against a task that no area serves."""
 
@@ -96,9 +105,11 @@ def area_features(areas: Sequence[Area], labels: Sequence[str]) -> Array:
 
 @dataclass(frozen=True)
 class SceneModel:
+    """Everything that `SceneInference` needs: each task's HMMs, the priors, and the tempering."""
+
     kinds: AreaStates
     unseen: Tempering
-    """On a picture that it was not trained on."""
+    """The tempering on a picture that the model was not trained on."""
     seen: Tempering = field(default_factory=Tempering)
     tasks: list[str] = field(default_factory=list[str])
     """Empty if untrained: the areas then name them."""

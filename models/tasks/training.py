@@ -1,4 +1,4 @@
-"""Learns each task's HMMs from a study, and how far to trust them on trials that they never saw."""
+"""Trains a scene model on a study: each task's HMMs, and their tempering on held-out trials."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -32,12 +32,12 @@ WHOLE = 10**9
 _MOST_COMPONENTS = 64
 _FIXATIONS_PER_COMPONENT = 15
 _RELEVANCE = 40.0
-"""A task's own place is halfway from the shared one once it has had this many looks."""
+"""A task's own component is halfway from the shared one after this many fixations."""
 _FORGETS = 0.2
-"""The chance that the next place owes nothing to the last."""
+"""The chance that the next component is independent of the last."""
 _COMPONENT_SD_DEG = 0.55
 _SHARED_COMPONENTS, _SHARED_SD_DEG = 48, 0.3
-"""For pictures not seen. All trials together are enough for finer places."""
+"""For pictures not seen in training. All trials together allow finer components."""
 _MOST_AREA_STATES = 30
 _ITERATIONS = 6
 _POOLED_MOVES = 30.0
@@ -62,7 +62,7 @@ def train_scene(study: Study) -> SceneModel:
     study, tasks = replace(study, trials=trials), sorted(counts)
     people = len({trial.participant for trial in trials})
     by_person = attrgetter("participant" if people > 1 else "trial")
-    # Without each person's offset, places are as sharp as the picture's own parts.
+    # Without each person's offset, components are as sharp as the picture's own parts.
     study = replace(study, trials=aligned(study.trials, inferences(study, _fit(study, tasks))))
     model = _fit(study, tasks)
     return replace(
@@ -123,7 +123,7 @@ def _observe(trials: Sequence[Viewing], scale: float) -> Observations:
 
 
 def _before(shares: Array, observations: Observations) -> Array:
-    """The state before each look, with one more column for the start of a trial."""
+    """The state before each fixation, with one more column for the start of a trial."""
     moved = observations.has_previous[:, None]
     return np.hstack([np.roll(shares, 1, 0) * moved, 1 - moved])
 
@@ -131,7 +131,7 @@ def _before(shares: Array, observations: Observations) -> Array:
 def _fit_components(
     trials: Sequence[Viewing], tasks: list[str], scale: float, count: int, least_sd: float
 ) -> SpatialComponents:
-    """Places that all tasks share. Each task then moves them, and has its own way among them."""
+    """Components that all tasks share. Each task then adapts them, and has its own transitions."""
     observations = _observe(trials, scale)
     components, shares = find_components(
         observations.xy, min(count, len(observations.xy)), least_sd
@@ -160,7 +160,7 @@ def _stored(table: Array) -> list:
 
 
 def _fit_area_states(study: Study, tasks: list[str], scale: float) -> AreaStates:
-    """EM over pairs of looks. A move's weight counts only the pictures that offered it."""
+    """EM over pairs of fixations. A move's weight counts only the pictures that offered it."""
     groups: dict[tuple[str, str], list[Viewing]] = defaultdict(list)
     for trial in study.trials:
         groups[trial.stimulus, trial.task].append(trial)
@@ -244,7 +244,7 @@ def fit_stimulus_prior(
 def _tempering(
     study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_seen: bool
 ) -> Tempering:
-    """The powers that best predict trials held out by `unit`."""
+    """The exponents that best predict trials held out by `unit`."""
     found, scored = [], 0
     for train, test in folds_of(study.trials, unit, _TEMPERING_FOLDS):
         model = _fit(replace(study, trials=train), tasks, is_seen)
@@ -264,7 +264,7 @@ def _tempering(
 
 
 def fit_tempering(evidence: Array, counts: Array, truth: Sequence[int]) -> Tempering:
-    """From (trials, counts, 3, tasks). A light penalty keeps a small study's powers modest."""
+    """From (trials, counts, 3, tasks). A light penalty keeps a small study's exponents modest."""
     from scipy.optimize import minimize
     from scipy.special import softmax
 

@@ -69,12 +69,17 @@ def _weights(prior: Any, lexicon: Lexicon) -> Array:
 
 
 class _Provisional(NamedTuple):
+    """A step taken for the fixation in progress: what was observed, and the states after it."""
+
     observed: list[Fixation]
     states: list[State]
 
 
 class Decoder:
-    """Call `update` with each fixation, `posterior` at any time, and `end_word` between words."""
+    """Decodes fixations on a keyboard into a posterior over the words of a lexicon.
+
+    Call `update` with each fixation, `posterior` at any time, and `end_word` between words.
+    """
 
     def __init__(
         self,
@@ -209,13 +214,13 @@ class Decoder:
 
     def _summarise(self, states: list[State]) -> Posterior:
         log_any_letters = states[1].log_evidence if len(states) > 1 else -math.inf
-        words, sharpness = self._words, self.model.sharpness
+        words, inverse_temperature = self._words, self.model.sharpness
         return Posterior(
             words.words,
             words.numbers,
             self._prior,
             self._passes[0],
             states[0],
-            sharpness,
+            inverse_temperature,
             log_any_letters,
         )

@@ -1,4 +1,7 @@
-"""One model looking at one keyboard for one person: its emissions, and its view of a known word."""
+"""A typing model applied to one keyboard and one person.
+
+It gives the emissions of fixations, aligns them to a known word, and self-calibrates from that.
+"""
 
 import itertools
 from collections.abc import Sequence
@@ -20,13 +23,15 @@ from .training import TrainingExample
 
 
 class Attention(NamedTuple):
+    """The hidden state behind one fixation: the letter sought, and the state's name."""
+
     sought: str
     """The letter; for a model of whole words, all their letters; empty after the word."""
     state: str
 
 
 def paths_on(words: Sequence[str], keys: Sequence[str]) -> list[str]:
-    """`keys` has the letters on each. One look serves letters that follow each other on one."""
+    """`keys` has the letters on each. One fixation serves letters that follow each other on one."""
     paths = key_paths(words, set("".join(keys)))
     if shared := {ord(letter): key[0] for key in keys for letter in key[1:]}:
         paths = ["".join(k for k, _ in itertools.groupby(path.translate(shared))) for path in paths]
@@ -38,6 +43,8 @@ def wanted_keys(symbols: Sequence[str], letters: Sequence[str]) -> Array:
 
 
 class KeyboardModel:
+    """A model's emissions and transitions on one keyboard, corrected for one person."""
+
     def __init__(
         self,
         model: Model,
@@ -137,7 +144,9 @@ class KeyboardModel:
         if sought is None:
             return self._adaptation
         observations = self.observe(fixations)
-        if "glimpse_sd" in self._values:  # a glimpse says little of aim, and nothing of timing
+        if (
+            "glimpse_sd" in self._values
+        ):  # a glimpse says little of the offset, and nothing of timing
             on_key *= 1 - observations.is_glimpse[:, None]
         fixation, key = np.nonzero(on_key > 0.01)
         observations, keys_xy = observations.pick(fixation), sought.objects_xy[0, key]

@@ -1,4 +1,4 @@
-"""A model: a family of emissions, a topology, and their numbers."""
+"""The kinds of typing and search model, their traits, and the parameters of one."""
 
 import functools
 import math
@@ -33,9 +33,9 @@ class Traits(NamedTuple):
     by_keyboard: bool = False
     """It has numbers for each kind of keyboard, in a unit that allows for the keys' size."""
     by_saliency: bool = False
-    """It weighs objects by how they look."""
+    """It weighs objects by their appearance."""
     learns_similar: bool = False
-    """Training finds which letters draw looks meant for another."""
+    """Training finds which letters draw fixations meant for another."""
     fixates_distractors: bool = False
     """Off target, gaze goes to the objects that are not sought."""
 
@@ -55,21 +55,23 @@ ANY = "any"
 
 @dataclass(frozen=True)
 class Parameters:
+    """One HMM's transition probabilities and emission parameters."""
+
     topology: Topology
     emission: dict[str, float]
 
 
 @dataclass(frozen=True)
 class Model:
-    """The numbers of one model. Get one from `load_model` or `train`."""
+    """The parameters of a typing or search model. Get one from `load_model` or `train`."""
 
     name: str
     parameters: dict[str, Parameters]
     """By kind of keyboard (see `Keyboard.kind`); `any` serves the rest."""
     similar: dict[str, str] = field(default_factory=dict[str, str])
-    """For each letter, those that draw looks meant for it."""
+    """For each letter, those that draw fixations meant for it."""
     sharpness: float = 1.0
-    """The likelihood is raised to this power, so that the posterior is as sure as it is right."""
+    """The inverse temperature: the likelihood's exponent, which calibrates the posterior."""
     trained_on: str = ""
 
     def __post_init__(self) -> None:

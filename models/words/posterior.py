@@ -17,7 +17,7 @@ _LEADERS = 16
 
 
 class Posterior:
-    """Two distributions over the words: if the word ends now, and if it may still go on."""
+    """The posterior over words, both if the word ends now and if it may still go on."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What objects look like: top-down saliency for the baseline, and letters of similar shape."""
+"""Letters' and bars' appearance: top-down saliency for the baseline, and similar shapes."""
 
 import functools
 import string

@@ -25,7 +25,7 @@ _NEGLIGIBLE = 1e-3
 
 
 class TrainingExample(NamedTuple):
-    """A trace, and what was sought at each step of its known path."""
+    """The fixations of one trial, with the symbols that were sought and their targets."""
 
     observations: Observations
     sought: Sought
@@ -33,7 +33,7 @@ class TrainingExample(NamedTuple):
     kind: str = ANY
 
     def pairs(self) -> Observations:
-        """The looks, as (fixations, steps)."""
+        """The fixations, as (fixations, steps)."""
         where = np.zeros((len(self.observations.xy), len(self.path)))
         where[:1, 1:2] = 1
         observations = self.observations.pick(np.indices(where.shape)[0])
@@ -41,6 +41,8 @@ class TrainingExample(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """The result of Baum-Welch: the parameters, and the log likelihood along the way."""
+
     parameters: Parameters
     log_likelihoods: list[float]
     """Before training, and after each iteration."""

@@ -24,6 +24,8 @@ Row = tuple[tuple[str, ...], float]
 
 @dataclass(frozen=True)
 class Layout:
+    """An arrangement of letters on keys, before it is given a size on the screen."""
+
     title: str
     rows: tuple[str, ...] = ()
     """Each row's letters, from the left."""

@@ -1,4 +1,4 @@
-"""Leaves out what the paper left out, and says what and why."""
+"""The paper's exclusion rules: wrong answers, outliers, and re-checking after a word."""
 
 import itertools
 import math
@@ -20,6 +20,8 @@ _ON_KEY = 0.6
 
 
 class Exclusion(NamedTuple):
+    """A trial that was left out or trimmed, and why."""
+
     participant: str
     trial: str
     reason: str
@@ -74,7 +76,7 @@ def _with_outliers(reasons: list[str], counts: list[int]) -> list[str]:
 
 
 def _rechecks(trace: TrialFixations) -> int:
-    """How many fixations at the end follow a finished word and return to an earlier letter."""
+    """How many fixations on the end follow a finished word and return to an earlier letter."""
     keyboard = trace.trial.keyboard
     (path,) = key_paths([trace.trial.word], keyboard.keys.keys())
 

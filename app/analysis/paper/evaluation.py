@@ -23,6 +23,8 @@ SEARCH_MODELS = ("top-down", "sshmm", "search")
 
 @dataclass(frozen=True)
 class EvaluationPlan:
+    """The options of a cross-validation: its models, folds and exclusions."""
+
     models: tuple[str, ...] = ()
     """Empty: all that suit the experiment."""
     folds: int = 10
@@ -37,6 +39,8 @@ class EvaluationPlan:
 
 
 class Score(NamedTuple):
+    """One model's answer to one held-out trial, beside the truth."""
+
     model: str
     lexicon: int
     """Its size; for the counting experiment, the number of tasks."""
@@ -55,6 +59,8 @@ Job = Callable[[], list[Score]]
 
 
 class Evaluation(NamedTuple):
+    """A cross-validation that is ready to run, and the trials that it excludes."""
+
     jobs: list[Job]
     """One for each model and fold, so that progress can be shown."""
     exclusions: list[Exclusion]
@@ -84,7 +90,7 @@ def evaluate_typing(
     def job(name: str, fold: int) -> list[Score]:
         traces = detect(plan.ivt or untrained_model(name).usual_ivt)
         rest, held_out = _split(traces, folds, fold)
-        model, _ = train(name, rest, plan.per_letter and TRAITS[name].by_letter, sharpen=False)
+        model, _ = train(name, rest, plan.per_letter and TRAITS[name].by_letter, temper=False)
         # Self-calibration needs a person's trials in their order, which only whole people keep.
         adapt = None if not plan.folds else False
         return [
@@ -111,18 +117,19 @@ def evaluate_searches(searches: Sequence[CountingTrial], plan: EvaluationPlan) -
         return [
             (
                 s,
-                looks,
-                looks and task_example(start, s.items, targets_by_task(s.items)[s.task], looks),
+                fixations,
+                fixations
+                and task_example(start, s.items, targets_by_task(s.items)[s.task], fixations),
             )
-            for s, looks in traces
+            for s, fixations in traces
         ]
 
     def job(name: str, fold: int) -> list[Score]:
         rest, held_out = _split(prepared(name), folds, fold)
         model, _ = fit_tasks(untrained_model(name), [example for *_, example in rest if example])
         return [
-            Score(name, 6, fold, s.participant, s.trial, s.task, s.infer(model, looks))
-            for s, looks, _ in held_out
+            Score(name, 6, fold, s.participant, s.trial, s.task, s.infer(model, fixations))
+            for s, fixations, _ in held_out
         ]
 
     return Evaluation(list(_jobs(job, plan, SEARCH_MODELS, folds)), exclusions)

@@ -21,6 +21,8 @@ _BINS = 9
 
 
 class Mean(NamedTuple):
+    """A mean percentage, with its standard error and its count of trials."""
+
     percent: float
     sem: float
     trials: int
@@ -45,7 +47,7 @@ def accuracy(scores: Iterable[Score], by: Callable[[Score], K]) -> dict[K, Mean]
 
 
 class PaperReport:
-    """Writes into `folder`. Every row and plot carries the version and `settings`."""
+    """Writes the paper's tables and figures to a folder, stamped with version and settings."""
 
     def __init__(self, folder: Path, settings: str) -> None:
         self._folder, self._settings = folder, settings

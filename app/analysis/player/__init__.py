@@ -1,1 +1,1 @@
-"""What the player shows, without Qt."""
+"""The recording player's data and decoding, without Qt."""

@@ -1,4 +1,7 @@
-"""What the player shows. Gaze is cut into stretches, and each is decoded only when it is seen."""
+"""Loads a recording, trial folder, study or gaze file onto one timeline for the player.
+
+Gaze is cut into stretches, and each is decoded only when it is shown.
+"""
 
 import bisect
 import functools
@@ -55,7 +58,7 @@ _LONGEST_STEP_MS = 2000.0
 
 
 class Playback:
-    """Its clock starts at 0 and never jumps."""
+    """Gaze on a timeline that starts at 0 and never jumps, cut into words or trials."""
 
     def __init__(
         self,

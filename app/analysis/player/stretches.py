@@ -1,4 +1,4 @@
-"""One stretch of the player's gaze, and what is inferred from it."""
+"""One word or trial in the player, and its attention states and posterior over time."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -74,6 +74,8 @@ class Stretch:
 
 
 class Analysis(NamedTuple):
+    """What the player draws for one stretch: samples, speed, fixations, states and posterior."""
+
     t_ms: Array
     xy: Array
     speed_deg_s: Array
@@ -126,7 +128,7 @@ def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> De
 
 
 def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
-    """Looks are coloured by the task that was set, as the areas are; or else by the likeliest."""
+    """Fixations are coloured by the task that was set, as areas are; or else by the likeliest."""
     inference = SceneInference(scene.areas, px_per_deg=px_per_deg, tasks=scene.tasks)
     course = inference.course(fixations, range(1, len(fixations) + 1))
     order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]

@@ -1,4 +1,4 @@
-"""The simple ways to name a task that a model has to beat."""
+"""Baselines for task inference: chance, the picture alone, dwell, summary statistics, density."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -24,13 +24,13 @@ _RULED_OUT = -20.0
 
 
 class Baselines:
-    """Those that use gaze are also told what the picture gives away, as the model is."""
+    """Fits and scores the baselines. Those that use gaze get the stimulus prior, like the model."""
 
     def __init__(self, study: Study, tasks: list[str]) -> None:
         """`study` holds the trials to learn from."""
         self._study, self._tasks = study, tasks
         self._scale = study.px_per_deg or USUAL_PX_PER_DEG
-        self._guess = fit_stimulus_prior(study.trials, study.areas, tasks)
+        self._stimulus_prior = fit_stimulus_prior(study.trials, study.areas, tasks)
         self._seen = Counter((trial.stimulus, trial.task) for trial in study.trials)
         met = Counter(area.label for areas in study.areas.values() for area in areas)
         self._labels = [label for label, _ in met.most_common(MAX_TASKS)]
@@ -61,7 +61,7 @@ class Baselines:
         seen = np.array([self._seen[trial.stimulus, task] for task in self._tasks])
         if seen.any():
             return np.log(seen + 0.1), np.where(seen, 0, _RULED_OUT)
-        odds = self._guess.log_odds(self._study.areas.get(trial.stimulus, ()), self._tasks)
+        odds = self._stimulus_prior.log_odds(self._study.areas.get(trial.stimulus, ()), self._tasks)
         return odds, odds
 
     def _classified(

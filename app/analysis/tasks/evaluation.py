@@ -1,4 +1,4 @@
-"""Cross-validation of a study, with people or pictures held out, and what may be said of it."""
+"""Cross-validates task inference on a study, with bootstrap intervals and a permutation test."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ _EXAMPLES = 12
 
 
 class Estimate(NamedTuple):
-    """In percent, with a 95% interval."""
+    """A percentage, with its 95% interval."""
 
     value: float
     low: float
@@ -40,7 +40,7 @@ class InferredTrial(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class StudyEvaluation:
-    """Every figure comes from trials that the method had not been trained on."""
+    """Each method's posteriors on held-out trials, and the accuracy and statistics of those."""
 
     study: Study
     """The trials that were scored, in the order of `chances`."""

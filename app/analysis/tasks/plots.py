@@ -1,4 +1,4 @@
-"""The pictures of a study's report."""
+"""The figures of a study's report: accuracy, calibration, and scan paths by attention state."""
 
 import logging
 import math

@@ -15,9 +15,9 @@ from ....models.words.training import TrainingExample, fit_model, most_fixated
 from ....stimuli.errors import YarbusError
 from .decoding import TrialFixations, decode_traces
 
-_SHARPNESS_TRIALS = 200
-_SHARPNESS_LEXICON = 10_000
-_SHARPNESSES = np.arange(60, 101, 5) / 100
+_TEMPERING_TRIALS = 200
+_TEMPERING_LEXICON = 10_000
+_INVERSE_TEMPERATURES = np.arange(60, 101, 5) / 100
 _RIVALS = 50
 _NO = ("0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non")
 
@@ -39,7 +39,7 @@ def unusable(trace: TrialFixations) -> str:
 
 
 def train(
-    name: str, traces: Sequence[TrialFixations], per_letter: bool = False, sharpen: bool = True
+    name: str, traces: Sequence[TrialFixations], per_letter: bool = False, temper: bool = True
 ) -> tuple[Model, list[float]]:
     """The fitted model, and its log likelihood before training and after each iteration."""
     if not any(trace.trial.word for trace in traces):
@@ -57,8 +57,8 @@ def train(
         }
         model = replace(model, similar=similar)
         model, history = fit_model(model, _examples(model, traces))
-    if sharpen and not model.is_from_paper and len(traces) >= _SHARPNESS_TRIALS:
-        model = replace(model, sharpness=_best_sharpness(model, traces))
+    if temper and not model.is_from_paper and len(traces) >= _TEMPERING_TRIALS:
+        model = replace(model, sharpness=_fit_inverse_temperature(model, traces))
     people = len({trace.trial.participant for trace in traces})
     return replace(model, trained_on=f"{len(traces)} trials of {people} participants"), history
 
@@ -97,16 +97,16 @@ def _examples(model: Model, traces: Sequence[TrialFixations]) -> list[TrainingEx
     return examples
 
 
-def _best_sharpness(model: Model, traces: Sequence[TrialFixations]) -> float:
-    """The one at which the top word, among common ones, is as often right as it claims."""
-    common = Lexicon.for_language("en", _SHARPNESS_LEXICON)
-    overconfidence = np.zeros(len(_SHARPNESSES))
+def _fit_inverse_temperature(model: Model, traces: Sequence[TrialFixations]) -> float:
+    """The inverse temperature at which the top word is right as often as its posterior says."""
+    common = Lexicon.for_language("en", _TEMPERING_LEXICON)
+    overconfidence = np.zeros(len(_INVERSE_TEMPERATURES))
     for trace, posterior in decode_traces(traces, common, model):
         if trace.trial.word in common.index:
             rivals, chances = zip(*posterior.top(_RIVALS), strict=True)
             priors = common.prior[[common.index[word] for word in rivals]]
-            joint = priors * (np.array(chances) / priors) ** _SHARPNESSES[:, None]
+            joint = priors * (np.array(chances) / priors) ** _INVERSE_TEMPERATURES[:, None]
             right = np.array(rivals)[joint.argmax(1)] == trace.trial.word
             overconfidence += joint.max(1) / joint.sum(1) - right
     # With nothing to go by, the last and plainest wins.
-    return float(_SHARPNESSES[::-1][np.abs(overconfidence[::-1]).argmin()])
+    return float(_INVERSE_TEMPERATURES[::-1][np.abs(overconfidence[::-1]).argmin()])

@@ -1,4 +1,4 @@
-"""The controls for decoding a stretch again in another way."""
+"""The player's controls for decoding again with another model, lexicon or detector."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -39,6 +39,8 @@ _FIELDS: dict[str, tuple[str, tuple[str, ...], Callable[[Any], object]]] = {
 
 
 class ChoicesForm(QWidget):
+    """A form that chooses what the player decodes with."""
+
     changed = Signal()
     failed = Signal(str)
 

@@ -1,4 +1,4 @@
-"""The player's pictures of one stretch of gaze."""
+"""The player's plots of one word or trial: its scan path, and its traces over time."""
 
 import html
 from typing import Any
@@ -39,7 +39,7 @@ _SIGNS = {"horizontal": "▬", "vertical": "▮"}
 
 
 class ScanPath:
-    """The keyboard as it then was, and the path up to the present."""
+    """The scan path up to the playhead, over the keyboard or picture that was shown."""
 
     def __init__(self) -> None:
         self.widget = screen_plot()
@@ -93,14 +93,14 @@ class ScanPath:
         seen = xy[np.isfinite(xy[:, 0])]
         self._trace.setData(*(xy if len(seen) else seen).T)
         self._eye.setData(*seen[-1:].T, symbol="+", size=18, pen=None, brush=current_theme().text)
-        looks = [fixation for fixation in analysis.fixations if fixation.start_ms <= t_ms]
-        if len(looks) != self._shown:
-            self._shown, xs, ys = len(looks), [f.x for f in looks], [f.y for f in looks]
+        fixations = [fixation for fixation in analysis.fixations if fixation.start_ms <= t_ms]
+        if len(fixations) != self._shown:
+            self._shown, xs, ys = len(fixations), [f.x for f in fixations], [f.y for f in fixations]
             inks = [
                 STATE_INKS.get(state, _UNKNOWN_INK) + "b0"
-                for _, state in analysis.attention[: len(looks)]
+                for _, state in analysis.attention[: len(fixations)]
             ]
-            sizes = [8 + 1.3 * min(f.duration_ms, 1500) ** 0.5 for f in looks]
+            sizes = [8 + 1.3 * min(f.duration_ms, 1500) ** 0.5 for f in fixations]
             self._links.setData(xs, ys)
             self._spots.setData(
                 xs, ys, size=sizes, brush=[pg.mkBrush(ink) for ink in inks], pen=None
@@ -130,7 +130,7 @@ def _heat_map(xy: Array, area: Box, px_per_deg: float) -> Any:
 
 
 class Traces:
-    """Position, speed and the posterior over time, with a line at the present."""
+    """Plots of gaze position, speed and the posterior over time, with a line at the playhead."""
 
     def __init__(self) -> None:
         self.widgets = [

@@ -43,6 +43,8 @@ _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
 
 class Player(QWidget):
+    """The window that plays recorded gaze, with its fixations and its posterior."""
+
     def __init__(self, choices: DecodingChoices | None = None) -> None:
         super().__init__()
         self.playback: Playback | None = None

@@ -23,6 +23,8 @@ from ..screens import describe, find_monitor
 
 
 class ScreenForm(QWidget):
+    """A form for the monitor, its width and the viewing distance."""
+
     def __init__(self, measured: Screen | None) -> None:
         super().__init__()
         self._measured, self._monitors = measured, QGuiApplication.screens()
@@ -66,7 +68,7 @@ class ScreenForm(QWidget):
 
 
 class SourceForm(QWidget):
-    """Its fields come from each source's `options`."""
+    """A form for the tracker, whose fields come from each source's `options`."""
 
     changed = Signal()
 

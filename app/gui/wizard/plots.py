@@ -1,4 +1,4 @@
-"""The wizard's two pictures: the live signal, and the errors."""
+"""The calibration wizard's plots: the live signal, and the error at each target."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _SHOWN_MS = 4000
 
 
 class SignalPlot:
+    """A live plot of the tracker's raw signal, which also measures data loss."""
+
     def __init__(self) -> None:
         theme = current_theme()
         self.widget: Any = plot(bottom="seconds", legend=True)

@@ -1,4 +1,4 @@
-"""From a plugged-in cable to a validated calibration, in four steps."""
+"""The calibration wizard's window: the screen, the tracker, then calibration and validation."""
 
 import itertools
 import random
@@ -47,6 +47,8 @@ _SCREEN, _TRACKER, _RESULT = range(3)
 
 
 class Wizard(QWidget):
+    """The window that leads from a plugged-in tracker to a validated calibration."""
+
     closed = Signal()
     opening = Signal(object)
     """Just before it opens this choice of source."""

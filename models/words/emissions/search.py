@@ -1,4 +1,4 @@
-"""Our emissions for any search: looks at what is sought last longer than looks at the rest."""
+"""Our emissions for visual search: fixations on targets last longer than those on distractors."""
 
 import numpy as np
 

@@ -1,6 +1,6 @@
 """Our emissions for typing: the paper's three states, made to fit real people.
 
-Tails are heavy, durations count, and a look depends on the one before it.
+Tails are heavy, durations count, and a fixation depends on the one before it.
 """
 
 import numpy as np
@@ -38,7 +38,7 @@ _BOUNDS = {
 # These two reweigh the densities, so likelihood cannot fit them. They are set, from 0 (off) to 1.
 _SET = {"noticing": (0.0, 0.99), "spotting": (0.0, 0.99)}
 _FIRST_KINDS = ("first", "first_off")
-"""A trace's first look, on its key or off it, has lost its beginning."""
+"""A trace's first fixation, on its key or off it, has lost its beginning."""
 # Models of version 1 have none of these, and go without what they describe.
 _OPTIONAL = {
     **{f"{kind}_ms": (20.0, 2000.0) for kind in _FIRST_KINDS},
@@ -67,17 +67,17 @@ def _log_density(values: Values, observations: Observations, sought: Sought) -> 
     sd_x, sd_y = values["sd_x"], values["sd_y"]
     lasts = _durations(values, observations)
 
-    # Looks fall a little short of their key, and scatter more at the edges and when glimpsed.
+    # Fixations fall a little short of their key, and scatter more at the edges and when glimpsed.
     short = (1 - values.get("target_reach", 1.0)) * observations.has_previous
     wide = 1 + observations.is_glimpse * (values.get("glimpse_sd", 1.0) - 1)
     wide = wide * values.get("edge_sd", 1.0) ** (_outness(key_x, key_y, sought) - _USUAL_OUTNESS)
-    aim_x, aim_y = key_x + short * (from_x - key_x), key_y + short * (from_y - key_y)
-    target = heavy_tailed(x - aim_x, y - aim_y, wide * sd_x, wide * sd_y) * lasts["target"]
+    mean_x, mean_y = key_x + short * (from_x - key_x), key_y + short * (from_y - key_y)
+    target = heavy_tailed(x - mean_x, y - mean_y, wide * sd_x, wide * sd_y) * lasts["target"]
 
-    # Another look at the same key shares the tracker's error with the one before.
+    # Another fixation on the same key shares the tracker's error with the one before.
     pull, scale = values["again_pull"], values["again_sd"]
-    aim_x, aim_y = from_x + pull * (key_x - from_x), from_y + pull * (key_y - from_y)
-    again = heavy_tailed(x - aim_x, y - aim_y, scale * sd_x, scale * sd_y) * lasts["again"]
+    mean_x, mean_y = from_x + pull * (key_x - from_x), from_y + pull * (key_y - from_y)
+    again = heavy_tailed(x - mean_x, y - mean_y, scale * sd_x, scale * sd_y) * lasts["again"]
 
     on_keys = heavy_tailed(x[..., None] - keys_x, y[..., None] - keys_y, sd_x, sd_y)
     similar = mix(sought.similar, on_keys) * lasts["off"]
@@ -99,11 +99,11 @@ def _log_density(values: Values, observations: Observations, sought: Sought) -> 
         )
         dissimilar = share * flight * lasts["off"] + (1 - share) * dissimilar
 
-    # As in the paper's complement: a look at the key itself has seldom failed to find it.
+    # As in the paper's complement: a fixation on the key itself has seldom failed to find it.
     missed_by = ((x - key_x) ** 2 + (y - key_y) ** 2) / (2 * _KEY_SD**2)
     dissimilar = dissimilar * (1 - values["noticing"] * np.exp(-missed_by))
 
-    # A key near the last look is found sooner than a far one.
+    # A key near the last fixation is found sooner than a far one.
     distance = ((from_x - key_x) ** 2 + (from_y - key_y) ** 2) / _SPOTTING_RANGE**2
     odds = 1 + values["spotting"] * observations.has_previous * (
         _NEARBY_ODDS * np.exp(-distance) - 1
