@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .topology import Array, Topology
+from .topology import Array, Symbol, Topology
 
 
 class Smoothed(NamedTuple):
@@ -24,7 +24,7 @@ class Chain:
     Its states are numbered `position * topology.size + s`, with one more for after the last symbol.
     """
 
-    def __init__(self, topology: Topology, path: Sequence[str]) -> None:
+    def __init__(self, topology: Topology, path: Sequence[Symbol]) -> None:
         size, count = topology.size, len(path) * topology.size + 1
         self.topology = topology
         self.start, self.final = np.zeros(count), np.zeros(count)
@@ -45,9 +45,9 @@ class Chain:
 
     def spread(self, table: Array) -> Array:
         """From log emissions (states, fixations, positions) to (fixations, chain states)."""
-        letters = table[: self.topology.size].transpose(1, 2, 0).reshape(table.shape[1], -1)
-        after = table[-1, :, :1] if self.topology.linger else np.full((len(letters), 1), -np.inf)
-        return np.hstack([letters, after])
+        symbols = table[: self.topology.size].transpose(1, 2, 0).reshape(table.shape[1], -1)
+        after = table[-1, :, :1] if self.topology.linger else np.full((len(symbols), 1), -np.inf)
+        return np.hstack([symbols, after])
 
     def smooth(self, log_emissions: Array) -> Smoothed | None:
         """Forward and backward. None if no path explains the trace."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .chain import Smoothed
-from .topology import Array, Moves, Row, Topology
+from .topology import Array, Moves, Row, Symbol, Topology
 
 _LEAST = 1e-4
 """A move that the data never shows stays possible, since the next person may make it."""
@@ -19,11 +19,11 @@ class Counts:
         self._old = topology
         size = topology.size
         # For each letter: a row for each state, then one for entering; the last column is leaving.
-        self._moves: dict[str, Array] = defaultdict(lambda: np.zeros((size + 1, size + 1)))
+        self._moves: dict[Symbol, Array] = defaultdict(lambda: np.zeros((size + 1, size + 1)))
         self._first, self._late = np.zeros((2, size))
         self._skip, self._skip_first, self._linger = np.zeros((3, 2))
 
-    def add(self, path: Sequence[str], smoothed: Smoothed) -> Array:
+    def add(self, path: Sequence[Symbol], smoothed: Smoothed) -> Array:
         """Returns the weight of each emission: (states and after, fixations * positions)."""
         size, length = self._old.size, len(path)
         states = smoothed.states[:, :-1].reshape(-1, length, size)

@@ -1,12 +1,13 @@
 """The forward pass: exact, one fixation on a time, over every hypothesis at once."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .buffers import borrow
-from .topology import Array, Topology
+from .topology import Array, Moves, Topology
 from .tree import Tree, gather
 
 _LEAST_LOG_RATIO = -600.0
@@ -23,7 +24,7 @@ class State(NamedTuple):
     alpha: Array
     """(states + 2, nodes). The last two rows are each node's sum, and what leaves it."""
     finished: Array
-    """For each hypothesis, the mass that is past its last letter."""
+    """For each hypothesis, the mass that is past its last symbol."""
     lingering: Array | float
     total: float
     log_scale: float
@@ -37,19 +38,20 @@ class State(NamedTuple):
 class Forward:
     """The scaled forward algorithm over a prefix tree of hypotheses."""
 
-    def __init__(self, tree: Tree, topology: Topology) -> None:
+    def __init__(self, tree: Tree, topology: Topology, moves: Sequence[Moves] = ()) -> None:
+        """`moves` gives each of the tree's symbols its own transitions, not the topology's."""
         self.tree = tree
         self.topology = topology
         alpha = np.broadcast_to(0.0, (topology.size + 2, tree.size))
         self.start = State(alpha, np.zeros(len(tree.ends)), 0.0, 1.0, 0.0, 0)
-        untied = tree.runs and topology.by_letter
-        symbols = tree.symbols if untied else [""]
-        letters = [topology.of(symbol) for symbol in symbols]
-        self._moves = np.array([[*moves.within, moves.entry] for moves in letters], float).mT
-        """(letters, to, from), where the last `from` is the letter before."""
-        self._sums = np.array([[np.ones(topology.size), moves.final] for moves in letters])
+        if not moves:
+            untied = tree.runs and topology.by_letter
+            moves = [topology.of(symbol) for symbol in tree.symbols] if untied else [topology.moves]
+        self._moves = np.array([[*own.within, own.entry] for own in moves], float).mT
+        """(symbols, to, from), where the last `from` is the symbol before."""
+        self._sums = np.array([[np.ones(topology.size), own.final] for own in moves])
         self._first, self._late = (
-            np.array([topology.opening(symbol, is_late) for symbol in symbols]).T
+            np.array([topology.opening_of(own, is_late) for own in moves]).T
             for is_late in (False, True)
         )
 
@@ -80,7 +82,7 @@ class Forward:
             (tree.firsts, tree.first_share(skip_first), self._first, log_first),
             (tree.seconds, skip_first, self._late, log_late),
         ):
-            own = tree.codes[nodes] % len(self._sums)  # tied letters have one row between them
+            own = tree.codes[nodes] % len(self._sums)  # tied symbols have one row between them
             alpha[:-2, nodes] = mass = share * rows[:, own] * scaled_emissions(table, peak)
             alpha[-2:, nodes] = np.einsum("nas,sn->an", self._sums[own], mass)
         return self._next(self.start, alpha, 0.0, peak)
@@ -110,7 +112,7 @@ class Forward:
             alpha[:-2] = emissions * (moves[0] @ np.vstack([state.alpha[:-2], inflow]))
             alpha[-2:] = self._sums[0] @ alpha[:-2]
             return alpha
-        # A letter's nodes share their emissions, so one small matrix does it all in one pass.
+        # A symbol's nodes share their emissions, so one small matrix does it all in one pass.
         weighed = moves * emissions.T[:, :, None]
         weighed = np.concatenate([weighed, self._sums @ weighed], 1)
         room = borrow(len(alpha) - 1, max(nodes.stop - nodes.start for nodes in self.tree.runs))

@@ -10,6 +10,8 @@ from ...stimuli.errors import YarbusError
 
 Array = NDArray[np.float64]
 Row = tuple[float, ...]
+Symbol = str | int
+"""A step of a hypothesis: a letter, a set of letters, or an index such as a task's."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,16 @@ class Topology:
     def size(self) -> int:
         return len(self.moves.entry)
 
-    def of(self, symbol: str) -> Moves:
-        return self.by_letter.get(symbol, self.moves)
+    def of(self, symbol: Symbol) -> Moves:
+        return self.by_letter.get(symbol, self.moves) if isinstance(symbol, str) else self.moves
 
-    def opening(self, symbol: str, is_late: bool) -> Row:
+    def opening(self, symbol: Symbol, is_late: bool) -> Row:
         """The state of a word's first fixation, which seeks `symbol`."""
-        return (self.late if is_late else ()) or self.first or self.of(symbol).entry
+        return self.opening_of(self.of(symbol), is_late)
+
+    def opening_of(self, moves: Moves, is_late: bool) -> Row:
+        """The state of the first fixation, if the symbol that it seeks has these `moves`."""
+        return (self.late if is_late else ()) or self.first or moves.entry
 
 
 def check_distribution(row: Row) -> None:

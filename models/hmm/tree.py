@@ -2,14 +2,16 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .buffers import borrow
-from .topology import Array
+from .topology import Array, Symbol
 
 Indices = NDArray[np.intp]
+S = TypeVar("S", bound=Symbol)
 
 
 def gather(mass: Array, places: Indices) -> Array:
@@ -17,13 +19,13 @@ def gather(mass: Array, places: Indices) -> Array:
     return mass.take(places, out=borrow(len(places)), mode="wrap")
 
 
-class Tree:
+class Tree(Generic[S]):
     """A prefix tree over sequences of symbols.
 
     Nodes are sorted by symbol, and the index `size` stands for the root.
     """
 
-    def __init__(self, symbols: Sequence[str], codes: Indices, lengths: Indices) -> None:
+    def __init__(self, symbols: Sequence[S], codes: Indices, lengths: Indices) -> None:
         """`codes` holds every path, end to end, as indices of `symbols`."""
         self.symbols = symbols
         starts = np.cumsum(lengths) - lengths
@@ -55,16 +57,21 @@ class Tree:
         stops = np.cumsum([len(level) for level in levels]).tolist()
         self._levels = [(slice(a, b), parents[a:b] - 1) for a, b in itertools.pairwise(stops)]
 
-    @classmethod
-    def of_words(cls, paths: Sequence[str], letters: Sequence[str]) -> "Tree":
+    @staticmethod
+    def of_words(paths: Sequence[str], letters: Sequence[str]) -> "Tree[str]":
         """`letters` are sorted, and include every one in `paths`."""
         points = np.frombuffer("".join(paths).encode("utf-32-le"), np.uint32)
         codes = np.searchsorted([ord(letter) for letter in letters], points)
-        return cls(letters, codes, np.fromiter(map(len, paths), np.intp, len(paths)))
+        return Tree(letters, codes, np.fromiter(map(len, paths), np.intp, len(paths)))
+
+    @staticmethod
+    def of_indices(count: int) -> "Tree[int]":
+        """Each hypothesis is one symbol, its own index, which may have its own transitions."""
+        return Tree(range(count), np.arange(count), np.ones(count, np.intp))
 
     @classmethod
-    def flat(cls, symbols: Sequence[str], codes: Indices) -> "Tree":
-        """Each hypothesis is one symbol, and each symbol is used."""
+    def flat(cls, symbols: Sequence[S], codes: Indices) -> "Tree[S]":
+        """Each hypothesis is one symbol, each symbol is used, and all share their transitions."""
         tree = cls(symbols, codes, np.ones(len(codes), np.intp))
         tree.runs = []
         return tree
@@ -111,7 +118,7 @@ class Tree:
         return below
 
 
-class Loop(Tree):
+class Loop(Tree[str]):
     """A filler model of any letters in any order, which scores traces that are no known word."""
 
     _GO_ON = 0.8

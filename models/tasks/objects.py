@@ -72,7 +72,7 @@ class TaskInference:
         self._log_offset_prior = -(steps**2).sum(1) / 2
         prior_table = np.outer(np.exp(self._log_offset_prior), weights)
         self._prior = prior_table.ravel() / prior_table.sum()
-        tree = Tree.flat(self._tasks * len(steps), np.arange(len(self._prior)))
+        tree = Tree.flat(range(len(self._prior)), np.arange(len(self._prior)))
         self._forward = Forward(tree, self._parameters.topology)
         self._state = self._forward.start
 
@@ -111,7 +111,7 @@ class TaskInference:
         table = self._log_emissions(observations, sought)
         fits = np.logaddexp.reduce(table, axis=0).sum(1) + self._log_offset_prior
         return TrainingExample(
-            observations._replace(xy=observations.xy - self._offsets[fits.argmax()]), sought, [task]
+            observations._replace(xy=observations.xy - self._offsets[fits.argmax()]), sought, row
         )
 
     def _log_emissions(self, observations: Observations, sought: Sought) -> Array:

@@ -70,9 +70,11 @@ class _TaskHmms:
         self.states, self._density = states, density
         rows = (moves / moves.sum(2, keepdims=True)).tolist()
         never = (0.0,) * len(states)
-        each = {chr(at): Moves(table[-1], table[:-1], never) for at, table in enumerate(rows)}
-        self.topology = Topology(each[chr(0)], by_letter=each)
-        self.forward = Forward(Tree.of_words(list(each), list(each)), self.topology)
+        self._moves = [Moves(table[-1], table[:-1], never) for table in rows]
+        self.forward = Forward(Tree.of_indices(len(rows)), Topology(self._moves[0]), self._moves)
+
+    def chain(self, task: int) -> Chain:
+        return Chain(Topology(self._moves[task]), [task])
 
     def log_emissions(self, observations: Observations) -> Array:
         """(fixations, states, tasks)"""
@@ -201,7 +203,7 @@ class SceneInference:
         if not len((observations := self._observe(arguments.fixations(fixations))).xy):
             return []
         hmms, at = self._hmms[0 if self._has_areas else -1], self.tasks.index(task)
-        table, chain = hmms.log_emissions(observations)[..., at], Chain(hmms.topology, [chr(at)])
+        table, chain = hmms.log_emissions(observations)[..., at], hmms.chain(at)
         return [hmms.states[state] for state in chain.viterbi(chain.spread(table.T[..., None]))]
 
     def teach(self, offset: GazeOffset, fixations: Sequence[Fixation]) -> None:

@@ -121,7 +121,7 @@ class KeyboardModel:
         example = self.example(fixations, word)
         chain, log_emissions = self._chain(example)
         names = self.model.family.states[: self.topology.size]
-        states = [Attention(symbol, name) for symbol in example.path for name in names]
+        states = [Attention(str(symbol), name) for symbol in example.path for name in names]
         states.append(Attention("", "after"))
         return [states[at] for at in chain.viterbi(log_emissions)]
 

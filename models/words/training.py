@@ -13,7 +13,7 @@ from ...stimuli.errors import YarbusError
 from ..hmm.chain import Chain, Smoothed
 from ..hmm.counts import Counts
 from ..hmm.emissions import Family, Observations, Sought, Values
-from ..hmm.topology import Array
+from ..hmm.topology import Array, Symbol
 from .model import ANY, Model, Parameters
 
 LEAST_TRIALS = 5
@@ -29,7 +29,7 @@ class TrainingExample(NamedTuple):
 
     observations: Observations
     sought: Sought
-    path: Sequence[str]
+    path: Sequence[Symbol]
     kind: str = ANY
 
     def pairs(self) -> Observations:
@@ -67,7 +67,7 @@ class _Pairs:
 
     def smooth(self, parameters: Parameters) -> Iterator[Smoothed | None]:
         table = self.family.log_density(parameters.emission, self.observations, self.sought)
-        chains: dict[tuple[str, ...], Chain] = {}
+        chains: dict[tuple[Symbol, ...], Chain] = {}
         stop = 0
         for example in self.examples:
             start, stop = stop, stop + len(example.observations.xy) * len(example.path)
