@@ -1,13 +1,12 @@
 """A user's file as text: UTF-8, or what its byte-order mark says. Nothing is guessed."""
 
+import codecs
 import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-
-from charset_normalizer.utils import identify_sig_or_bom
 
 from ...stimuli.errors import YarbusError
 
@@ -17,6 +16,14 @@ MAX_LINE = 100_000
 
 _PIECE = 2**19
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
+# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf_32",
+    codecs.BOM_UTF32_BE: "utf_32",
+    codecs.BOM_UTF16_LE: "utf_16",
+    codecs.BOM_UTF16_BE: "utf_16",
+    "\ufeff".encode("gb18030"): "gb18030",
+}
 _BINARY = {
     ".edf": "Convert it to ASC with edf2asc",
     ".hdf5": "Save its table of eye samples as CSV",
@@ -30,7 +37,7 @@ def pieces(path: Path, errors: str = "replace", longest: int = MAX_LINE) -> Iter
         raise YarbusError(f"{path} is not a file.")
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            encoding = identify_sig_or_bom(file.peek(4))[0] or "utf_8"
+            encoding = _encoding(file.peek(4))
             text = io.TextIOWrapper(file, encoding, errors)
             while piece := text.read(_PIECE):
                 rest = text.readline(longest + 1)
@@ -44,6 +51,10 @@ def pieces(path: Path, errors: str = "replace", longest: int = MAX_LINE) -> Iter
         raise YarbusError(f"{path} is not a whole gzip file: {error}.") from None
     except UnicodeError:
         raise YarbusError(f"{path} is not text in UTF-8. Save it again as UTF-8.") from None
+
+
+def _encoding(start: bytes) -> str:
+    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), "utf_8")
 
 
 def read_text(path: Path, limit_mb: int = MAX_FILE_MB, errors: str = "strict") -> str:

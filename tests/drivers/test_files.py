@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from yarbus import Lexicon, Sample, YarbusError, load_trials
 from yarbus.drivers.files.gaze import read_gaze_file
+from yarbus.drivers.files.text import read_text
 from yarbus.drivers.files.word_list import read_word_list
 from yarbus.stimuli.screen import Screen
 
@@ -194,3 +195,12 @@ def test_any_damage_gives_sound_values_or_a_message(save, text, edits):
     with contextlib.suppress(YarbusError):
         words, counts = read_word_list(save(text))
         assert math.isclose(Lexicon(words, counts or [1] * len(words)).prior.sum(), 1)
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "gb18030"]
+)
+def test_a_byte_order_mark_gives_the_encoding(tmp_path, encoding):
+    path = tmp_path / "words.txt"
+    path.write_bytes("\ufeffżółć\nλέξη\n".encode(encoding))
+    assert read_text(path) == "żółć\nλέξη\n"
