@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...models.words.model import MODEL_NAMES
+from ...models.words.model import TRAITS
 from ...stimuli.errors import YarbusError
 from ..formats.storage import replacing
 from .words.decoding import TrialFixations
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00")
-_MODELS = (*MODEL_NAMES, "search")
+_MODELS = tuple(TRAITS)
 
 
 def new_figure(width: float, height: float) -> "Figure":

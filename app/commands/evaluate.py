@@ -9,7 +9,7 @@ import click
 from ...drivers.simulated.eye import CONDITIONS
 from ...models.gaze.fixations import PAPER, IvtSettings
 from ...models.tasks.scene_model import AREAS, SCENE
-from ...models.words.model import MODEL_NAMES
+from ...models.words.model import TRAITS
 from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
 from ..analysis.loading import load_trials, recorded_searches, recordings_in
@@ -41,7 +41,7 @@ from ._progress import with_progress
     "--model",
     "models",
     multiple=True,
-    type=click.Choice([*MODEL_NAMES, "search", SCENE, AREAS], case_sensitive=False),
+    type=click.Choice([*TRAITS, SCENE, AREAS], case_sensitive=False),
     help="May be repeated [all].",
 )
 @click.option("--folds", type=click.IntRange(2, 100), help="[10; for a study, 5]")
@@ -109,7 +109,8 @@ def command(
     if hold_out or first or {*models} & {SCENE, AREAS}:
         raise YarbusError(f"--hold-out, --first, {SCENE} and {AREAS} are for a study of pictures.")
     if trials is None:
-        trials, models = out / "recordings", models or MODEL_NAMES[:-1]
+        trials = out / "recordings"
+        models = models or tuple(name for name, traits in TRAITS.items() if traits.is_from_paper)
         for job in with_progress(
             simulate_paper(trials, CONDITIONS[condition or ""], seed), "Simulating"
         ):

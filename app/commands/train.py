@@ -11,7 +11,7 @@ from ...models.tasks.objects import fit_tasks, task_example
 from ...models.tasks.scene_model import SCENE, SceneModel
 from ...models.tasks.training import train_scene
 from ...models.words.builtin import builtin_model, untrained_model
-from ...models.words.model import MODEL_NAMES, Model
+from ...models.words.model import TRAITS, Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import targets_by_task
 from ..analysis.loading import CountingTrial, iter_trials, recorded_searches, recordings_in
@@ -28,7 +28,7 @@ from ._options import PATH, ivt_option, px_per_deg_option
 @click.option(
     "--model",
     "name",
-    type=click.Choice([*MODEL_NAMES, "search", SCENE], case_sensitive=False),
+    type=click.Choice([*TRAITS, SCENE], case_sensitive=False),
     help="[default, or scene for a study folder]",
 )
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="The model's file.")

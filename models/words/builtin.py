@@ -10,6 +10,8 @@ from ..hmm.topology import Moves, Topology
 from .model import ANY, MODEL_NAMES, TRAITS, Model, Parameters
 from .saliency import similar_by_shape
 
+_PAPER_SD = 0.5
+"""In keys. The spread is all that the paper's emissions have to fit."""
 _ONE_STATE = Moves((1,), ((1,),), (0,))
 # The paper's Table 1. It gives no chance of leaving a letter, so those two rows are ours.
 _PAPER = {
@@ -67,26 +69,29 @@ _SEARCH = Parameters(
         "target_ms": 300.0, "off_ms": 200.0, "target_log_sd": 0.6, "off_log_sd": 0.6,
     },
 )  # fmt: skip
+_OURS = {
+    "default": {"qwerty": _KNOWN_LAYOUT, "ordered": _KNOWN_LAYOUT, ANY: _SHUFFLED},
+    "search": {ANY: _SEARCH},
+}
 
 
 def untrained_model(name: str) -> Model:
     """Numbers that owe nothing to anyone's typing, so cross-validation from them is clean."""
-    if name == "search":
-        return Model(name, {ANY: _SEARCH})
-    if name == "default":
-        parameters = {"qwerty": _KNOWN_LAYOUT, "ordered": _KNOWN_LAYOUT, ANY: _SHUFFLED}
-        return Model(name, parameters, similar_by_shape())
-    if name not in _PAPER:
+    if name not in TRAITS:
         raise YarbusError(f"There is no model {name!r}. Choose from {', '.join(MODEL_NAMES)}.")
-    emission = {} if name == "top-down" else {"sd_x": 0.5, "sd_y": 0.5}
-    similar = similar_by_shape() if name == "tshmm" else {}
-    return Model(name, {ANY: Parameters(Topology(_PAPER[name]), emission)}, similar)
+    traits = TRAITS[name]
+    if traits.is_from_paper:
+        emission = dict.fromkeys(traits.family.bounds, _PAPER_SD)
+        parameters = {ANY: Parameters(Topology(_PAPER[name]), emission)}
+    else:
+        parameters = dict(_OURS[name])
+    return Model(name, parameters, similar_by_shape() if traits.has_similar else {})
 
 
 @functools.cache
 def builtin_model(name: str) -> Model:
     """`default` and `search` come trained; the paper's come as it gives them."""
-    if name in ("default", "search"):
+    if name in TRAITS and TRAITS[name].is_trained:
         stored = Path(__file__).with_name(f"{name}.json").read_bytes()
         return msgspec.json.decode(stored, type=Model)
     return untrained_model(name)

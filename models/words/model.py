@@ -30,6 +30,8 @@ class Traits(NamedTuple):
     """It keeps the paper's fixed threshold, and does not self-calibrate."""
     types: bool = True
     """It can decode typing."""
+    is_trained: bool = False
+    """It ships with fitted parameters, in a JSON file of its name."""
     by_keyboard: bool = False
     """It has numbers for each kind of keyboard, in a unit that allows for the keys' size."""
     by_saliency: bool = False
@@ -39,6 +41,16 @@ class Traits(NamedTuple):
     fixates_distractors: bool = False
     """Off target, gaze goes to the objects that are not sought."""
 
+    @property
+    def has_transitions(self) -> bool:
+        """Attention moves between states, rather than staying on target."""
+        return len(self.family.states) > 1
+
+    @property
+    def has_similar(self) -> bool:
+        """It has a state for letters that resemble the one sought."""
+        return "similar" in self.family.states
+
 
 TRAITS = {
     "top-down": Traits(paper.TOP_DOWN, is_from_paper=True, by_saliency=True),
@@ -46,10 +58,11 @@ TRAITS = {
     "dswhmm": Traits(paper.DOUBLE_STATE, is_from_paper=True),
     "dschmm": Traits(paper.DOUBLE_STATE, by_letter=True, is_from_paper=True),
     "tshmm": Traits(paper.TRI_STATE, by_letter=True, is_from_paper=True, learns_similar=True),
-    "default": Traits(TYPING, by_letter=True, by_keyboard=True),
-    "search": Traits(SEARCH, types=False, fixates_distractors=True),
+    "default": Traits(TYPING, by_letter=True, is_trained=True, by_keyboard=True),
+    "search": Traits(SEARCH, types=False, is_trained=True, fixates_distractors=True),
 }
 MODEL_NAMES = tuple(name for name, traits in TRAITS.items() if traits.types)
+"""The models that decode typing. `TRAITS` names those of search too."""
 ANY = "any"
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from .... import __version__
 from ....models.words.builtin import untrained_model
-from ....models.words.model import ANY
+from ....models.words.model import ANY, TRAITS
 from ....stimuli.experiment import TASKS
 from ..plots import bar_plot
 from ..tables import write_table
@@ -76,7 +76,7 @@ class PaperReport:
         first = (score for score in scores if score.lexicon == smallest)
         by_model = accuracy(first, lambda score: (str(smallest), score.model))
         self.figure("figure12", "Inferring the word", ("words", "Right (%)"), by_model)
-        hmms = (score for score in scores if score.model not in ("top-down", "sshmm"))
+        hmms = (score for score in scores if TRAITS[score.model].has_transitions)
         by_size = accuracy(hmms, lambda score: (str(score.lexicon), score.model))
         self.figure("figure13", "The size of the lexicon", ("words", "Right (%)"), by_size)
 

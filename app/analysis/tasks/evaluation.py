@@ -17,6 +17,8 @@ from .baselines import BASELINES, PLAIN_DENSITY, Baselines
 
 UNITS = {"people": "participant", "pictures": "stimulus"}
 RESAMPLES = 2000
+_IS_TRAINED = {SCENE: True, AREAS: False}
+"""Whether each model is fitted to the other folds, or goes by the areas alone."""
 _COUNTS = (1, 2, 3, 5, 10, 20, 40, 80)
 _BINS = 10
 _EXAMPLES = 12
@@ -195,7 +197,7 @@ def cross_validate(
     if not splits:
         raise YarbusError(f"Holding {hold_out} out takes at least two of them.")
     served = any(a.serves(t) for areas in study.areas.values() for a in areas for t in tasks)
-    if AREAS in models and not served:
+    if not served and not all(_IS_TRAINED[name] for name in models):
         raise YarbusError(f"The model {AREAS} needs areas that serve the tasks, in areas.csv.")
     models = models or [SCENE, *[AREAS] * served]
     longest = min(first or WHOLE, np.percentile([len(trial.fixations) for trial in trials], 90))
@@ -207,7 +209,7 @@ def cross_validate(
             raise YarbusError(f"Too few {hold_out} had the task {min(lacking)} to hold any out.")
         odds: dict[str, Array] = {}
         for name in models:
-            on = inferences(study, train_scene(known) if name == SCENE else UNTRAINED)
+            on = inferences(study, train_scene(known) if _IS_TRAINED[name] else UNTRAINED)
             chances, steady = _score(test, on, tasks, counts)
             found.setdefault(name, []).append(chances)
             if name == models[0]:
