@@ -182,11 +182,11 @@ def _fixations(table: Table) -> dict[tuple[str, str], list[Fixation]]:
         if not (abs(x) < MAX_PX and abs(y) < MAX_PX):
             continue
         key = ids[participants[row]], ids[trials[row]]
-        if (identity := (key, x, y, duration_ms, *start)) in met:
+        if (row_key := (key, x, y, duration_ms, *start)) in met:
             repeats.append(table.line_numbers[row])
             if timed:  # without a start, it may be a second fixation just like the first
                 continue
-        met.add(identity)
+        met.add(row_key)
         trial_fixations = gaze[key]
         start_ms = start[0] if start else trial_fixations[-1].end_ms if trial_fixations else 0.0
         if not 0 <= duration_ms < MAX_MS:
