@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""What the benchmarks share: models fitted with a person held out, and confidence intervals."""
 
 import functools
 import math
@@ -8,20 +8,8 @@ from pathlib import Path
 import msgspec
 
 import yarbus
-from yarbus.app.analysis.words.decoding import TrialFixations, traces_of
+from tools.datasets import everyone
 from yarbus.app.analysis.words.training import train
-from yarbus.models.gaze.fixations import ADAPTIVE, IvtSettings
-
-PX_PER_DEG = 40
-
-
-def real_traces(folder: Path, ivt: IvtSettings = ADAPTIVE) -> list[TrialFixations]:
-    return list(traces_of(yarbus.load_trials(folder), ivt, PX_PER_DEG))
-
-
-@functools.cache
-def everyone(data: Path) -> list[TrialFixations]:
-    return real_traces(data / "gazekeyboard")
 
 
 @functools.cache
@@ -35,11 +23,6 @@ def fitted_without(data: Path, person: str) -> yarbus.Model:
     if folder:
         path.write_bytes(msgspec.json.encode(model))
     return model
-
-
-def write_builtin(model: yarbus.Model) -> None:
-    path = Path(__file__).parents[1] / "models" / "words" / f"{model.name}.json"
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(model), indent=1) + b"\n")
 
 
 def percent(right: list[bool]) -> str:

@@ -8,7 +8,7 @@ from yarbus import load_trials
 from yarbus.app.studies.folders import load_study
 from yarbus.drivers.files.table import Table
 
-convert = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "convert.py"))["convert"]
+convert = runpy.run_path(str(Path(__file__).parents[1] / "tools" / "convert.py"))["convert"]
 
 
 def test_a_clone_of_taskvis_gives_the_study(data, tmp_path):

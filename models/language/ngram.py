@@ -1,4 +1,4 @@
-"""The n-gram tables that ship with a language. benchmarks/build_ngram.py makes them."""
+"""The n-gram tables that ship with a language. tools/build_ngram.py makes them."""
 
 import functools
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,7 @@
 """The forward pass of small Llama and GPT-2 models, in NumPy.
 
 PyTorch would be many times the size of the whole `neural` extra.
-benchmarks/neural_runtime.py compares the two, in results and in cost.
+benchmarks/language/neural_runtime.py compares the two, in results and in cost.
 """
 
 import json

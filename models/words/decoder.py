@@ -197,8 +197,8 @@ class Decoder:
             [fixation], arguments.sample_list(samples), previous
         )
         if not (self._provisional and self._provisional.observed == observed):
-            for fixation in observed:
-                states, previous = self._advance(states, previous, fixation), fixation
+            for seen in observed:
+                states, previous = self._advance(states, previous, seen), seen
             self._provisional = _Provisional(observed, states)
         return self._provisional
 

@@ -166,8 +166,8 @@ def test_a_folder_that_cannot_be_written_does_not_stop_typing(home):
 
 
 def test_random_kills_lose_nothing():
-    script = Path(__file__).parents[2] / "benchmarks" / "kills.py"
-    result = subprocess.run([sys.executable, script, "8"], capture_output=True, text=True)
+    command = [sys.executable, "-m", "benchmarks.session.kills", "8"]
+    result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert result.stdout.startswith("8 kills, 0 faults"), result.stdout + result.stderr
 
 

@@ -15,7 +15,7 @@ from yarbus.app.typing.session import Session
 with Path(__file__).with_name("languages.tsv").open(encoding="utf-8", newline="") as file:
     CASES = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 QUICK = [its for its in dict(CASES).items() if its[0] in ("fr", "es", "tr", "vi", "el", "he", "en")]
-"""benchmarks/everyday.py takes the whole file."""
+"""benchmarks/session/everyday.py takes the whole file."""
 
 
 def type_out(text, language):

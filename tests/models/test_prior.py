@@ -195,12 +195,11 @@ def test_a_later_word_proposes_a_repair_only_when_it_brings_news():
 
 def test_the_tables_are_kneser_ney(monkeypatch, request):
     """Against the textbook's recursion, written with dictionaries."""
-    monkeypatch.syspath_prepend(request.config.rootpath / "benchmarks")
-    from build_ngram import grams_of, kneser_ney
-
+    monkeypatch.syspath_prepend(request.config.rootpath)
+    from tools.build_ngram import grams_of, kneser_ney
     from yarbus.models.language.ngram import NgramTable
 
-    monkeypatch.setattr("build_ngram.discounted", lambda counts: counts - 0.75)
+    monkeypatch.setattr("tools.build_ngram.discounted", lambda counts: counts - 0.75)
     text = [[0, *row] for row in np.random.default_rng(0).integers(1, 6, (40, 4)).tolist()]
     triples = Counter(tuple(s[at : at + 3]) for s in text for at in range(len(s) - 2))
     pairs = Counter(triple[1:] for triple in triples) + Counter(tuple(s[:2]) for s in text)

@@ -1,0 +1,1 @@
+"""Calibration, fixation detection, and reading gaze files."""

@@ -1,0 +1,1 @@
+"""What the language prior gains, and what it costs."""

@@ -1,0 +1,1 @@
+"""The accuracy and cost of decoding whole sentences."""

@@ -1,0 +1,1 @@
+"""Whole typing sessions: entry rate, accidents, endurance and speech."""

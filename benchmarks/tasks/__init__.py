@@ -1,0 +1,1 @@
+"""Task inference, among objects and on pictures."""
