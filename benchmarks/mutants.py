@@ -48,6 +48,8 @@ PRELOADED = """numpy scipy.optimize scipy.sparse scipy.special scipy.stats sklea
     pyqtgraph"""
 PYTEST = ["-q", "--assert=plain", "--tb=line", "-p", "no:cacheprovider", "-p", "no:xdist"]
 MEMORY_BYTES = 4 * 2**30
+HANG_S, HANG_RATIO, TIME_OUT_S = 20, 15, 180
+"""A test hangs if it computes for this much longer and this many times as long, or times out."""
 
 Json = dict[str, Any]
 
@@ -211,8 +213,8 @@ class CappedRun:
             os._exit(0)
         self._note.write_text(item.nodeid)
         # Either signal ends the process. Processor time does not depend on the machine's load.
-        signal.setitimer(signal.ITIMER_PROF, 10 + 3 * self._seconds[item.nodeid])
-        signal.alarm(90)
+        signal.setitimer(signal.ITIMER_PROF, HANG_S + self._seconds[item.nodeid])
+        signal.alarm(TIME_OUT_S)
 
 
 def try_mutant(mutant: Json, covered: CoverageMap, cap_s: float, scratch: Path) -> Json:
@@ -226,7 +228,7 @@ def try_mutant(mutant: Json, covered: CoverageMap, cap_s: float, scratch: Path) 
 
     def run() -> int:
         sys.dont_write_bytecode, os.environ["PYTHONDONTWRITEBYTECODE"] = True, "1"
-        signal.alarm(90)
+        signal.alarm(TIME_OUT_S)
         files = dict.fromkeys(test.split("::")[0] for test in seconds)
         options = [*PYTEST, "-x", "--timeout=0", f"--basetemp={scratch / 'temporary'}"]
         return pytest.main([*options, *files], [CappedRun(seconds, cap_s, note)])
@@ -240,9 +242,12 @@ def try_mutant(mutant: Json, covered: CoverageMap, cap_s: float, scratch: Path) 
         (scratch / "original").replace(path)
     if code in (5, 99, -signal.SIGKILL):  # no test ran, or it was stopped from outside
         sys.exit(f"The tests could not be run. See {scratch / 'log'}.")
+    test = note.read_text()
+    if code == -signal.SIGPROF and HANG_RATIO * seconds[test] > HANG_S:
+        code = 0  # it may only have been slow
     hung = -code in (signal.SIGPROF, signal.SIGALRM)
     outcome = "hung" if hung else "killed" if code else "survived"
-    return {"outcome": outcome, "test": note.read_text() if code else ""}
+    return {"outcome": outcome, "test": test if code else ""}
 
 
 def write(path: Path, value: object) -> None:

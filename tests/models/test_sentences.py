@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
 from yarbus import Box, Decoder, Fixation, Lexicon, YarbusError, load_model
-from yarbus.models.language.prior import NgramPrior
+from yarbus.models.language.prior import Context, NgramPrior
 from yarbus.models.sentences import search as sentence_search
 from yarbus.models.sentences.decoder import SentenceDecoder
 from yarbus.models.sentences.emissions import SentenceParameters
@@ -260,3 +260,52 @@ def test_no_order_of_looks_and_repairs_breaks_it(model, steps):
 def test_models_of_whole_words_are_refused():
     with pytest.raises(YarbusError, match="cannot decode sentences"):
         traced("", model=load_model("sshmm"))
+
+
+def test_rescoring_gives_half_the_say_to_the_other_language_model():
+    decoder, prior = traced("into"), common()
+    before = dict(decoder.n_best())
+    index = prior.lexicon.index
+    own = {
+        "into": math.log(prior.prior_after(Context())[index["into"]]),
+        "in to": math.log(prior.prior_after(Context())[index["in"]])
+        + prior.log_probabilities(["in"], [index["to"]])[0],
+    }
+
+    def odds(scores):
+        decoder.rescore(scores)
+        after = dict(decoder.n_best())
+        return after["in to"] / after["into"] / (before["in to"] / before["into"])
+
+    assert odds(own) == pytest.approx(1)
+    assert odds(own | {"in to": own["in to"] + math.log(9)}) == pytest.approx(3)
+    assert odds(own | {"into": own["into"] + math.log(4)}) == pytest.approx(1 / 2)
+    assert odds({"in to": -math.inf}) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("letters", "limits"), [("we go home", (0.98, 0.98)), ("wego home", (0.02, 0.98))]
+)
+def test_each_word_moves_the_use_of_the_space_bar_by_a_share(letters, limits):
+    share = 0.2
+    for limit in limits:
+        share += 0.15 * (limit - share)
+    assert traced(letters).learned().spacing == pytest.approx(share)
+    assert traced(letters, adapt=False).learned().spacing == 0.2
+
+
+def test_a_word_far_back_is_replaced_or_removed_without_decoding_again(monkeypatch):
+    monkeypatch.setattr(sentence_search, "KEPT_FIXATIONS", 30)
+    decoder = traced("please bring some more water to the room for me now")
+    decoder.fix(1, "Fetch")
+    decoder.fix(-11, "")
+    first = decoder.best().words[0]
+    assert decoder.best().text == "fetch some more water to the room for me now"
+    assert (first.probability, first.settled, first.alternatives[0][0]) == (1, True, "bring")
+    assert (first.start_ms, first.end_ms) == (7 * 350, 11 * 350 + 300)
+
+
+@pytest.mark.parametrize(("open_words", "settled"), [(0, 3), (1, 3), (2, 2), (3, 1)])
+def test_a_word_settles_once_enough_others_have_ended_after_it(open_words, settled):
+    words = traced("please bring some more water", open_words=open_words).best().words
+    assert [word.settled for word in words] == [True] * settled + [False] * (5 - settled)
