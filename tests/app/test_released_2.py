@@ -12,7 +12,7 @@ from golden import approximately
 
 from yarbus import infer_tasks, load_model, load_scene_model, load_trials
 from yarbus.app.formats.profile import Profile
-from yarbus.app.formats.setup import View
+from yarbus.app.formats.setup import Placement
 from yarbus.app.formats.tracker import SCREEN
 from yarbus.app.tracking.sources import SOURCE
 from yarbus.app.typing.resuming import connection, load_setup
@@ -132,7 +132,7 @@ def profile(home):
 
 
 def resume(profile, record_to=None):
-    connected = connection(profile, "lsl", "px", View(), load_model())
+    connected = connection(profile, "lsl", "px", Placement(), load_model())
     return Gazer(load_setup(profile, connected, load_model()), profile, record_to)
 
 

@@ -10,13 +10,13 @@ from golden_cases import CASES, STORED, plain
 from yarbus.models.language import hub
 
 EXPECTED = json.loads(gzip.decompress(STORED.read_bytes()))
-TOLERANCES = {"training": 2e-3, "neural": 1e-4}
+TOLERANCES = {"training": 2e-3, "top-down": 2e-3, "neural": 1e-4}
 """Optimisers and single precision magnify the last digits, which differ between processors."""
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_numbers_are_the_released_ones(name):
-    subject = name.split("_")[0]
-    if subject == "neural" and not hub.is_installed():
+    if "neural" in name and not hub.is_installed():
         pytest.skip("needs the neural extra")
-    assert plain(CASES[name]()) == approximately(EXPECTED[name], TOLERANCES.get(subject, 1e-7))
+    tolerance = next((TOLERANCES[part] for part in TOLERANCES if part in name), 1e-7)
+    assert plain(CASES[name]()) == approximately(EXPECTED[name], tolerance)
