@@ -12,6 +12,7 @@ import yarbus
 from yarbus import Area, Box, Fixation, Lexicon, TaskInference, YarbusError
 
 LEXICON = Lexicon({"water": 3, "later": 1})
+LANGUAGE_MODEL = yarbus.LanguageModel(LEXICON)
 SAMPLES = yarbus.simulate_trial("water", QWERTY, 40)
 LOOKS = list(yarbus.detect_fixations(SAMPLES, 40))
 SHELF, TASKS = [(100, 100), (300, 100), (500, 300)], {"a": [0], "b": [1, 2]}
@@ -42,7 +43,7 @@ def decoder():
 
 
 def sentences():
-    return fed(yarbus.SentenceDecoder(LEXICON, QWERTY, 40))
+    return fed(yarbus.SentenceDecoder(LEXICON, QWERTY, 40, prior=LANGUAGE_MODEL))
 
 
 MADE = {
@@ -112,9 +113,11 @@ def misuses(get, arguments):
     rng, places = random.Random(0), range(len(arguments))
     swaps = [{at: odd} for at in places for odd in ODD]
     swaps += [{rng.choice(places): rng.choice(ODD) for _ in "ab"} for _ in range(10)]
+    function = get()
     for swap in swaps:
         try:
-            get()(*(swap.get(at, its) for at, its in enumerate(arguments)))
+            function(*(swap.get(at, usual) for at, usual in enumerate(arguments)))
+            function = get()  # a refusal, by contrast, must leave its object fit for use
         except (YarbusError, FileNotFoundError):
             pass
         except Exception as error:

@@ -55,7 +55,7 @@ def test_installed_from_a_git_url_by_way_of_a_wheel_it_runs_the_demo(source, tmp
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert files <= set(archive.namelist())
-    run(*pip, "install", *offline, "--target", tmp_path / "site", wheel, check=True)
+    run(*pip, "install", *offline, "--no-compile", "--target", tmp_path / "site", wheel, check=True)
     # Without `site`, the checkout's own editable install cannot stand in for the wheel.
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), *site.getsitepackages()])

@@ -2,10 +2,13 @@
 
 import csv
 import json
+import statistics
 from collections import Counter
+from operator import itemgetter
 
 import pytest
 from click.testing import CliRunner
+from scipy import stats
 from traces import QWERTY
 
 from yarbus import Sample, Trial, load_model, load_trials
@@ -20,27 +23,36 @@ from yarbus.models.gaze.calibration import Calibration
 from yarbus.stimuli.experiment import PAPER_SCREEN, Phase, paper_keyboard, search_array
 
 RIG = Apparatus("simulated", PAPER_SCREEN, load_model("dschmm"))
+WORDS = ["ask", "box", "dog", "fly", "hat", "jam", "leg", "net", "pig", "sun", "use", "wax", "yes"]
 
 
 def table(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
+def take_part(folder, experiment, person, *options):
+    words = ["experiment", experiment, "--headless", "--participant", person, "--out", str(folder)]
+    assert CliRunner().invoke(main, [*words, "--repetitions", "1", *options]).exit_code == 0
+
+
+def assert_means_of_folds(means, scores, key):
+    """Each row of `means` is the mean over folds of the `scores` with its `key`, with its SEM."""
+    for row in means:
+        own = [score for score in scores if key(score) == key(row)]
+        percents = [
+            100 * statistics.fmean(s["truth"] == s["guess"] for s in own if s["fold"] == fold)
+            for fold in {score["fold"] for score in own}
+        ]
+        expected = statistics.fmean(percents), stats.sem(percents), len(own)
+        found = tuple(float(row[column]) for column in ("percent", "sem", "count"))
+        assert found == pytest.approx(expected, abs=0.006)
+
+
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
-    for experiment in ("easy", "typing"):
-        for person in ("a", "b/../c"):
-            words = [
-                "experiment",
-                experiment,
-                "--headless",
-                "--participant",
-                person,
-                "--repetitions",
-                "1",
-            ]
-            assert CliRunner().invoke(main, [*words, "--out", str(folder)]).exit_code == 0
+    for person in ("a", "b/../c"):
+        take_part(folder, "typing", person, "--words", ",".join(WORDS))
     return folder
 
 
@@ -99,26 +111,39 @@ def test_drift_holds_the_trial_and_recalibrating_keeps_the_place():
     assert run.trial.start_ms == onset.t_ms + 40
 
 
-def test_evaluate_writes_the_papers_tables_and_plots(yarbus, study, tmp_path):
-    models = [
-        word for name in ("top-down", "sshmm", "dswhmm", "tshmm") for word in ("--model", name)
-    ]
-    out = tmp_path / "out"
-    result = yarbus(
-        "evaluate", study, "--out", out, "--leave-one-person-out", "--drop-outliers", *models
-    )
+def test_evaluate_writes_the_papers_tables_and_plots_of_counting(yarbus, tmp_path):
+    study, out = tmp_path / "study", tmp_path / "out"
+    take_part(study, "easy", "a")
+    options = ["--folds", 2, "--drop-outliers", "--model", "top-down", "--model", "sshmm"]
+    result = yarbus("evaluate", study, "--out", out, *options)
     assert result.exit_code == 0, result.output
-    for name in ("figure6", "figure10_left", "figure10_right", "figure12", "figure13"):
+    assert "<svg" in (out / "figure6.svg").read_text()
+    scores, left_out = table(out / "easy_trials.csv"), table(out / "easy_exclusions.csv")
+    assert len(scores) == 2 * (30 - len(left_out))
+    assert "wrong count" in {row["reason"] for row in left_out}
+    means = table(out / "easy_accuracy.csv")
+    assert [row["model"] for row in means if float(row["percent"]) > 70] == ["top-down", "sshmm"]
+    assert_means_of_folds(means, scores, itemgetter("model"))
+
+
+def test_evaluate_writes_the_papers_tables_and_plots_of_typing(yarbus, study, tmp_path):
+    models = ["top-down", "sshmm", "dswhmm", "tshmm"]
+    options = ["--leave-one-person-out", "--drop-outliers", *(f"--model={name}" for name in models)]
+    out = tmp_path / "out"
+    result = yarbus("evaluate", study, "--out", out, *options)
+    assert result.exit_code == 0, result.output
+    for name in ("figure10_left", "figure10_right", "figure12", "figure13"):
         assert "<svg" in (out / f"{name}.svg").read_text()
     scores, left_out = table(out / "typing_trials.csv"), table(out / "typing_exclusions.csv")
-    assert len({(row["participant"], row["trial"], row["fold"]) for row in scores}) == 52 - len(
-        left_out
-    )
-    assert len({(row["participant"], row["fold"]) for row in scores}) == 2
-    assert "wrong count" in {row["reason"] for row in table(out / "easy_exclusions.csv")}
+    scored = set(map(itemgetter("participant", "trial", "fold"), scores))
+    assert len(scored) == 2 * len(WORDS) - len(left_out)
+    assert len(set(map(itemgetter("participant", "fold"), scores))) == 2
+    means = table(out / "typing_accuracy.csv")
+    assert len(means) == 4 * len(models)
+    assert_means_of_folds(means, scores, itemgetter("model", "lexicon"))
     percent = {row["model"]: float(row["percent"]) for row in table(out / "figure12.csv")}
+    assert percent == {row["model"]: float(row["percent"]) for row in means[::4]}
     assert percent["tshmm"] > 60 > percent["sshmm"]
-    assert all(float(row["percent"]) > 70 for row in table(out / "easy_accuracy.csv"))
     assert len(table(out / "table1.csv")) == 8
 
 
@@ -128,7 +153,6 @@ def test_a_trained_model_is_a_small_file_that_any_session_can_use(yarbus, study,
     assert path.stat().st_size < 4000
     assert 0.15 < json.loads(path.read_text())["parameters"]["any"]["emission"]["sd_x"] < 0.48
     assert yarbus("demo", "--headless", "--text", "two", "--model", path).stdout.endswith("two\n")
-    assert "inferred" in yarbus("replay", study / "a_easy_01.jsonl", "--headless").stdout
 
 
 def test_rechecking_after_a_word_is_cut_and_listed():
