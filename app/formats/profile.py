@@ -2,22 +2,21 @@
 
 import contextlib
 import logging
-import shutil
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import unquote
 
-from ...stimuli.errors import YarbusError
-from ...stimuli.layouts import add_layouts
-from .storage import NewerFormatError, Stored, data_folder, file_name, replacing
+import filelock
 
-T = TypeVar("T")
+from ...stimuli.layouts import add_layouts
+from ..locale import N_
+from .documents import DocumentFiles
+from .partial import sweep
+from .storage import Stored, data_folder, file_name, make_private_folder
+from .store import Store
 
 DEFAULT_NAME = "default"
-_NEWS_S = 120
 _log = logging.getLogger(__name__)
 
 
@@ -32,94 +31,25 @@ class _LastUsed:
 _LAST_USED = Stored("last-used", _LastUsed)
 
 
-class Store:
-    """A folder of documents that never stops the program: trouble becomes a line in `problems`."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.problems: list[str] = []
-        self.read_only = False
-        self._news: dict[str, float] = {}
-        self._untouchable: set[Path] = set()
-
-    def load(self, document: Stored[T], of: str = "") -> T | None:
-        """`of` tells apart several of one kind, such as the calibration of each source."""
-        path = self._path(document, of)
-        try:
-            return document.read(path)
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except (NewerFormatError, OSError) as error:
-            self._untouchable.add(path)  # it may be sound, so never write over it
-            self.report(f"The saved {document.kind} is left as it is, and not used: {error}")
-        except YarbusError as error:
-            _log.warning("%s", error)
-            return self._rescue(document, path)
-        return None
-
-    def is_untouchable(self, document: Stored[T]) -> bool:
-        return self._path(document, "") in self._untouchable
-
-    def save(self, document: Stored[T], value: T, of: str = "") -> bool:
-        path, failure = self._path(document, of), f"The {document.kind} cannot be saved: "
-        if self.read_only or path in self._untouchable:
-            return False
-        try:
-            document.write(path, value)
-        except OSError as error:
-            self.report(f"{failure}{error.strerror}.")
-            return False
-        self.problems = [problem for problem in self.problems if not problem.startswith(failure)]
-        return True
-
-    def report(self, problem: str, lasting: bool = True) -> None:
-        if problem not in self.problems:
-            _log.warning("%s", problem)
-            self.problems.append(problem)
-            if not lasting:
-                self._news[problem] = time.monotonic()
-
-    def dismiss_old_news(self) -> None:
-        """Drop what has been shown for long enough, and needs nothing done."""
-        old = {news for news, since in self._news.items() if time.monotonic() - since > _NEWS_S}
-        self.problems = [problem for problem in self.problems if problem not in old]
-
-    def _path(self, document: Stored[T], of: str) -> Path:
-        return self.folder / f"{document.kind}{of and '-'}{of}.json"
-
-    def _rescue(self, document: Stored[T], path: Path) -> T | None:
-        """What is sound in a damaged file. The file itself is kept, under another name."""
-        value, harmed, kind = None, list[str](), document.kind
-        if document.in_parts:
-            with contextlib.suppress(YarbusError, OSError):
-                value, harmed = document.salvage(path)
-        lost = f"Not used in the saved {kind}: {', '.join(harmed)}. The rest is kept."
-        lost = lost if value else f"The saved {kind} was damaged."
-        aside = path.with_suffix(f".damaged-{time.time_ns()}.json")
-        try:
-            if self.read_only:
-                raise PermissionError
-            with replacing(aside) as copy, path.open("rb") as original:
-                shutil.copyfileobj(original, copy)
-            document.write(path, value) if value else path.unlink()
-        except OSError:
-            self._untouchable.add(path)
-            self.report(lost)
-        else:
-            self.report(f"{lost} The file is set aside as {aside.name}.", False)
-        return value
-
-
 class Profile(Store):
+    """The folder in which all that belongs to one person is stored."""
+
     def __init__(self, name: str | None = None) -> None:
         """The profile called `name`, or else the one last used."""
         if name is None:
             name = (Store(data_folder()).load(_LAST_USED) or _LastUsed()).profile
-        folder, plain = _profiles_folder() / file_name(name), _profiles_folder() / name.strip()
+        profiles = _profiles_folder()
+        folder, plain = profiles / file_name(name, profiles), profiles / name.strip()
         # Version 1 did not escape the names that Windows keeps for devices.
         is_old = name.strip().isalnum() and sys.platform != "win32" and plain.is_dir()
         super().__init__(plain if is_old else folder)
         self.name = name.strip()
+        self.documents = DocumentFiles(self)
+        self._lock: filelock.BaseFileLock | None = None
+
+    @property
+    def exports_folder(self) -> Path:
+        return self.folder / "exported"
 
     @property
     def recordings_folder(self) -> Path:
@@ -128,6 +58,42 @@ class Profile(Store):
     def recordings(self) -> list[Path]:
         """Newest first."""
         return sorted(self.recordings_folder.glob("*.jsonl"), reverse=True)
+
+    def claim(self) -> None:
+        """Become the one window that saves here, or else `read_only`.
+
+        The lock is the system's, so it ends with the process, and what its file holds is of no
+        account. Earlier releases take the same lock, through Qt.
+        """
+        lock = filelock.FileLock(self.folder / "in-use.lock", mode=0o600, thread_local=False)
+        try:
+            make_private_folder(self.folder)
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            self.read_only = True
+            self.report(
+                N_(
+                    "Another Yarbus has this profile open. Text written here is kept for the next "
+                    "start, but settings are not."
+                )
+            )
+        except (OSError, NotImplementedError) as error:  # better to save unlocked than not at all
+            _log.warning("The profile cannot be locked: %s", error)
+        else:
+            self._lock = lock
+
+    def release(self) -> None:
+        lock, self._lock = self._lock, None
+        if lock:
+            with contextlib.suppress(OSError):  # earlier releases take an empty file for a lock
+                Path(lock.lock_file).unlink()
+            lock.release()
+
+    def sweep(self) -> None:
+        """Remove the partial files that kills have left."""
+        if not self.read_only:
+            for folder in (self.folder, self.exports_folder, data_folder()):
+                sweep(folder, is_ours=folder.is_relative_to(self.folder))
 
     def remember(self) -> None:
         """Make this the profile that opens when none is named."""

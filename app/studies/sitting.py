@@ -32,7 +32,8 @@ class Sitting:
     def __init__(
         self, folder: Path, design: Design, apparatus: Apparatus, watchers: Sequence[Publish] = ()
     ) -> None:
-        stem, number, self.done = f"{file_name(design.participant)}_{design.experiment}", 1, 0
+        stem = f"{file_name(design.participant, folder)}_{design.experiment}"
+        number, self.done = 1, 0
         while (path := folder / f"{stem}_{number:02}.jsonl").exists():
             self.done = max(self.done, _finished_trials(path, design))
             number += 1

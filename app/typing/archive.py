@@ -1,34 +1,40 @@
 """Keeps a typist's words safe: every change goes to their profile, and to the recording."""
 
 import secrets
-import threading
+import time
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...stimuli.errors import YarbusError
 from ...stimuli.view import PageId
+from ..formats.exports import export_text
+from ..formats.problems import cause_of
 from ..formats.profile import Profile
 from ..formats.progress import PROGRESS, Progress, Tally
 from ..formats.recording import Recorder
 from ..formats.recording.records import Header
 from ..formats.settings import SETTINGS
 from ..formats.setup import Setup
-from ..formats.storage import Stored, file_name, replacing
+from ..formats.storage import Stored
 from ..formats.tracker import ADAPTATION, CALIBRATION
-from ..formats.writings import DRAFT, SAID, SHELF, WORDS
+from ..formats.writings import SAID, WORDS
+from ..locale import N_, _
 from .effects import Export, Save
 
 OnDisk = Callable[[Callable[[], None]], object]
 """Runs jobs in the order given: at once, or on a thread of their own."""
 
+RETRY_S = 2.0
 _File = tuple[Stored[Any], str]
 
 
 class Archive:
-    """It never raises for the disk's sake. Trouble becomes a line in `problems`."""
+    """Saves a session to a profile and a recording, touching the disk only through `on_disk`.
+
+    It never raises for the disk's sake. Trouble becomes a line in `problems`.
+    """
 
     def __init__(
         self, setup: Setup, profile: Profile | None, record_to: Path | None, on_disk: OnDisk
@@ -44,6 +50,12 @@ class Archive:
         self._progress = self._saved[PROGRESS, ""] = (
             profile and profile.load(PROGRESS)
         ) or Progress()
+        self._exports: list[tuple[Export, Callable[[Path], object]]] = []
+        self._are_texts_saved, self._is_retrying = True, False
+        self._retry_at_s = 0.0
+        if profile:
+            on_disk(profile.sweep)
+            on_disk(profile.retry)
 
     @property
     def is_recording(self) -> bool:
@@ -52,19 +64,28 @@ class Archive:
     @property
     def problems(self) -> list[str]:
         recording = [self.recorder.problem] if self.recorder and self.recorder.problem else []
-        return [*(self.profile.problems if self.profile else ()), *recording]
+        return [*recording, *(self.profile.problems if self.profile else ())]
 
     def save(self, save: Save) -> None:
         if self.profile:
             self._newest = save
             self._on_disk(partial(self._write, self.profile, save))
 
+    def retry(self) -> None:
+        """Try again whatever could not be saved. It is cheap, so call it at every turn."""
+        profile = self.profile
+        if not profile or self._is_retrying or time.monotonic() < self._retry_at_s:
+            return
+        if profile.needs_retry or self._exports or not self._are_texts_saved:
+            self._is_retrying, self._retry_at_s = True, time.monotonic() + RETRY_S
+            self._on_disk(partial(self._write_again, profile))
+
     def count(self, tally: Tally) -> None:
         self._progress = self._progress.adding(date.today().isoformat(), tally)
 
     def export(self, export: Export, tell: Callable[[Path], object]) -> None:
         if self.profile:
-            self._on_disk(partial(_export, self.profile, export, tell))
+            self._on_disk(partial(self._export, self.profile, (export, tell)))
 
     def follow_consent(self, setup: Setup) -> bool:
         """Start or stop recording, as the settings now say. True if it has just started."""
@@ -80,33 +101,46 @@ class Archive:
         if not self._is_forced:
             self.stop_recording()
             self.recorder, self._wanted = None, False
-        profile, closed = self.profile, threading.Event()
-        self._on_disk(closed.set)
-        closed.wait(5)
-        for path in profile.recordings() if profile and not profile.read_only else ():
-            try:
-                path.unlink()
-            except OSError as error:
-                assert profile
-                profile.report(f"A recording cannot be deleted: {error.strerror}.")
+        if self.profile and not self.profile.read_only:
+            self._on_disk(partial(_delete_recordings, self.profile))
 
     def stop_recording(self) -> None:
+        """It is also how a session ends, so what could not be saved gets a last try."""
         if self.recorder:
             self.recorder.close()
+        self._retry_at_s = 0.0
+        self.retry()
 
     def _write(self, profile: Profile, save: Save) -> None:
         if save is not self._newest:  # a slow disk has fallen behind
             return
-        keeps_draft = False
+        self._are_texts_saved = profile.documents.save(save.setup.draft, save.setup.shelf)
         for (stored, of), value in (_files(save) | {(PROGRESS, ""): self._progress}).items():
-            if value is None or value == self._saved.get((stored, of)):
-                continue
-            if stored is DRAFT and keeps_draft:
-                continue
-            if profile.save(stored, value, of):
+            if value is not None and value != self._saved.get((stored, of)):
                 self._saved[stored, of] = value
-            elif stored is SHELF and save.setup.draft.name != self._saved[DRAFT, ""].name:
-                keeps_draft = True  # on disk, it is still the only copy of the last document
+                profile.save(stored, value, of)
+
+    def _write_again(self, profile: Profile) -> None:
+        self._is_retrying = False
+        if self._newest:
+            self._write(profile, self._newest)
+        profile.retry()
+        self._export(profile)
+
+    def _export(self, profile: Profile, *more: tuple[Export, Callable[[Path], object]]) -> None:
+        self._exports += more
+        for export, tell in self._exports.copy():
+            title = export.name or _("Conversation")
+            try:
+                path = export_text(profile.exports_folder, title, export.text)
+            except OSError as error:
+                message = N_("The text cannot be exported: {cause}.")
+                profile.warnings.add(Export, message, cause=cause_of(error))
+            else:
+                self._exports.remove((export, tell))
+                tell(path)
+        if not self._exports:
+            profile.warnings.withdraw(Export)
 
     def _header(self, setup: Setup) -> Header:
         return Header(setup.source, setup.view.screen, self.profile.name if self.profile else "")
@@ -115,23 +149,20 @@ class Archive:
         profile = self.profile
         if profile is None:
             return None
-        try:
-            used_bytes = sum(path.stat().st_size for path in profile.recordings())
-            room_bytes = setup.settings.recording_cap_mb * 2**20 - used_bytes
-            name = f"{datetime.now():%Y-%m-%d_%H-%M-%S}_{secrets.token_hex(2)}.jsonl"
-            path = profile.recordings_folder / name
-            return Recorder(path, self._header(setup), room_bytes, self._on_disk)
-        except (OSError, YarbusError) as error:
-            profile.report(f"This session is not being recorded: {error}.")
-            return None
+        cap_bytes = setup.settings.recording_cap_mb * 2**20
+
+        def room_bytes() -> int:
+            return cap_bytes - sum(path.stat().st_size for path in profile.recordings())
+
+        name = f"{datetime.now():%Y-%m-%d_%H-%M-%S}_{secrets.token_hex(2)}.jsonl"
+        path = profile.recordings_folder / name
+        return Recorder(path, self._header(setup), room_bytes, self._on_disk)
 
 
 def _files(save: Save) -> dict[_File, Any]:
-    """In the order of writing: the shelf takes a document before the draft lets go of it."""
+    """All but the draft and the documents, which `DocumentFiles` saves together."""
     setup = save.setup
     return {
-        (SHELF, ""): setup.shelf,
-        (DRAFT, ""): setup.draft,
         (SETTINGS, ""): setup.settings,
         (WORDS, ""): setup.words,
         (SAID, ""): setup.said,
@@ -141,11 +172,10 @@ def _files(save: Save) -> dict[_File, Any]:
     }
 
 
-def _export(profile: Profile, export: Export, tell: Callable[[Path], object]) -> None:
-    path = profile.folder / "exported" / f"{file_name(export.name[:40]).replace('%20', ' ')}.txt"
-    try:
-        with replacing(path) as file:
-            file.write(export.text.encode() + b"\n")
-        tell(path)
-    except OSError as error:
-        profile.report(f"The text cannot be exported: {error.strerror}.", False)
+def _delete_recordings(profile: Profile) -> None:
+    for path in profile.recordings():
+        try:
+            path.unlink()
+        except OSError as error:
+            message = N_("A recording cannot be deleted: {cause}.")
+            profile.report(message, False, cause=cause_of(error))

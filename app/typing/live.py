@@ -97,6 +97,7 @@ class LiveSession:
             jobs = [self._jobs.popleft() for _ in range(len(self._jobs))]
             for job in jobs:
                 job()
+            runner.archive.retry()
             is_old = clock_ms() - self._published_ms > _IDLE_MS
             if runner.catch_up() or jobs or oldest_ms is not None or is_old:
                 runner.flush()

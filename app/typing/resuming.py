@@ -18,19 +18,20 @@ from ..formats.recording.records import Connected
 from ..formats.settings import SETTINGS, Settings
 from ..formats.setup import Placement, Setup
 from ..formats.tracker import ADAPTATION, CALIBRATION
-from ..formats.writings import DRAFT, SAID, SHELF, WORDS, Draft, Said, Shelf
+from ..formats.writings import SAID, SHELF, WORDS, Said
+from ..locale import N_
 from ..tracking.sources import SourceChoice
 
 
 def connection(
     profile: Profile, source: str, units: str, view: Placement, model: Model
 ) -> Connected:
-    """A saved calibration that is stale is stretched to fit: a poor aim is better than none."""
+    """A saved calibration that is stale is stretched to fit: a poor one is better than none."""
     saved, screen = profile.load(CALIBRATION, source), view.screen
     direct = Calibration.for_units(units, source, screen)
     if saved and saved.is_stale_for(screen):
         if not (direct and saved == Calibration.for_units(units, source, saved.screen)):
-            changed = "The screen has changed since the calibration. Please recalibrate."
+            changed = N_("The screen has changed since the calibration. Please recalibrate.")
             profile.report(changed, False)
         saved = direct or saved.stretched_to(screen)
     is_pointer = SourceChoice(source).is_pointer
@@ -46,8 +47,7 @@ def load_setup(
     saved = profile.load(SETTINGS)
     settings = (saved or Settings()).changed(changes)
     page = PageId.CONSENT if settings.record is None else PageId.WORDS
-    shelf = profile.load(SHELF) or Shelf()
-    name, text = next(iter(shelf.texts.items()), ("", ""))  # in case the draft is lost
+    draft, shelf = profile.documents.load()
     setup = Setup(
         connected.source,
         model,
@@ -55,7 +55,7 @@ def load_setup(
         None,
         settings=settings,
         words=profile.load(WORDS) or PersonalWords(),
-        draft=profile.load(DRAFT) or Draft(text, name=name, spoken=len(text)),
+        draft=draft,
         page=page if saved or "layout" in changes else PageId.LAYOUTS,
         seed=secrets.randbits(32),
         shelf=shelf,

@@ -142,8 +142,8 @@ def test_on_a_full_disk_typing_goes_on_and_nothing_saved_is_harmed():
         signal.signal(signal.SIGXFSZ, handler)
     draft = archive.profile.folder / "draft.json"
     assert (gazer.text, json.loads(draft.read_text())["text"]) == ("More water", "More")
-    assert "draft cannot be saved" in archive.problems[0]
-    assert "Recording has stopped" in archive.problems[-1]
+    assert "draft cannot be saved" in archive.problems[1]
+    assert "Recording has stopped" in archive.problems[0]
     gazer.runner.close()
     assert json.loads(draft.read_text())["text"] == "More water"
 
@@ -153,8 +153,11 @@ def test_a_document_that_cannot_be_shelved_stays_in_the_draft():
     gazer.write("precious")
     (archive.profile.folder / "documents.json").mkdir()
     gazer.press(Verb.OPEN, "named:Other")
+    gazer.write("more")
     gazer.runner.close()
-    assert open_profile().text == "Precious"
+    (archive.profile.folder / "documents.json").rmdir()
+    again = open_profile()
+    assert (again.text, again.session.snapshot().shelf.texts[""]) == ("More", "Precious")
 
 
 def test_a_folder_that_cannot_be_written_does_not_stop_typing(home):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import structs
-from PySide6.QtCore import QLockFile, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
@@ -26,7 +26,6 @@ from ...formats.recording.records import (
     WindowMoved,
 )
 from ...formats.setup import Placement
-from ...formats.storage import make_private_folder
 from ...formats.tracker import SCREEN
 from ...locale import N_, _
 from ...tracking.feeds import Feed, LiveFeed, NoFeed
@@ -55,7 +54,7 @@ class LiveWindow(TypingWindow):
     ) -> None:
         """`changes` are settings from the command line."""
         self.profile, self._model = profile, model
-        self._lock = _lock(profile)
+        profile.claim()
         self._measured = profile.load(SCREEN)
         self._pointer = Pointer(find_monitor(self._measured))
         feed = self._open(choice)
@@ -66,6 +65,7 @@ class LiveWindow(TypingWindow):
             live = LiveSession(setup, profile, record_to)
         except BaseException:
             feed.close()
+            profile.release()
             raise
         apply_theme(setup.settings.theme)
         super().__init__(live, _title(choice))
@@ -141,7 +141,6 @@ class LiveWindow(TypingWindow):
             self.live.post(self._connection(self.live.feed))
         elif area != before.viewport:
             self.live.post(WindowMoved(area))
-        self.profile.dismiss_old_news()
 
     def open_settings(self) -> None:
         from .settings_dialog import SettingsDialog
@@ -166,7 +165,7 @@ class LiveWindow(TypingWindow):
             self.helper.close()
         super().closeEvent(event)
         self._awake.close()
-        self._lock.unlock()
+        self.profile.release()
 
     @property
     def _has_keys(self) -> bool:
@@ -263,19 +262,6 @@ class LiveWindow(TypingWindow):
 def _title(choice: SourceChoice) -> str:
     source_type = source_types().get(choice.name)
     return source_type.title.split(",")[0] if source_type else choice.name
-
-
-def _lock(profile: Profile) -> QLockFile:
-    lock = QLockFile(str(profile.folder / "in-use.lock"))
-    lock.setStaleLockTime(0)  # only a process that has gone leaves a stale lock
-    with contextlib.suppress(OSError):
-        make_private_folder(profile.folder)
-    if not lock.tryLock(0) and lock.error() == QLockFile.LockError.LockFailedError:
-        profile.read_only = True
-        profile.report(
-            "Another Yarbus has this profile open, so this one saves no text or settings."
-        )
-    return lock
 
 
 def run_typing(
