@@ -18,6 +18,7 @@ def command(source: SourceChoice, profile_name: str | None, points: int) -> None
     profile = Profile(profile_name)
     choice = choose_source(source, profile)
     require_display()
+    from ..gui.typing.live import open_typing
     from ..gui.wizard.window import run_wizard
 
-    run_wizard(profile, choice, points)
+    run_wizard(profile, choice, points, open_typing)

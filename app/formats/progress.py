@@ -8,6 +8,8 @@ from .storage import Stored
 
 @dataclass(frozen=True)
 class Tally:
+    """Counts of the typing done in some period. Tallies can be added together."""
+
     words: int = 0
     characters: int = 0
     typing_ms: float = 0.0
@@ -17,7 +19,7 @@ class Tally:
     """Traced words for which the first guess was taken."""
     corrections: int = 0
     aim_deg: float = 0.0
-    """The learned offset, summed over the traced words."""
+    """The learned gaze offset, summed over the traced words."""
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -25,6 +27,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Progress:
+    """A tally of typing for each day of use."""
+
     days: dict[str, Tally] = field(default_factory=dict[str, Tally])
     """By ISO date."""
 

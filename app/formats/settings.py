@@ -28,6 +28,8 @@ VOICE, COMPUTER = N_("Voice"), N_("Computer")
 
 
 class Setting(NamedTuple):
+    """How one field of `Settings` is shown, and which values it may take."""
+
     group: str
     title: str
     steps: tuple[float, ...] = ()
@@ -55,7 +57,9 @@ def _setting(default: Any, *declared: Any, **more: Any) -> Any:
 
 def _layouts() -> dict[str, str]:
     listed = sorted(LAYOUTS.items(), key=lambda named: bool(named[1].rows))  # any language's first
-    return {NATIVE: N_("The language's usual one")} | {name: its.title for name, its in listed}
+    return {NATIVE: N_("The language's usual one")} | {
+        name: layout.title for name, layout in listed
+    }
 
 
 def _languages() -> dict[str, str]:
@@ -65,11 +69,13 @@ def _languages() -> dict[str, str]:
 _THEMES = {"light": N_("Light"), "dark": N_("Dark"), "contrast": N_("High contrast")}
 _ENTRIES = {"words": N_("Word by word"), "sentences": N_("Whole sentences")}
 _PRIORS = {"ngram": N_("Built in"), "neural": N_("Neural (needs a download)")}
-_RESTS_MS = (350, 450, 600, 700, 900, 1200, 1600, 2200, 3000)
+_DWELLS_MS = (350, 450, 600, 700, 900, 1200, 1600, 2200, 3000)
 
 
 @dataclass(frozen=True)
 class Settings:
+    """One person's preferences, and their own phrases."""
+
     layout: str = _setting("random", KEYBOARD, N_("Layout"), choices=_layouts)
     language: str = _setting("en", KEYBOARD, N_("Language"), choices=_languages)
     other_language: str = _setting(
@@ -93,10 +99,10 @@ class Settings:
         45, TYPING, N_("Pause after aimless looking (s)"), (20, 45, 90, 180, 300)
     )
 
-    end_dwell_ms: int = _setting(450, CHOOSING, N_("Rest to end a word (ms)"), _RESTS_MS)
-    letter_dwell_ms: int = _setting(700, CHOOSING, N_("Rest to spell a letter (ms)"), _RESTS_MS)
+    end_dwell_ms: int = _setting(450, CHOOSING, N_("Rest to end a word (ms)"), _DWELLS_MS)
+    letter_dwell_ms: int = _setting(700, CHOOSING, N_("Rest to spell a letter (ms)"), _DWELLS_MS)
     control_dwell_ms: int = _setting(
-        900, CHOOSING, N_("Rest on a button (ms)"), (500, *_RESTS_MS[2:])
+        900, CHOOSING, N_("Rest on a button (ms)"), (500, *_DWELLS_MS[2:])
     )
     rest_selects: bool = _setting(True, CHOOSING, N_("A rest chooses"))
     blink_selects: bool = _setting(False, CHOOSING, N_("A long blink chooses"))
@@ -147,6 +153,8 @@ class Settings:
 
 
 DECLARED: dict[str, Setting] = {
-    its.name: its.metadata["setting"] for its in dataclasses.fields(Settings) if its.metadata
+    field.name: field.metadata["setting"]
+    for field in dataclasses.fields(Settings)
+    if field.metadata
 }
 SETTINGS = Stored("settings", Settings, check=Settings.check, in_parts=True)

@@ -30,7 +30,7 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 class NewerFormatError(YarbusError):
-    """The file is sound, but a later release wrote it."""
+    """A stored file is sound, but a later release wrote it."""
 
 
 def data_folder() -> Path:

@@ -27,6 +27,8 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Tile(NamedTuple):
+    """One shape on a `Canvas`, with its text, icon and dwell progress."""
+
     box: Box
     fill: str = ""
     edge: str = ""
@@ -154,6 +156,11 @@ def _paint_text(painter: QPainter, tile: Tile) -> None:
         below = QRectF(box.left, top + icon_px + height, box.width, 1.4 * caption_px)
         painter.setFont(_fitted(tile.caption, box.width, below.height(), caption_px, False)[0])
         painter.drawText(below, _CENTRE, tile.caption)
+
+
+def load_icons() -> None:
+    """Ahead of the first paint, which would otherwise wait for their fonts."""
+    _icon("bell", "black")
 
 
 @functools.lru_cache(maxsize=256)

@@ -49,7 +49,7 @@ class Faults(QObject):
         file.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
         _log.addHandler(file)
         sys.excepthook = lambda _, error, __: self.report(error)
-        threading.excepthook = lambda its: self.report(its.exc_value or its.exc_type())
+        threading.excepthook = lambda fault: self.report(fault.exc_value or fault.exc_type())
 
     def close_log(self) -> None:
         if self._file:

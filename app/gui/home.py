@@ -16,6 +16,8 @@ from .theme import current_theme
 
 
 class Home(QWidget):
+    """The first window, with a button for each way in."""
+
     def __init__(self) -> None:
         super().__init__()
         self.opened: QWidget | None = None
@@ -95,10 +97,11 @@ class Home(QWidget):
         return window
 
     def _wizard(self) -> QWidget:
+        from .typing.live import open_typing
         from .wizard.window import Wizard
 
         profile = self._profile()
-        return Wizard(profile, profile.load(SOURCE) or SourceChoice())
+        return Wizard(profile, profile.load(SOURCE) or SourceChoice(), open_typing=open_typing)
 
     def _player(self) -> QWidget:
         from .player.window import Player

@@ -13,6 +13,8 @@ _LINE_BREAK = "\u2028"
 
 
 class Run(NamedTuple):
+    """A stretch of text in one style."""
+
     text: str
     ink: str
     fill: str = ""
@@ -21,6 +23,8 @@ class Run(NamedTuple):
 
 
 class Passage(NamedTuple):
+    """The styled text before and after a cursor."""
+
     before: tuple[Run, ...]
     after: tuple[Run, ...]
     """The cursor stands between the two."""
@@ -69,15 +73,15 @@ def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) ->
 def _formats(runs: tuple[Run, ...]) -> list[QTextLayout.FormatRange]:
     ranges, start = [], 0
     for run in runs:
-        its = QTextLayout.FormatRange()
-        its.start, its.length, style = start, _length(run.text), its.format
+        styled = QTextLayout.FormatRange()
+        styled.start, styled.length, style = start, _length(run.text), styled.format
         style.setForeground(QColor(run.ink))
         style.setFontItalic(run.italic)
         style.setFontUnderline(run.underline)
         if run.fill:
             style.setBackground(QColor(run.fill))
-        its.format, start = style, start + its.length
-        ranges.append(its)
+        styled.format, start = style, start + styled.length
+        ranges.append(styled)
     return ranges
 
 

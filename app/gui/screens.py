@@ -8,7 +8,7 @@ from ...stimuli.screen import Box, Screen
 from .application import application, every_frame
 
 _AWAY = (-10_000.0, -10_000.0)
-"""Seen, but on nothing: a look at a dialog is a look away from a control."""
+"""Seen, but on nothing: gaze on a dialog is gaze away from a control."""
 
 
 def find_monitor(screen: Screen | None) -> QScreen:

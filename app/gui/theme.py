@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the interface, by what each is used for."""
+
     background: str
     panel: str
     key: str

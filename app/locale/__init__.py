@@ -24,6 +24,12 @@ def use_language(language: str) -> None:
     _current = _catalogue(language)
 
 
+def load_catalogues() -> None:
+    """Ahead of need, so that a change of language does not wait for one to be compiled."""
+    for path in Path(__file__).parent.glob("*.po"):
+        _catalogue(path.stem)
+
+
 @functools.cache
 def _catalogue(language: str) -> gettext.NullTranslations:
     path = Path(__file__).with_name(f"{language}.po")

@@ -202,7 +202,7 @@ def test_every_value_of_a_version_1_profile_is_loaded(home, folder):
     )
     for path in (STORED / folder).iterdir():
         old = json.loads(path.read_bytes())
-        stored = next(its for its in kinds if old["format"] == f"yarbus-{its.kind}")
+        stored = next(kind for kind in kinds if old["format"] == f"yarbus-{kind.kind}")
         value = profile.load(stored, path.stem.removeprefix(stored.kind)[1:])
         assert old.items() <= json.loads(stored.encode(value)).items(), path.name
     assert profile.problems == []

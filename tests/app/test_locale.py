@@ -1,5 +1,6 @@
 """The translations and phrases that ship."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -30,14 +31,27 @@ def messages():
     with (FOLDER / "babel.cfg").open() as file:
         methods, _ = parse_mapping_cfg(file)
     found = extract_from_dir(FOLDER.parents[1], methods, keywords=DEFAULT_KEYWORDS | {"N_": None})
-    return {its[2] for its in found}
+    return {entry[2] for entry in found}
+
+
+def test_no_marked_message_hides_from_the_extractor(messages):
+    """Before Python 3.12, Babel does not look inside f-strings."""
+    marked = {
+        node.args[0].value
+        for path in FOLDER.parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("_", "N_")
+        and isinstance(node.args[0], ast.Constant)
+    }
+    assert not marked - messages
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_a_catalogue_is_complete_and_keeps_the_placeholders(language, messages):
     with (FOLDER / f"{language}.po").open("rb") as file:
         catalogue = read_po(file)
-    done = {its.id: its.string for its in catalogue if its.id and its.string and not its.fuzzy}
+    done = {m.id: m.string for m in catalogue if m.id and m.string and not m.fuzzy}
     assert {"I need help. Please come.", "Turkish Q", "Rest on a letter."} <= messages
     assert not messages - done.keys(), "See Translating, in docs/languages.md."
     for message, translation in done.items():
@@ -49,7 +63,7 @@ def test_a_catalogue_is_complete_and_keeps_the_placeholders(language, messages):
     ("language", "word"), [("de", "ubel"), ("es", "nauseas"), ("fr", "nausee")]
 )
 def test_every_phrase_is_translated_and_found_without_its_accents(language, word):
-    english, own = (phrase_book(Settings(language=its)).values() for its in ("en", language))
+    english, own = (phrase_book(Settings(language=code)).values() for code in ("en", language))
     assert list(map(len, own)) == list(map(len, english))
     assert len(find_phrases(Settings(language=language), word)) == 1
 

@@ -21,17 +21,17 @@ from yarbus.app.typing.effects import Copy, Send, Speak
 def outputs(qapp):
     pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
     posted = []
-    its = Outputs(posted.append, "mock")
-    its.posted = posted
-    yield its
-    its.close()
+    outputs = Outputs(posted.append, "mock")
+    outputs.posted = posted
+    yield outputs
+    outputs.close()
     VOICES.clear()
 
 
 def test_text_is_spoken_as_set_stopped_and_copied(outputs, qapp):
     outputs.speech.use(Settings(voice="system:"))
     outputs.speech.list_voices()
-    name = [its for its in VOICES if its.startswith("system:")][-1]
+    name = [name for name in VOICES if name.startswith("system:")][-1]
     outputs.speech.use(Settings(voice=name, speech_rate=2.0, volume=0.4))
     outputs.carry_out(Speak("Café <b>"))
     outputs.carry_out(Copy("Café <b>"))
@@ -91,9 +91,9 @@ def test_under_wayland_nothing_counts_as_sent(outputs, monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
     monkeypatch.setattr("PySide6.QtWidgets.QApplication.activeWindow", lambda: None)
     outputs.carry_out(Send(0, "hello"))
-    assert [type(its) for its in outputs.posted] == [NoticePosted] and "Wayland" in outputs.posted[
-        0
-    ].notice
+    assert [type(event) for event in outputs.posted] == [
+        NoticePosted
+    ] and "Wayland" in outputs.posted[0].notice
 
 
 def test_gaze_clicks_in_a_real_xterm_and_text_and_keys_arrive_there(tmp_path):

@@ -12,6 +12,7 @@ from fake_iscan import binary
 from yarbus import Sample
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.tracker import CALIBRATION
+from yarbus.app.gui.typing.live import open_typing
 from yarbus.app.gui.wizard.window import Wizard
 from yarbus.app.tracking import calibrating
 from yarbus.app.tracking.sources import SourceChoice
@@ -26,7 +27,9 @@ def test_from_iscan_bytes_to_typing_and_a_failure_keeps_the_calibration(qtbot, i
         ("_GIVE_UP_MS", 700),
     ):
         monkeypatch.setattr(calibrating, name, ms)
-    qtbot.addWidget(wizard := Wizard(Profile("Ann"), SourceChoice("iscan")))
+    qtbot.addWidget(
+        wizard := Wizard(Profile("Ann"), SourceChoice("iscan"), open_typing=open_typing)
+    )
     wizard.show()
     wizard.screen_form.width_cm.setValue(40)
     screen, stop, eye_open, rng = (

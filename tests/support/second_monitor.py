@@ -11,11 +11,12 @@ from PySide6.QtTest import QTest
 from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.application import application
 from yarbus.app.gui.screens import monitor_of
+from yarbus.app.gui.typing.live import open_typing
 from yarbus.app.gui.wizard.window import Wizard
 from yarbus.app.tracking.sources import SourceChoice
 
 app = application()
-wizard = Wizard(Profile(), SourceChoice("mouse"), points=5)
+wizard = Wizard(Profile(), SourceChoice("mouse"), points=5, open_typing=open_typing)
 wizard.screen_form.choice.setCurrentIndex(1)
 wizard.next.click()
 wizard.next.click()

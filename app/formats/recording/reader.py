@@ -61,7 +61,9 @@ class Recording:
 
     def corrections(self) -> dict[int, str]:
         """By their numbers, what words were in the end changed to; empty if taken back."""
-        return {its.number: its.word for its in self.records() if isinstance(its, Corrected)}
+        return {
+            record.number: record.word for record in self.records() if isinstance(record, Corrected)
+        }
 
     def _items(self, with_gaze: bool) -> Iterator[Sample | Tick | Record]:
         items = self._lines(with_gaze)

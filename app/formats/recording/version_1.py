@@ -75,7 +75,7 @@ class _Text:
         verb, value = action or ("", "")
         old, before, keep = self._text, self._words, min(max(edit.keep, 0), len(self._text))
         text, meant = old[:keep] + edit.add, verb == "clear"
-        after = [its for its in before if its.stop <= keep]
+        after = [written for written in before if written.stop <= keep]
         if verb == "undo":
             while self._past:
                 earlier, words, meant = self._past.pop()
@@ -96,7 +96,9 @@ class _Text:
             keep = min(keep, last.start)
         number = last.number if last and text[keep:].strip() == text[last.start :] else 0
         yield Edited(edit.t_ms, keep, len(old), text[keep:], number)
-        was, now = ({its.number: its.word for its in words} for words in (before, after))
+        was, now = (
+            {written.number: written.word for written in words} for words in (before, after)
+        )
         for number in sorted(was.keys() | now.keys()) if not meant else ():
             if was.get(number) != now.get(number) and not (word and number == word.number):
                 yield Corrected(now.get(number, ""), number)

@@ -13,9 +13,13 @@ from ...typing.effects import PointerAction
 _SCROLL_STEPS = 5
 _KEY_MS, _BORROWED_KEY_MS = 25, 250
 """A character with no key borrows one. A busy program that reads it too late gets nothing."""
+_PATIENCE_S = 5
+"""Beyond twice the time that its keys should take, after which xdotool counts as hung."""
 
 
 class Desktop(Protocol):
+    """The keyboard and pointer that other programs see."""
+
     def write(self, erase: int, text: str) -> None: ...
 
     def press(self, keys: list[str]) -> None:
@@ -38,11 +42,13 @@ class _Xdotool:
 
     def write(self, erase: int, text: str) -> None:
         if erase:
-            self._run("key", "--repeat", erase, "BackSpace")
+            self._run("key", "--repeat", erase, "BackSpace", takes_ms=erase * _KEY_MS)
         for is_ascii, run in itertools.groupby(text, str.isascii):
             # On its input, where no list of processes shows it.
             delay_ms = _KEY_MS if is_ascii else _BORROWED_KEY_MS
-            self._run("type", "--delay", delay_ms, "--file", "-", text="".join(run))
+            part = "".join(run)
+            words = ("type", "--delay", delay_ms, "--file", "-")
+            self._run(*words, text=part, takes_ms=len(part) * delay_ms)
 
     def press(self, keys: list[str]) -> None:
         names = {"enter": "Return", "esc": "Escape", "backspace": "BackSpace", "space": "space"}
@@ -55,10 +61,14 @@ class _Xdotool:
         )
         self._run("mousemove", "--", x, y, "click", "--repeat", times, "--delay", 60, button)
 
-    def _run(self, *words: object, text: str = "") -> None:
-        command = ["xdotool", *map(str, words)]
+    def _run(self, *words: object, text: str = "", takes_ms: int = 0) -> None:
+        command, limit_s = ["xdotool", *map(str, words)], _PATIENCE_S + 2 * takes_ms / 1000
         try:
-            subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+            subprocess.run(
+                command, input=text.encode(), capture_output=True, check=True, timeout=limit_s
+            )
+        except subprocess.TimeoutExpired:
+            raise YarbusError(_("It could not all be sent: xdotool does not answer.")) from None
         except FileNotFoundError:
             raise YarbusError(_("Nothing was sent: install xdotool.")) from None
         except subprocess.CalledProcessError as error:
@@ -90,8 +100,8 @@ class _Pynput:
 
     def press(self, keys: list[str]) -> None:
         if sys.platform == "darwin":
-            keys = ["cmd" if its in ("ctrl", "alt") else its for its in keys]
-        *held, key = (self._keyboard.Key[its] if its[1:] else its for its in keys)
+            keys = ["cmd" if key in ("ctrl", "alt") else key for key in keys]
+        *held, key = (self._keyboard.Key[name] if name[1:] else name for name in keys)
         controller = self._keyboard.Controller()
         with controller.pressed(*held):
             controller.tap(key)

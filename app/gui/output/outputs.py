@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
@@ -20,11 +20,16 @@ from .speech import Speech
 
 _CALL_EVERY_MS = 5000
 _ALARM_MS = 1400
+_WATCH_S = 0.01
 _UNCOVER_S = 0.2
 """For the window to get out of the way of a click."""
 
 
 class Outputs(QObject):
+    """Speech, the alarm, the clipboard, and keys and clicks for other programs."""
+
+    _call_changed = Signal(bool)
+
     def __init__(self, post: Callable[[Event], None], engine: str = "") -> None:
         """`post` answers the session, from any thread."""
         super().__init__()
@@ -34,7 +39,10 @@ class Outputs(QObject):
         self._sender = ThreadPoolExecutor(1, "desktop")
         self._job: Future[None] | None = None
         self._calling = QTimer(self, interval=_CALL_EVERY_MS)
-        self._calling.timeout.connect(self._call)
+        self._calling.timeout.connect(self._call_again)
+        self._is_calling, self._has_closed = False, threading.Event()
+        self._call_changed.connect(self._follow_call)
+        self._watcher: threading.Thread | None = None
 
     def carry_out(self, effect: Output, monitor: QScreen | None = None) -> None:
         try:
@@ -44,6 +52,7 @@ class Outputs(QObject):
                 case Speak():
                     self.speech.say(effect.text)
                 case TryAlarm():
+                    QApplication.beep()
                     self._sound_alarm()
                 case Copy():
                     QApplication.clipboard().setText(effect.text)
@@ -60,15 +69,31 @@ class Outputs(QObject):
         """So that a call that would be silent is known of before it is needed."""
         self._play(b"")
 
+    def watch_for_calls(self, is_calling: Callable[[], bool]) -> None:
+        """From a thread of its own, so that the alarm never waits for a window that is busy."""
+
+        def watch() -> None:
+            while not self._has_closed.wait(_WATCH_S):
+                self.keep_calling(is_calling())
+
+        self._watcher = threading.Thread(target=watch, name="call", daemon=True)
+        self._watcher.start()
+
     def keep_calling(self, calling: bool) -> None:
-        if calling and not self._calling.isActive():
-            self._calling.start()
-            self._call()
-        elif not calling and self._calling.isActive():
-            self._calling.stop()
-            self._silence.set()
+        """The alarm starts or stops at once. Any one thread may call this."""
+        if calling != self._is_calling:
+            self._is_calling = calling
+            if calling:
+                self._sound_alarm()
+            else:
+                self._silence.set()
+            self._call_changed.emit(calling)
 
     def close(self) -> None:
+        self._has_closed.set()
+        if self._watcher:
+            self._watcher.join()
+        self._is_calling = False
         self._calling.stop()
         self._silence.set()
         self.speech.close()
@@ -77,18 +102,29 @@ class Outputs(QObject):
     def _tell(self, notice: str) -> None:
         self._post(NoticePosted(notice))
 
-    def _call(self) -> None:
-        self._sound_alarm()
+    def _follow_call(self, calling: bool) -> None:
+        if calling and self._is_calling:
+            self._calling.start()
+            self._announce()
+        else:
+            self._calling.stop()
+
+    def _call_again(self) -> None:
+        if self._is_calling:
+            self._sound_alarm()
+            self._announce()
+
+    def _announce(self) -> None:
+        QApplication.beep()
         QTimer.singleShot(_ALARM_MS, self, self._ask_for_help)
 
     def _ask_for_help(self) -> None:
         # Someone who has come may be being told what is wrong.
-        if self._calling.isActive() and not self.speech.is_speaking:
+        if self._is_calling and not self.speech.is_speaking:
             self.carry_out(Speak(_("I need help. Please come.")))
 
     def _sound_alarm(self) -> None:
         """At full volume, whatever the voice's."""
-        QApplication.beep()
         self._silence = threading.Event()
         self._play(sound.alarm())
 

@@ -1,12 +1,16 @@
 """Natural offline voices, by Piper. It is under the GPL, and runs as a program of its own."""
 
+import contextlib
 import importlib.util
 import json
 import os
+import queue
 import re
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from ....models.language import hub
@@ -21,6 +25,13 @@ VOICES = (
 """Those that are listed. Any other of the hub's can be named."""
 _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(\w+)")
+PATIENCE_S, PATIENCE_PER_LETTER_S = 5.0, 0.02
+"""The silence after which Piper counts as hung. It makes a whole sentence before any is heard."""
+_POLL_S = 0.02
+
+
+class VoiceHungError(YarbusError):
+    """Piper is running, but no sound comes from it."""
 
 
 def is_installed() -> bool:
@@ -33,12 +44,12 @@ def downloaded_for(language: str) -> str | None:
         return None
     from huggingface_hub import try_to_load_from_cache
 
-    named = (its for its in VOICES if its.startswith(f"{language}_"))
-    return next((its for its in named if try_to_load_from_cache(_REPOSITORY, _file(its))), None)
+    named = (name for name in VOICES if name.startswith(f"{language}_"))
+    return next((name for name in named if try_to_load_from_cache(_REPOSITORY, _file(name))), None)
 
 
 class PiperVoice:
-    """Its calls block. The next Piper is started ahead, so that it has loaded when it is needed."""
+    """One Piper voice. The next process is started ahead, so that it has loaded when needed."""
 
     def __init__(self, name: str, progress: hub.Progress | None = None) -> None:
         """`name` is a voice of the hub, its `.onnx` file, or a folder that holds one."""
@@ -61,24 +72,20 @@ class PiperVoice:
                 self._ready = (speed, self._start(speed))
 
     def say(self, text: str, speed: float, volume: float, stop: threading.Event) -> None:
+        """Returns once it has all been heard, or at `stop`. Raises `YarbusError` if it was not."""
         self.prepare(speed)
         with self._lock:
             ready, self._ready = self._ready, None
-        with ready[1] if ready else self._start(speed) as piper:
-            sound = piper.stdout
-            assert piper.stdin and sound
-            try:
-                # On its input, where no list of processes shows it. Piper takes [[ for phonemes.
-                piper.stdin.write(" ".join(text.replace("[[", "[ [").split()).encode() + b"\n")
-                piper.stdin.close()
-                chunks = iter(lambda: os.read(sound.fileno(), 2**16), b"")
-                play(chunks, self._rate_hz, volume, stop)
-                if not stop.is_set() and piper.wait():
-                    raise YarbusError(f"Piper cannot speak with {self._model.name}.")
-            finally:
-                piper.kill()
-        if not self._is_closed:
-            self.prepare(speed)
+        piper = ready[1] if ready else self._start(speed)
+        # Only that thread waits on the pipes, so nothing can hang here.
+        chunks = queue.SimpleQueue[bytes]()
+        threading.Thread(target=_converse, args=(piper, text, chunks), daemon=True).start()
+        try:
+            play(self._sound(piper, text, chunks, stop), self._rate_hz, volume, stop)
+        finally:
+            piper.kill()
+            if not self._is_closed:
+                self.prepare(speed)
 
     def close(self) -> None:
         self._is_closed = True
@@ -87,9 +94,36 @@ class PiperVoice:
 
     def _discard(self) -> None:
         if self._ready:
-            with self._ready[1] as piper:
-                piper.kill()
-            self._ready = None
+            piper, self._ready = self._ready[1], None
+            piper.kill()
+            threading.Thread(target=piper.communicate, name="piper", daemon=True).start()
+
+    def _sound(
+        self,
+        piper: subprocess.Popen[bytes],
+        text: str,
+        chunks: queue.SimpleQueue[bytes],
+        stop: threading.Event,
+    ) -> Iterator[bytes]:
+        """The samples as they come. Raises `YarbusError` if Piper fails or hangs."""
+        longest = max(map(len, re.split(r"[.!?]\s", text)))
+        patience_s = PATIENCE_S + PATIENCE_PER_LETTER_S * longest
+        silent_from_s, has_sounded = time.monotonic(), False
+        while not stop.is_set():
+            try:
+                chunk = chunks.get(timeout=_POLL_S)
+            except queue.Empty:
+                if time.monotonic() > silent_from_s + patience_s:
+                    raise VoiceHungError(_("The natural voice does not answer.")) from None
+                continue
+            if not chunk:
+                if piper.returncode or (not has_sounded and any(map(str.isalnum, text))):
+                    message = _("Piper cannot speak with {voice}.")
+                    raise YarbusError(message.format(voice=self._model.name))
+                return
+            has_sounded = True
+            silent_from_s = max(silent_from_s, time.monotonic()) + len(chunk) / 2 / self._rate_hz
+            yield chunk
 
     def _start(self, speed: float) -> subprocess.Popen[bytes]:
         options = ["--model", self._model, "--output-raw", "--length-scale", str(1 / speed)]
@@ -99,6 +133,18 @@ class PiperVoice:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+
+
+def _converse(piper: subprocess.Popen[bytes], text: str, chunks: queue.SimpleQueue[bytes]) -> None:
+    """Give Piper the text, and queue its sound. An empty chunk says that it has ended."""
+    with contextlib.suppress(OSError), piper:
+        assert piper.stdin and piper.stdout
+        with contextlib.suppress(OSError), piper.stdin:
+            # On its input, where no list of processes shows it. Piper takes [[ for phonemes.
+            piper.stdin.write(" ".join(text.replace("[[", "[ [").split()).encode() + b"\n")
+        while chunk := os.read(piper.stdout.fileno(), 2**16):
+            chunks.put(chunk)
+    chunks.put(b"")
 
 
 def _file(name: str) -> str:

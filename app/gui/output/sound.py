@@ -1,5 +1,6 @@
 """Plays sound, and makes the call's alarm, which needs no voice and no extra."""
 
+import functools
 import threading
 from collections.abc import Generator, Iterable
 
@@ -12,6 +13,7 @@ ALARM_RATE_HZ = 22_050
 _BUFFER_MS = 60
 
 
+@functools.cache
 def alarm() -> bytes:
     """Rising beeps with overtones, low enough for older ears and small loudspeakers."""
     t_s = np.arange(round(0.2 * ALARM_RATE_HZ)) / ALARM_RATE_HZ
@@ -40,7 +42,7 @@ def play(chunks: Iterable[bytes], rate_hz: int, volume: float, stop: threading.E
             frames = yield (samples * volume).astype("<i2").tobytes().ljust(2 * frames, b"\0")
 
     # Left to itself, the library falls back on a silent device, which would pretend to play.
-    audible = [its for its in miniaudio.Backend if its is not miniaudio.Backend.NULL]
+    audible = [backend for backend in miniaudio.Backend if backend is not miniaudio.Backend.NULL]
     try:
         device = miniaudio.PlaybackDevice(
             nchannels=1, sample_rate=rate_hz, buffersize_msec=_BUFFER_MS, backends=audible

@@ -2,9 +2,10 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ....stimuli.errors import YarbusError
 from ...formats.settings import VOICES, Settings
@@ -13,10 +14,16 @@ from . import piper
 from .system_voice import PREFIX, SystemVoice
 
 _LISTED = 20
+LOAD_PATIENCE_MS = 15_000
+SIDELINED_S = 300
+"""After a natural voice has hung, the system's speaks for this long, so that no one waits again."""
 
 
 class Speech(QObject):
-    _fell_silent = Signal(str, str)
+    """Speaks without blocking. The system's voice stands in for a natural one that fails."""
+
+    _fell_silent = Signal(str, object, object)
+    _progressed = Signal()
     _loaded = Signal(tuple)
 
     def __init__(self, tell: Callable[[str], None], engine: str = "") -> None:
@@ -29,6 +36,10 @@ class Speech(QObject):
         self._stop, self._tenths = threading.Event(), -1
         self._speaker: threading.Thread | None = None
         self._is_loading, self._sample = False, ""
+        self._hung_s = float("-inf")
+        self._load_timer = QTimer(self, singleShot=True, interval=LOAD_PATIENCE_MS)
+        self._load_timer.timeout.connect(self._stop_waiting)
+        self._progressed.connect(self._load_timer.start)
         self._fell_silent.connect(self._fall_back)
         self._loaded.connect(self._say_sample)
 
@@ -44,25 +55,28 @@ class Speech(QObject):
         if wanted != self._wanted:
             self._wanted, self._is_loading, self._sample = wanted, True, ""
             self._drop_natural()
+            self._hung_s = float("-inf")
+            self._load_timer.start()
             threading.Thread(target=self._prepare, args=wanted, name="voice", daemon=True).start()
 
     def list_voices(self) -> None:
         """For Settings to offer."""
         language = self._settings.language
-        natural = [its for its in piper.VOICES if piper.is_installed() and its[:2] == language]
+        natural = [name for name in piper.VOICES if name[:2] == language and piper.is_installed()]
         found = {name: f"{name.split('-')[1].title()} ({name[3:5]}, Piper)" for name in natural}
         with contextlib.suppress(YarbusError):
-            found |= {PREFIX + its: its for its in self._system().names(language)[:_LISTED]}
+            found |= {PREFIX + name: name for name in self._system().names(language)[:_LISTED]}
         VOICES.clear()
         VOICES.update(found)
 
     def say(self, text: str) -> None:
         """It cuts short what is being said, which is all that an empty `text` does."""
         self._stop.set()
-        self._stop = threading.Event()
+        self._stop, self._speaker, self._sample = threading.Event(), None, ""
         if self.system:
             self.system.speech.stop()
-        if text and self._natural:
+        has_hung = time.monotonic() - self._hung_s < SIDELINED_S
+        if text and self._natural and not has_hung:
             work = (self._natural, text, self._stop)
             self._speaker = threading.Thread(target=self._speak, args=work, daemon=True)
             self._speaker.start()
@@ -78,6 +92,7 @@ class Speech(QObject):
 
     def close(self) -> None:
         self._wanted = None
+        self._load_timer.stop()
         self._stop.set()
         self._drop_natural()
 
@@ -96,8 +111,14 @@ class Speech(QObject):
         if self._wanted:  # not closed meanwhile
             self._loaded.emit((name, language))
 
-    def _say_sample(self, loaded: tuple[str, str]) -> None:
+    def _stop_waiting(self) -> None:
+        """For a voice that is neither loaded nor downloading. It is still used if it does load."""
+        self._tell(_("That voice is not ready, so the computer's own speaks."))
+        self._say_sample(self._wanted)
+
+    def _say_sample(self, loaded: tuple[str, str] | None) -> None:
         if loaded == self._wanted:
+            self._load_timer.stop()
             self._is_loading, text, self._sample = False, self._sample, ""
             try:
                 if text:
@@ -122,6 +143,8 @@ class Speech(QObject):
             self._natural = voice
 
     def _note_progress(self, done_bytes: int, total_bytes: int) -> None:
+        if self._wanted and self._is_loading:
+            self._progressed.emit()
         if (tenths := 10 * done_bytes // total_bytes) != self._tenths:
             self._tenths = tenths
             self._tell(_("Downloading the voice") + f": {10 * tenths}%")
@@ -130,9 +153,17 @@ class Speech(QObject):
         try:
             voice.say(text, self._settings.speech_rate, self._settings.volume, stop)
         except (YarbusError, OSError) as error:
-            self._fell_silent.emit(text, str(error))
+            if not stop.is_set():
+                self._fell_silent.emit(text, error, stop)
 
-    def _fall_back(self, text: str, cause: str) -> None:
-        self._tell(cause)
-        with contextlib.suppress(YarbusError):
-            self._system().say(text, self._settings)
+    def _fall_back(self, text: str, error: Exception, stop: threading.Event) -> None:
+        try:
+            system = self._system()
+        except YarbusError as missing:  # so the natural voice is still the best hope
+            self._tell(f"{error} {missing}")
+            return
+        self._tell(f"{error} " + _("The computer's own voice speaks instead."))
+        if isinstance(error, piper.VoiceHungError):
+            self._hung_s = time.monotonic()
+        if not stop.is_set():
+            system.say(text, self._settings)

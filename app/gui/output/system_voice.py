@@ -15,6 +15,8 @@ _READS_XML = ("sapi",)
 
 
 class SystemVoice:
+    """The speech engine that comes with the computer. Only the thread that runs Qt may use it."""
+
     def __init__(self, engine: str = "") -> None:
         """Raises `YarbusError` with what is missing."""
         try:
@@ -35,7 +37,8 @@ class SystemVoice:
         return self.speech.state().name == "Error"
 
     def names(self, language: str) -> list[str]:
-        return [its.name() for its in self.speech.availableVoices()] if self._use(language) else []
+        voices = self.speech.availableVoices() if self._use(language) else []
+        return [voice.name() for voice in voices]
 
     def say(self, text: str, settings: Settings) -> bool:
         """False if it had to use a voice of another language."""
@@ -51,7 +54,8 @@ class SystemVoice:
     def _use(self, language: str) -> bool:
         wanted = QLocale(language).language()
         if self.speech.locale().language() != wanted:
-            locales = [its for its in self.speech.availableLocales() if its.language() == wanted]
-            for locale in locales[:1]:
-                self.speech.setLocale(locale)
+            for locale in self.speech.availableLocales():
+                if locale.language() == wanted:
+                    self.speech.setLocale(locale)
+                    break
         return self.speech.locale().language() == wanted

@@ -1,7 +1,8 @@
 """A person's typing window: their profile, their tracker and their screen."""
 
-import contextlib
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ....drivers.live import source_types
+from ....models.words.builtin import builtin_model
 from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
@@ -27,23 +29,30 @@ from ...formats.recording.records import (
 )
 from ...formats.setup import Placement
 from ...formats.tracker import SCREEN
-from ...locale import N_, _
+from ...locale import N_, _, load_catalogues
 from ...tracking.feeds import Feed, LiveFeed, NoFeed
 from ...tracking.sources import SOURCE, SourceChoice
 from ...typing.live import Frame, LiveSession
 from ...typing.resuming import connection, load_setup
 from ..application import application, run
+from ..canvas import load_icons
+from ..faults import FAULTS
 from ..launcher import start_at_login
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme
+from ..wizard.window import Wizard
+from .settings_dialog import SettingsDialog
 from .window import TypingWindow
 
 _MAX_HEARD = 300
 _WHOLE_SCREEN_PAGES = (PageId.RESCUE, PageId.CALIBRATING)
 _WATCH_MS = 200
+_TRANSLATED_TITLES = (N_("Mouse"),)
 
 
 class LiveWindow(TypingWindow):
+    """The typing window of a real person, with their profile, tracker and dialogs."""
+
     def __init__(
         self,
         profile: Profile,
@@ -57,9 +66,10 @@ class LiveWindow(TypingWindow):
         profile.claim()
         self._measured = profile.load(SCREEN)
         self._pointer = Pointer(find_monitor(self._measured))
+        self._choice = choice
         feed = self._open(choice)
         screen = describe(self._pointer.monitor, self._measured)
-        self._view, self._is_hidden, self._is_deaf = Placement(screen, screen.box), False, False
+        self._view, self._is_hidden, self._lacks_keys = Placement(screen, screen.box), False, False
         try:
             setup = load_setup(profile, self._connection(feed), model, changes)
             live = LiveSession(setup, profile, record_to)
@@ -79,29 +89,38 @@ class LiveWindow(TypingWindow):
         self.strip.insertWidget(1, self.partner, 1)
         self.helper: QWidget | None = None
         self._borrows = False
-        self._awake = contextlib.ExitStack()
+        self._has_closed = threading.Event()
+        self._tracker = ThreadPoolExecutor(1, "tracker")
         self._watching = QTimer(self, interval=_WATCH_MS)
         self._watching.timeout.connect(self.follow_screen)
         self._watching.start()
         self._place()
-        live.feed = feed
-        QTimer.singleShot(1000, self, self._stay_awake)
-        QTimer.singleShot(1000, self, self.outputs.speech.list_voices)
-        QTimer.singleShot(1000, self, self.outputs.check_sound)
+        # Qt keeps these slow steps to this thread, so they come before anyone can call.
+        self.outputs.speech.use(setup.settings)
+        self.outputs.speech.list_voices()
+        load_icons()
         profile.remember()
+        live.feed = feed
+        QTimer.singleShot(1000, self, self._settle_in)
 
     def change(self, **settings: Any) -> None:
         """Raises `YarbusError` for a value that the session would refuse."""
         self.live.picture.settings.changed(settings)
         self.live.post(SettingsChanged(settings))
 
+    def retranslate(self) -> None:
+        super().retranslate()
+        self.partner.setPlaceholderText(_("What you said to them"))
+        if isinstance(self.helper, SettingsDialog) and self.helper.isVisible():
+            QTimer.singleShot(0, self.helper, self.helper.retranslate)
+
     def toggle_full_screen(self) -> None:
         self.change(full_screen=not self.picture.settings.full_screen)
 
     def follow(self, before: Frame) -> None:
         super().follow(before)
-        scene = self.picture.scene
-        needs_screen = scene.page != before.scene.page and scene.page in _WHOLE_SCREEN_PAGES
+        view = self.picture.scene
+        needs_screen = view.page != before.scene.page and view.page in _WHOLE_SCREEN_PAGES
         if self.helper and needs_screen:  # which is also how gaze is rid of one that was left open
             self.helper.close()
         old, new = before.settings, self.picture.settings
@@ -109,7 +128,6 @@ class LiveWindow(TypingWindow):
             self.outputs.speech.list_voices()
             self.outputs.check_sound()
             self.retranslate()
-            self.partner.setPlaceholderText(_("What you said to them"))
         if old.theme != new.theme:
             apply_theme(new.theme)
         if (old.full_screen, old.send_keys) != (new.full_screen, new.send_keys):
@@ -130,10 +148,10 @@ class LiveWindow(TypingWindow):
         if hidden != self._is_hidden:
             self._is_hidden = hidden
             self.live.post(VisibilityChanged(hidden))
-        deaf = self.picture.settings.switch_selects and not self._has_keys
-        if deaf != self._is_deaf:
-            self._is_deaf = deaf
-            self.live.post(FocusChanged(deaf))
+        lacks_keys = self.picture.settings.switch_selects and not self._has_keys
+        if lacks_keys != self._lacks_keys:
+            self._lacks_keys = lacks_keys
+            self.live.post(FocusChanged(lacks_keys))
         if not self.isVisible() or self.isMinimized() or min(area[2:]) < 50:
             return
         before, self._view = self._view, Placement(screen, area)
@@ -143,16 +161,12 @@ class LiveWindow(TypingWindow):
             self.live.post(WindowMoved(area))
 
     def open_settings(self) -> None:
-        from .settings_dialog import SettingsDialog
-
-        self._show_helper(SettingsDialog(self))
+        self._show_helper(SettingsDialog(self, self.live, self.profile, self.outputs))
 
     def open_wizard(self) -> None:
-        from ..wizard.window import Wizard
-
         if isinstance(self.helper, Wizard) and self.helper.isVisible():
             return
-        wizard = Wizard(self.profile, self._choice, offers_typing=False)
+        wizard = Wizard(self.profile, self._choice)
         wizard.opening.connect(self._lend_source)
         wizard.saw.connect(self._borrow_gaze)
         wizard.closed.connect(self._reconnect)
@@ -163,8 +177,9 @@ class LiveWindow(TypingWindow):
         if self.helper:
             self.helper.blockSignals(True)
             self.helper.close()
+        self._tracker.shutdown()
         super().closeEvent(event)
-        self._awake.close()
+        self._has_closed.set()
         self.profile.release()
 
     @property
@@ -187,6 +202,7 @@ class LiveWindow(TypingWindow):
         """Above the keyboard even if that stays on top, and clear of the side that has Call."""
         if self.helper:
             self.helper.close()
+            self.helper.deleteLater()
         self.helper = self._pointer.busy_in = window
         window.setParent(self, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         share = self.picture.scene.regions.page.width / self.picture.scene.regions.viewport.width
@@ -198,7 +214,6 @@ class LiveWindow(TypingWindow):
 
     def _open(self, choice: SourceChoice) -> Feed:
         """A remembered source that no longer works must not keep the window from opening."""
-        self._choice = choice
         try:
             source = choice.open(self._pointer.position)
         except (YarbusError, OSError) as error:
@@ -213,27 +228,46 @@ class LiveWindow(TypingWindow):
     def _lend_source(self, choice: SourceChoice) -> None:
         """A port has one reader. While the wizard is that, the session gets its gaze from it."""
         self._borrows = choice.name == self._choice.name and not choice.is_pointer
-        if self._borrows:
-            feed, self.live.feed = self.live.feed, NoFeed(_("The tracker is being set up."))
-            feed.close()
-        elif isinstance(self.live.feed, NoFeed):
+        self._with_tracker(self._let_go if self._borrows else self._take_back)
+
+    def _let_go(self) -> None:
+        feed, self.live.feed = self.live.feed, NoFeed(_("The tracker is being set up."))
+        feed.close()
+
+    def _take_back(self) -> None:
+        if isinstance(self.live.feed, NoFeed):
             self.live.feed = self._open(self._choice)
+
+    def _with_tracker(self, job: Callable[[], None]) -> None:
+        """In order, on another thread: a source can take seconds to open or close."""
+
+        def guarded() -> None:
+            try:
+                job()
+            except Exception as error:
+                FAULTS.report(error)
+
+        self._tracker.submit(guarded)
 
     def _borrow_gaze(self, item: Sample | Tick) -> None:
         if self._borrows:
             self.live.post(item)
 
     def _reconnect(self) -> None:
-        choice, self._measured = self.profile.load(SOURCE), self.profile.load(SCREEN)
-        old, self.live.feed = self.live.feed, NoFeed("")
-        old.close()
-        feed, self.source_title = self._open(choice or self._choice), _title(self._choice)
+        self._choice = self.profile.load(SOURCE) or self._choice
+        self._measured, self.source_title = self.profile.load(SCREEN), _title(self._choice)
         monitor = self._pointer.monitor = find_monitor(self._measured)
         self._view = Placement(describe(monitor, self._measured), self._view.viewport)
-        self.live.post(self._connection(feed))
-        self.live.wait(for_disk=False)
-        self.live.feed = feed
         self._place()
+        self._with_tracker(self._reopen)
+
+    def _reopen(self) -> None:
+        old, self.live.feed = self.live.feed, NoFeed("")
+        old.close()
+        feed = self._open(self._choice)
+        self.live.post(self._connection(feed))
+        self.live.wait(for_disk=False)  # so that no sample meets the old calibration
+        self.live.feed = feed
 
     def _place(self) -> None:
         settings = self.picture.settings
@@ -251,17 +285,28 @@ class LiveWindow(TypingWindow):
             self.helper.raise_()
         self.follow_screen()
 
+    def _settle_in(self) -> None:
+        if self.isVisible():
+            self.outputs.check_sound()
+            for job in (self._stay_awake, load_catalogues):
+                threading.Thread(target=job, daemon=True).start()
+
     def _stay_awake(self) -> None:
         """Eyes move no mouse, so the screen would otherwise go to sleep."""
         from wakepy import keep
 
-        if self.isVisible():
-            self._awake.enter_context(keep.presenting(on_fail="pass"))
+        with keep.presenting(on_fail="pass"):
+            self._has_closed.wait()
 
 
 def _title(choice: SourceChoice) -> str:
     source_type = source_types().get(choice.name)
     return source_type.title.split(",")[0] if source_type else choice.name
+
+
+def open_typing(profile: Profile, choice: SourceChoice) -> LiveWindow:
+    """The window that follows a first calibration."""
+    return LiveWindow(profile, choice, builtin_model("default"), changes={"full_screen": True})
 
 
 def run_typing(

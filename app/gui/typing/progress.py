@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...formats.profile import Profile
 from ...formats.progress import PROGRESS, Progress, Tally
 from ...locale import N_, _
-from ..application import label
+from ..application import FRAME_MS, label
 from ..plotting import plot
 from ..theme import current_theme
 
@@ -25,17 +27,31 @@ MEASURES: dict[str, Callable[[Tally], tuple[float, float]]] = {
 
 
 class ProgressPage(QWidget):
+    """The tab of Settings that plots each of `MEASURES` by day."""
+
     def __init__(self, profile: Profile) -> None:
         super().__init__()
         self._profile, self.summary = profile, label()
-        self.plots = {title: plot() for title in MEASURES}
-        grid = QGridLayout(self)
-        grid.addWidget(self.summary, 0, 0, 1, 2)
-        for at, (title, widget) in enumerate(self.plots.items()):
-            widget.setTitle(_(title), color=current_theme().text)
-            grid.addWidget(widget, 1 + at // 2, at % 2)
+        self.plots: dict[str, Any] = {}
+        self._grid = QGridLayout(self)
+        self._grid.addWidget(self.summary, 0, 0, 1, 2)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._build()
+
+    def _build(self) -> None:
+        """A plot at each turn of the event loop, since all at once would hold up a call."""
+        at = len(self.plots)
+        if at == len(MEASURES):
+            self._draw()
+            return
+        title = list(MEASURES)[at]
+        widget = self.plots[title] = plot()
+        widget.setTitle(_(title), color=current_theme().text)
+        self._grid.addWidget(widget, 1 + at // 2, at % 2)
+        QTimer.singleShot(FRAME_MS, self, self._build)
+
+    def _draw(self) -> None:
         days = dict(sorted((self._profile.load(PROGRESS) or Progress()).days.items()))
         words = sum(day.words for day in days.values())
         summary = _("Days of use: {days}. Words: {words}. No text is kept for this page.")

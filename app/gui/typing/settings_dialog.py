@@ -1,10 +1,12 @@
 """A profile's settings, words and recordings. Each change is applied, and saved, at once."""
 
+import contextlib
+import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,27 +22,53 @@ from PySide6.QtWidgets import (
 from ....drivers.files.text import read_text
 from ....models.language.personal import WORD
 from ....stimuli.errors import YarbusError
-from ...formats.recording.records import DictionaryEdited
+from ...formats.profile import Profile
+from ...formats.recording.records import DictionaryEdited, SettingsChanged
 from ...formats.settings import COMPUTER, DECLARED, VOICE, Setting
 from ...locale import _
 from ...text.phrases import phrase_book, with_phrase, without_phrase
 from ...typing.effects import Speak, TryAlarm
+from ...typing.live import LiveSession
 from ..application import ask_for_file, button, fit_to_screen, label, row
 from ..launcher import add_launcher
+from ..output.outputs import Outputs
 from .progress import ProgressPage
-
-if TYPE_CHECKING:
-    from .live import LiveWindow
 
 MAX_TEXT_MB = 5
 
 
 class SettingsDialog(QWidget):
-    """Not modal: the typist keeps their keyboard while a carer uses this."""
+    """The carer's dialog of settings. It is not modal, so the typist keeps their keyboard."""
 
-    def __init__(self, window: "LiveWindow") -> None:
-        super().__init__(window, Qt.WindowType.Dialog)
-        self._typing, self._is_sure = window, False
+    _read = Signal(str)
+
+    def __init__(
+        self, parent: QWidget, live: LiveSession, profile: Profile, outputs: Outputs
+    ) -> None:
+        super().__init__(parent, Qt.WindowType.Dialog)
+        self._live, self._profile, self._outputs = live, profile, outputs
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._build()
+        fit_to_screen(self, 820, 560)
+        self._read.connect(self._show_message)
+        watching = QTimer(self, interval=200)  # the typist may be changing them too
+        watching.timeout.connect(lambda: self.isVisible() and self.refresh())
+        watching.start()
+
+    def retranslate(self) -> None:
+        """Build it again in the language in use, at the same tab and with what was being typed."""
+        old, tab = self._content, self.tabs.currentIndex()
+        word, phrase = self.word.text(), self.phrase.text()
+        old.hide()
+        old.deleteLater()
+        self._build()
+        self.tabs.setCurrentIndex(tab)
+        self.word.setText(word)
+        self.phrase.setText(phrase)
+
+    def _build(self) -> None:
+        self._content, self._is_sure = QWidget(), False
         self._shown: object = None
         self.fields: dict[str, QWidget] = {}
         self.message, self.tabs, self._usage = label(), QTabWidget(), label()
@@ -53,25 +81,40 @@ class SettingsDialog(QWidget):
             page = QWidget()
             page.setLayout(layout)
             self.tabs.addTab(page, title)
-        self.tabs.addTab(ProgressPage(window.profile), _("Progress"))
-        column = QVBoxLayout(self)
+        self.tabs.addTab(ProgressPage(self._profile), _("Progress"))
+        column = QVBoxLayout(self._content)
         column.addWidget(self.tabs)
         column.addLayout(row(self.message, button(_("Close"), self.close, primary=True)))
-        self.setWindowTitle(f"{_('Settings')} – {window.profile.name}")
-        fit_to_screen(self, 820, 560)
+        self.setWindowTitle(_("Settings") + f" – {self._profile.name}")
         self.refresh()
-        watching = QTimer(self, interval=200)  # the typist may be changing them too
-        watching.timeout.connect(self.refresh)
-        watching.start()
+        self._column.addWidget(self._content)
 
     def learn_from(self, path: Path) -> None:
-        text = read_text(path, MAX_TEXT_MB)
-        self._typing.live.post(DictionaryEdited(text=text))
-        count = f"{len(WORD.findall(text)):,}"
-        self.message.setText(_("Learned from {count} words.").format(count=count))
+        """On a thread of its own, since a long text would hold up a call."""
+        threading.Thread(target=self._read_text, args=[path], name="text", daemon=True).start()
+
+    def _read_text(self, path: Path) -> None:
+        try:
+            text = read_text(path, MAX_TEXT_MB)
+        except (YarbusError, OSError) as error:
+            message = str(error)
+        else:
+            self._live.post(DictionaryEdited(text=text))
+            count = sum(1 for _word in WORD.finditer(text))  # `findall` lets no other thread run
+            message = _("Learned from {count} words.").format(count=f"{count:,}")
+        with contextlib.suppress(RuntimeError):  # the dialog has gone meanwhile
+            self._read.emit(message)
+
+    def _show_message(self, message: str) -> None:
+        self.message.setText(message)
+
+    def _change(self, **settings: Any) -> None:
+        """Raises `YarbusError` for a value that the session would refuse."""
+        self._live.picture.settings.changed(settings)
+        self._live.post(SettingsChanged(settings))
 
     def refresh(self) -> None:
-        picture, profile = self._typing.live.picture, self._typing.profile
+        picture, profile = self._live.picture, self._profile
         settings, recordings = picture.settings, profile.recordings()
         now = (settings, picture.added_words, self.category.currentText(), recordings)
         if now == self._shown:
@@ -104,7 +147,7 @@ class SettingsDialog(QWidget):
             form.setVerticalSpacing(10)
             self.fields[name] = field = self._field(name, setting)
             form.addRow("" if isinstance(field, QCheckBox) else _(setting.title), field)
-        carry_out = self._typing.outputs.carry_out
+        carry_out = self._outputs.carry_out
         voice = button(_("Try the voice"), lambda: carry_out(Speak(_("This is my voice."))))
         forms[VOICE].addRow(
             row(voice, button(_("Try the alarm"), lambda: carry_out(TryAlarm())), None)
@@ -115,7 +158,7 @@ class SettingsDialog(QWidget):
         return {_(group): form for group, form in forms.items()}
 
     def _field(self, name: str, setting: Setting) -> QWidget:
-        change = self._guarded(lambda value: self._typing.change(**{name: value}))
+        change = self._guarded(lambda value: self._change(**{name: value}))
         if setting.choices:
             choice = QComboBox(editable=setting.is_open)
             for value, title in setting.options().items():
@@ -139,7 +182,7 @@ class SettingsDialog(QWidget):
         return box
 
     def _dictionary(self) -> QVBoxLayout:
-        column, post = QVBoxLayout(), self._typing.live.post
+        column, post = QVBoxLayout(), self._live.post
         column.addWidget(
             label(_("Words that were spelled or added. Remove also hides a built-in word."))
         )
@@ -149,7 +192,7 @@ class SettingsDialog(QWidget):
             _("Remove"), lambda: post(DictionaryEdited(remove=self.word.text().strip()))
         )
         column.addLayout(row(self.word, self._button(_("Add"), self._add_word), remove))
-        learn = self._guarded(self.learn_from)
+        learn = self.learn_from
         column.addLayout(
             row(button(_("Learn from a text file…"), lambda: ask_for_file(self, learn)), None)
         )
@@ -166,24 +209,24 @@ class SettingsDialog(QWidget):
     def _add_word(self) -> None:
         if not WORD.fullmatch(word := self.word.text().strip()):
             raise YarbusError(_("A word has up to 60 letters, and no spaces."))
-        self._typing.live.post(DictionaryEdited(add=word))
+        self._live.post(DictionaryEdited(add=word))
 
     def _add_phrase(self) -> None:
         if phrase := self.phrase.text().strip():
-            settings = self._typing.live.picture.settings
-            self._typing.change(**with_phrase(settings, phrase, self.category.currentText()))
+            settings = self._live.picture.settings
+            self._change(**with_phrase(settings, phrase, self.category.currentText()))
             self.phrase.clear()
 
     def _remove_phrase(self) -> None:
         for item in self.phrases.selectedItems():
-            self._typing.change(**without_phrase(self._typing.live.picture.settings, item.text()))
+            self._change(**without_phrase(self._live.picture.settings, item.text()))
 
     def _add_launcher(self) -> None:
         self.message.setText(_("Added: {text}").format(text=add_launcher()))
 
     def _delete_recordings(self) -> None:
         if self._is_sure:
-            self._typing.live.delete_recordings()
+            self._live.delete_recordings()
         self._is_sure = not self._is_sure
         self.delete.setText(
             _("Yes, delete for good") if self._is_sure else _("Delete all recordings")

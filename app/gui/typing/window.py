@@ -18,13 +18,15 @@ from ..output.outputs import Outputs
 from ..screens import monitor_of, rect
 from ..theme import current_theme
 from .keys import Keys
-from .tiles import hint_box, scene_tiles, trail_tiles
+from .tiles import hint_box, trail_tiles, view_tiles
 
 _LOST_MS = 500
 _FAULT_SHOWN_MS = 60_000
 
 
 class TypingWindow(QWidget):
+    """The window that paints a `LiveSession` and carries out its outputs."""
+
     closed = Signal()
 
     def __init__(self, live: LiveSession, title: str) -> None:
@@ -57,12 +59,13 @@ class TypingWindow(QWidget):
         self._keys, self._fault, self._is_drawn = Keys(), "", False
         self.canvas.clicked.connect(self._click)
         FAULTS.shown_by = self._show_fault
+        self.outputs.watch_for_calls(lambda: live.picture.scene.calling)
         self._timer = every_frame(self, self.step)
 
     @property
     def problem(self) -> str:
-        """The newest of what has gone wrong."""
-        return " ".join([*self.live.runner.archive.problems, self._fault][-3:]).strip()
+        """The most pressing of what has gone wrong."""
+        return " ".join([self._fault, *self.live.runner.archive.problems[-2:]]).strip()
 
     def add_button(self, text: str, action: object) -> None:
         button = self._buttons[text] = QPushButton(_(text))
@@ -84,7 +87,6 @@ class TypingWindow(QWidget):
         effects = [self.live.outputs.popleft() for _count in range(len(self.live.outputs))]
         before, self.picture = self.picture, self.live.picture
         self.outputs.speech.use(self.picture.settings)
-        self.outputs.keep_calling(self.picture.scene.calling)
         for effect in effects:
             if isinstance(effect, Failed):
                 FAULTS.report(effect.error)
@@ -98,14 +100,14 @@ class TypingWindow(QWidget):
 
     def follow(self, before: Frame) -> None:
         """The picture has changed."""
-        scene = self.picture.scene
-        if scene.is_urgent and (self.isMinimized() or not before.scene.is_urgent):
+        view = self.picture.scene
+        if view.is_urgent and (self.isMinimized() or not before.scene.is_urgent):
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
             self.raise_()
-        if scene.zoom != before.scene.zoom:
-            self._enlarge(scene.zoom)
-        if scene.is_overlay:
-            self._cover_only(scene)
+        if view.zoom != before.scene.zoom:
+            self._enlarge(view.zoom)
+        if view.is_overlay:
+            self._cover_only(view)
         elif before.scene.is_overlay:
             self.clearMask()
             self.canvas.update()  # what was masked has not been painted meanwhile
@@ -151,35 +153,36 @@ class TypingWindow(QWidget):
             self.canvas.picture = (pixmap, zoom[1])
         self.canvas.update()
 
-    def _cover_only(self, scene: TypingView) -> None:
+    def _cover_only(self, view: TypingView) -> None:
         region, to_widget = QRegion(), self.canvas.to_widget
-        for box in (hint_box(scene), *(c.box for c in scene.controls if c.style != "area")):
+        for box in (hint_box(view), *(c.box for c in view.controls if c.style != "area")):
             region += to_widget.mapRect(rect(box)).toAlignedRect().translated(self.canvas.pos())
         if region != self.mask():
             self.setMask(region)
             self.canvas.update()
 
     def _draw(self) -> None:
-        scene, settings, theme = self.picture.scene, self.picture.settings, current_theme()
-        regions = scene.regions
-        self.chart.show_bars(scene.bars)
-        tiles = scene_tiles(scene, settings, theme, self.problem)
-        if focused := self._keys.focused(scene):
+        view, settings, theme = self.picture.scene, self.picture.settings, current_theme()
+        regions = view.regions
+        self.chart.show_bars(view.bars)
+        tiles = view_tiles(view, settings, theme, self.problem)
+        if focused := self._keys.focused(view):
             tiles += (Tile(focused.box.grown(-at), edge=theme.second) for at in (1, 2, 3))
-        if settings.show_trail and not scene.target:
+        if settings.show_trail and not view.target:
             tiles += trail_tiles(self.picture.trail, regions.viewport, theme)
         self.canvas.show_tiles(tiles, regions.viewport, theme.background)
-        self.chart.setVisible(bool(regions.chart and scene.keyboard))
+        self.chart.setVisible(bool(regions.chart and view.keyboard))
         if regions.chart:
             self.chart.setGeometry(self.canvas.to_widget.mapRect(rect(regions.chart)).toRect())
 
     def _show_status(self) -> None:
         status, picture, theme = self.live.feed.status, self.picture, current_theme()
-        source = self.source_title + (f", {status.rate_hz:.0f} Hz" if status.rate_hz else "")
+        title = _(self.source_title)
+        source = title + (f", {status.rate_hz:.0f} Hz" if status.rate_hz else "")
         if status.state == "trouble":
             text, ink = status.message, theme.bad
         elif status.state == "connecting":
-            text, ink = f"{self.source_title}: " + _("connecting…"), theme.muted
+            text, ink = f"{title}: " + _("connecting…"), theme.muted
         elif picture.is_frozen:
             text = _("The tracker sends the same reading over and over. Check its program.")
             ink = theme.bad

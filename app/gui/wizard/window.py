@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QShortcut
@@ -12,7 +12,6 @@ from ....drivers.simulated.eye import Eye
 from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
 from ....models.gaze.calibration import Calibration
 from ....models.language.script import script_for
-from ....models.words.builtin import builtin_model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample
 from ....stimuli.keyboard import make_keyboard
@@ -45,6 +44,9 @@ _STEPS = (
 )
 _SCREEN, _TRACKER, _RESULT = range(3)
 
+OpenTyping = Callable[[Profile, SourceChoice], QWidget]
+"""Opens the window in which to type with a tracker that has just been set up."""
+
 
 class Wizard(QWidget):
     """The window that leads from a plugged-in tracker to a validated calibration."""
@@ -55,14 +57,18 @@ class Wizard(QWidget):
     saw = Signal(object)
 
     def __init__(
-        self, profile: Profile, choice: SourceChoice, points: int = 9, offers_typing: bool = True
+        self,
+        profile: Profile,
+        choice: SourceChoice,
+        points: int = 9,
+        open_typing: OpenTyping | None = None,
     ) -> None:
         super().__init__()
         self.profile = profile
         self.run: CalibrationRun | None = None
         self.feed: Feed = NoFeed("")
         self.typing: QWidget | None = None
-        self._offers_typing = offers_typing
+        self._open_typing = open_typing
         self.screen_form, self.source_form = ScreenForm(profile.load(SCREEN)), SourceForm(choice)
         self._pointer = Pointer(self.screen_form.monitor, self)
         self.signal, self.errors, self.dots = SignalPlot(), screen_plot(), Canvas()
@@ -148,7 +154,7 @@ class Wizard(QWidget):
         self._title.setText(f"Step {_STEPS[step][0]}")
         self._advice.setText(_STEPS[step][1])
         self.next.setText(
-            ("Next", "Calibrate", "Save and type" if self._offers_typing else "Save")[step]
+            ("Next", "Calibrate", "Save and type" if self._open_typing else "Save")[step]
         )
         self.next.setEnabled(True)
         self.back.setVisible(step != _SCREEN)
@@ -277,15 +283,13 @@ class Wizard(QWidget):
         self.feed.close()
         if not choice.is_simulated:
             profile.save(SOURCE, choice.to_remember())
-            if self._offers_typing:
-                from ..typing.live import LiveWindow
-
-                self.typing = LiveWindow(
-                    profile, choice, builtin_model("default"), changes={"full_screen": True}
-                )
+            if self._open_typing:
+                self.typing = self._open_typing(profile, choice)
         self.close()
 
 
-def run_wizard(profile: Profile, choice: SourceChoice, points: int) -> None:
+def run_wizard(
+    profile: Profile, choice: SourceChoice, points: int, open_typing: OpenTyping
+) -> None:
     application()
-    run(Wizard(profile, choice, points))
+    run(Wizard(profile, choice, points, open_typing))

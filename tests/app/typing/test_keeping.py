@@ -31,8 +31,10 @@ def tracing(text, **more):
 
 
 def resumed(name):
-    profile, its = Profile(name), setup_for()
-    connected = Connected(its.source, False, its.ivt, its.calibration, its.adaptation, its.view)
+    profile, setup = Profile(name), setup_for()
+    connected = Connected(
+        setup.source, False, setup.ivt, setup.calibration, setup.adaptation, setup.view
+    )
     return Gazer(load_setup(profile, connected, load_model()), profile, page=PageId.WORDS)
 
 
