@@ -49,6 +49,8 @@ class Recorder:
         except FileExistsError:
             raise YarbusError(f"{path} exists, and is left alone. Choose another name.") from None
         on_disk(partial(self._append, []))
+        if self._cause and not room_bytes:  # no room even for the header, so leave no file behind
+            on_disk(self._close)
 
     @property
     def problem(self) -> str:
