@@ -28,6 +28,8 @@ class Placement:
 
 @dataclass(frozen=True)
 class Setup:
+    """The tracker, model, settings and texts with which a typing session begins."""
+
     source: str
     model: Model
     ivt: IvtSettings

@@ -7,6 +7,15 @@ from .storage import Stored
 
 
 @dataclass(frozen=True)
+class SavedAside:
+    """A short text that is being written in front of the draft, such as a document's name."""
+
+    purpose: str = ""
+    text: str = ""
+    spelling: str = ""
+
+
+@dataclass(frozen=True)
 class Draft:
     """The text being written."""
 
@@ -16,10 +25,17 @@ class Draft:
     """Of the document that it is; empty for the conversation."""
     spoken: int = 0
     """How many of its characters have been said."""
+    aside: SavedAside | None = None
+    unaccepted: str = ""
+    """Words of a sentence that are traced, and have not yet joined the text or the aside."""
+    sent: dict[str, int] = field(default_factory=dict[str, int])
+    """By document, how many of its characters have been sent to another program."""
 
 
 @dataclass(frozen=True)
 class Shelf:
+    """All of a person's documents."""
+
     texts: dict[str, str] = field(default_factory=dict[str, str])
     """Every document by its name, the last used first. The open one is newer in the draft."""
     unsaid: int = 0
@@ -28,6 +44,8 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Said:
+    """What a person has lately said aloud."""
+
     lines: tuple[str, ...] = ()
     """The newest first."""
 

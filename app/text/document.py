@@ -14,7 +14,7 @@ REMEMBERED_WORDS = 1000
 
 
 class Change(NamedTuple):
-    """What one action did."""
+    """What one action did to a document: its edits, and where the words stood before and after."""
 
     edits: tuple[Edit, ...]
     forgets: bool
@@ -22,10 +22,20 @@ class Change(NamedTuple):
     before: tuple[Span, ...]
     after: tuple[Span, ...]
     text: str
-    """As it left it."""
+    """The whole text afterwards."""
+    old_text: str
+
+    @property
+    def untouched_end(self) -> int:
+        """How many characters at the end of the text no edit has reached."""
+        length = untouched = len(self.old_text)
+        for start, stop, text, _word in self.edits:
+            untouched = min(untouched, length - stop)
+            length += len(text) - (stop - start)
+        return untouched
 
 
-class _Step(NamedTuple):
+class _UndoStep(NamedTuple):
     """How to get back to an earlier state."""
 
     edits: tuple[Edit, ...]
@@ -36,7 +46,10 @@ class _Step(NamedTuple):
 
 
 class Document:
-    """Change it only inside `changing`. Whoever keeps it then collects `take_changes`."""
+    """A text being written.
+
+    Change it only inside `changing`. Whoever keeps it then collects `take_changes`.
+    """
 
     def __init__(self, text: str = "", spelling: str = "") -> None:
         self.text = text
@@ -44,8 +57,8 @@ class Document:
         """Characters that will join the text at the cursor."""
         self.selection = (len(text), len(text))
         self.spans: list[Span] = []
-        self._past: deque[_Step] = deque(maxlen=UNDO_DEPTH)
-        self._future: list[_Step] = []
+        self._past: deque[_UndoStep] = deque(maxlen=UNDO_DEPTH)
+        self._future: list[_UndoStep] = []
         self._done: list[tuple[Edit, Edit]] | None = None
         self._changes: list[Change] = []
 
@@ -53,6 +66,11 @@ class Document:
     def before(self) -> str:
         """The text before the cursor, or before the selected word."""
         return self.text[: self.selection[0]].rstrip(" ")
+
+    @property
+    def with_spelling(self) -> str:
+        """All that it holds, the characters that are being spelled included."""
+        return " ".join(filter(None, (self.text, self.spelling)))
 
     @property
     def has_selection(self) -> bool:
@@ -63,10 +81,10 @@ class Document:
         return self.selection[0] == len(self.text)
 
     def span_of(self, word: int) -> Span | None:
-        return next((its for its in reversed(self.spans) if its.word == word), None)
+        return next((span for span in reversed(self.spans) if span.word == word), None)
 
     def word_at(self, start: int, stop: int) -> int:
-        return next((its.word for its in reversed(self.spans) if its[:2] == (start, stop)), 0)
+        return next((span.word for span in reversed(self.spans) if span[:2] == (start, stop)), 0)
 
     def to_end(self) -> None:
         self.selection = (len(self.text), len(self.text))
@@ -90,7 +108,7 @@ class Document:
             return
         self._done.append((edit, edits.inverse(self.text, self.spans, edit)))
         self.text, spans = edits.apply(self.text, self.spans, edit)
-        self.spans = [its for its in spans if its.word > edit.word - REMEMBERED_WORDS]
+        self.spans = [span for span in spans if span.word > edit.word - REMEMBERED_WORDS]
         shift = len(edit.text) - (edit.stop - edit.start)
         start, stop = (
             at + shift if at >= edit.stop else min(at, edit.start) for at in self.selection
@@ -107,7 +125,9 @@ class Document:
         changes, self._changes = self._changes, []
         return changes
 
-    def _travel(self, steps: deque[_Step] | list[_Step], back: deque[_Step] | list[_Step]) -> None:
+    def _travel(
+        self, steps: deque[_UndoStep] | list[_UndoStep], back: deque[_UndoStep] | list[_UndoStep]
+    ) -> None:
         if steps:
             step = steps.pop()
             with self._step(step.forgets, back):
@@ -117,16 +137,18 @@ class Document:
 
     @contextmanager
     def _step(
-        self, forgets: bool, history: deque[_Step] | list[_Step]
+        self, forgets: bool, history: deque[_UndoStep] | list[_UndoStep]
     ) -> Iterator[list[tuple[Edit, Edit]]]:
         spans, selection, spelling = tuple(self.spans), self.selection, self.spelling
-        done = self._done = []
+        old_text, done = self.text, list[tuple[Edit, Edit]]()
+        self._done = done
         try:
             yield done
         finally:
             self._done = None
             if done or spelling != self.spelling:
                 undoing = tuple(inverse for _, inverse in reversed(done))
-                history.append(_Step(undoing, forgets, spans, selection, spelling))
+                history.append(_UndoStep(undoing, forgets, spans, selection, spelling))
                 made = tuple(edit for edit, _ in done)
-                self._changes.append(Change(made, forgets, spans, tuple(self.spans), self.text))
+                after = tuple(self.spans)
+                self._changes.append(Change(made, forgets, spans, after, self.text, old_text))

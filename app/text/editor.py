@@ -14,6 +14,8 @@ MAX_SPELLING = 60
 
 
 class Editor:
+    """Writes into a document by a language's rules for spaces and capitals."""
+
     def __init__(
         self, document: Document, script: Script, auto_capitals: bool, usual: Callable[[str], str]
     ) -> None:
@@ -25,7 +27,7 @@ class Editor:
     @property
     def next_is_capital(self) -> bool:
         document = self.document
-        begun = any(its.isalnum() for its in document.spelling)
+        begun = any(map(str.isalnum, document.spelling))
         return (not begun and self.wants_capital(document.before)) != self.shifted
 
     @property
@@ -38,7 +40,7 @@ class Editor:
         start, stop = piece_before(document.text, stop)
         # What was written in one go is one piece: p.m. whole, but only the end of l'eau.
         return next(
-            (its[:2] for its in reversed(document.spans) if its.stop == stop), (start, stop)
+            (span[:2] for span in reversed(document.spans) if span.stop == stop), (start, stop)
         )
 
     def wants_capital(self, before: str) -> bool:

@@ -25,7 +25,7 @@ class Span(NamedTuple):
 def apply(text: str, spans: Sequence[Span], edit: Edit) -> tuple[str, list[Span]]:
     """The text after `edit`, and where its words then stand. One that was cut into is gone."""
     shift = len(edit.text) - (edit.stop - edit.start)
-    moved = [its for its in spans if its.stop <= edit.start]
+    moved = [span for span in spans if span.stop <= edit.start]
     if edit.word:
         start = edit.start + len(edit.text) - len(edit.text.lstrip(" "))
         moved.append(Span(start, start + len(edit.text.strip(" ")), edit.word))

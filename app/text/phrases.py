@@ -1,6 +1,7 @@
 """Ready phrases by category: those that come with the language, and the person's own."""
 
 import functools
+import itertools
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ def phrase_book(settings: Settings) -> dict[str, list[str]]:
         book[category if category in book else mine].append(phrase)
     for category, phrases in built_in.items():
         book[category] += [
-            its for its in phrases if its not in hidden and its not in book[category]
+            phrase for phrase in phrases if phrase not in hidden and phrase not in book[category]
         ]
     return book
 
@@ -30,11 +31,11 @@ def phrase_book(settings: Settings) -> dict[str, list[str]]:
 def find_phrases(settings: Settings, words: str) -> list[str]:
     """Those in which each of `words` begins a word."""
     sought = _plain(words)
-    every = dict.fromkeys(its for phrases in phrase_book(settings).values() for its in phrases)
+    every = dict.fromkeys(itertools.chain(*phrase_book(settings).values()))
     return [
         phrase
         for phrase in every
-        if all(any(its.startswith(word) for its in _plain(phrase)) for word in sought)
+        if all(any(word.startswith(start) for word in _plain(phrase)) for start in sought)
     ]
 
 
@@ -47,8 +48,10 @@ def with_phrase(settings: Settings, phrase: str, category: str = "") -> dict[str
 def without_phrase(settings: Settings, phrase: str) -> dict[str, Any]:
     built_in = any(phrase in phrases for phrases in _built_in(settings.language).values())
     return {
-        "phrases": [its for its in settings.phrases if its != phrase],
-        "filed_phrases": {its: at for its, at in settings.filed_phrases.items() if its != phrase},
+        "phrases": [other for other in settings.phrases if other != phrase],
+        "filed_phrases": {
+            other: at for other, at in settings.filed_phrases.items() if other != phrase
+        },
         "hidden_phrases": [*settings.hidden_phrases, *[phrase] * built_in],
     }
 
@@ -65,5 +68,5 @@ def _built_in(language: str) -> dict[str, list[str]]:
 
 def _plain(text: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", text.casefold())
-    kept = (its if its.isalnum() else " " for its in letters if not unicodedata.combining(its))
+    kept = (c if c.isalnum() else " " for c in letters if not unicodedata.combining(c))
     return "".join(kept).split()

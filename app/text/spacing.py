@@ -19,7 +19,7 @@ _NEAR = 400
 
 def pieces(text: str, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
     """Where each word, number, mark or line break begins and ends."""
-    return (its.span() for its in _PIECE.finditer(text, start, len(text) if stop is None else stop))
+    return map(regex.Match.span, _PIECE.finditer(text, start, len(text) if stop is None else stop))
 
 
 def piece_before(text: str, at: int) -> tuple[int, int]:
@@ -74,6 +74,14 @@ def sentence_start(script: Script, text: str, at: int) -> int:
         and begins_sentence(script, text[max(0, start - _NEAR) : start])
     )
     return next(starts, floor)
+
+
+def finished_sentences(script: Script, text: str, start: int, stop: int) -> Iterator[str]:
+    """Each sentence whose final mark lies between `start` and `stop`."""
+    for at in range(start, stop):
+        is_mark = text[at] in script.sentence_ends and not text[at + 1 : at + 2].isalnum()
+        if is_mark and begins_sentence(script, text[max(0, at - _NEAR) : at + 1]):
+            yield text[sentence_start(script, text, at) : at + 1]
 
 
 def _open_quotes(script: Script, left: str) -> list[tuple[int, str]]:

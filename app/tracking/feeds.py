@@ -30,6 +30,10 @@ class Feed(Protocol):
         """Everything since the last call."""
         ...
 
+    def waiting(self) -> list[Sample | Tick]:
+        """What has arrived and `poll` has not yet given. Any thread may ask."""
+        ...
+
     def now_ms(self) -> float:
         """The present, on the samples' clock."""
         ...
@@ -63,6 +67,9 @@ class LiveFeed:
     def poll(self) -> Iterator[Sample | Tick]:
         for _ in range(len(self._queue)):
             yield self._queue.popleft()
+
+    def waiting(self) -> list[Sample | Tick]:
+        return list(self._queue.copy())
 
     def now_ms(self) -> float:
         return clock_ms()
@@ -109,6 +116,9 @@ class NoFeed:
     def poll(self) -> Iterator[Sample | Tick]:
         return iter(())
 
+    def waiting(self) -> list[Sample | Tick]:
+        return []
+
     def now_ms(self) -> float:
         return clock_ms()
 
@@ -149,6 +159,9 @@ class PacedFeed:
             if self._due_ms is None:
                 self._due_ms = sample.t_ms
             yield sample
+
+    def waiting(self) -> list[Sample | Tick]:
+        return []
 
     def now_ms(self) -> float:
         return self._t_ms

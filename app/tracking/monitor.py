@@ -1,5 +1,6 @@
 """Detects lost and frozen gaze, and keeps time, from the samples alone."""
 
+import copy
 import statistics
 from collections import deque
 
@@ -62,6 +63,12 @@ class GazeMonitor:
             self._steps_ms.append(self.gap_ms)
             self.tracked_step_ms = min(self.gap_ms, self._most_credit_ms())
         return item
+
+    def fork(self) -> "GazeMonitor":
+        """A copy that goes on from here by itself."""
+        other = copy.copy(self)
+        other._steps_ms = self._steps_ms.copy()
+        return other
 
     def _most_credit_ms(self) -> float:
         least_ms, most_ms = _CREDIT_MS

@@ -19,15 +19,24 @@ class Button(NamedTuple):
     caption: str = ""
     icon: str = ""
     slowness: float = 1.0
-    """Its rest, over the usual one."""
+    """Its dwell time, as a multiple of the usual one."""
     steady: bool = False
     guarded: bool = False
     vital: bool = False
 
     def at(self, box: Box, usual_ms: float) -> Control:
-        action, dwell_ms = Action(self.verb, self.value), usual_ms * self.slowness
-        shown = (self.style, self.caption, self.icon)
-        return Control(action, self.label, box, dwell_ms, *shown, *self[-3:])
+        return Control(
+            Action(self.verb, self.value),
+            self.label,
+            box,
+            usual_ms * self.slowness,
+            style=self.style,
+            caption=self.caption,
+            icon=self.icon,
+            steady=self.steady,
+            guarded=self.guarded,
+            vital=self.vital,
+        )
 
 
 def opens(label: str, page: str, icon: str = "", caption: str = "") -> Button:

@@ -25,7 +25,7 @@ MAX_DEMO_CHARACTERS = 100_000
 def tidy(text: str, language: str = "en") -> str:
     """`text` with single spaces and plain apostrophes, if the keyboard can write it."""
     text, script = unicodedata.normalize("NFC", text).replace("’", "'"), script_for(language)
-    spaced = (" " if its.isspace() and its not in script.more_marks else its for its in text)
+    spaced = (" " if c.isspace() and c not in script.more_marks else c for c in text)
     text = " ".join(filter(None, "".join(spaced).split(" ")))
     letters = script.alphabet + script.more_letters
     keys = letters + script.upper(letters) + script.marks + script.more_marks + string.digits

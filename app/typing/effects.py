@@ -1,5 +1,6 @@
 """What a session asks of the world. It does none of these itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,12 +25,17 @@ class Save:
 
 @dataclass(frozen=True)
 class Count:
+    """Add this to the day's progress."""
+
     tally: Tally
 
 
 @dataclass(frozen=True)
 class Export:
+    """Write a document as a plain text file."""
+
     name: str
+    """Empty for the conversation."""
     text: str
 
 
@@ -46,6 +52,8 @@ class Predict:
 
 @dataclass(frozen=True)
 class Speak:
+    """Say this aloud."""
+
     text: str
     """Empty to stop speaking."""
     trying: Settings | None = None
@@ -54,11 +62,13 @@ class Speak:
 
 @dataclass(frozen=True)
 class TryAlarm:
-    pass
+    """Sound the call's alarm once."""
 
 
 @dataclass(frozen=True)
 class Copy:
+    """Put this on the clipboard."""
+
     text: str
 
 
@@ -72,6 +82,8 @@ class Send:
 
 @dataclass(frozen=True)
 class SendKey:
+    """Press a key in the program that has the focus."""
+
     key: str
     """Such as `enter`, or `ctrl+c`."""
 
@@ -95,3 +107,18 @@ class Failed:
 Output = Speak | TryAlarm | Copy | Send | SendKey | Point | Failed
 """Those that take a window."""
 Effect = Started | Outcome | Save | Count | Export | Predict | Output
+Emit = Callable[[Effect], None]
+
+
+class EffectQueue:
+    """The effects that a session has asked for while it handles one event."""
+
+    def __init__(self) -> None:
+        self._effects: list[Effect] = []
+
+    def emit(self, effect: Effect) -> None:
+        self._effects.append(effect)
+
+    def take(self) -> list[Effect]:
+        effects, self._effects = self._effects, []
+        return effects

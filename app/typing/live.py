@@ -1,27 +1,37 @@
 """A session on a thread of its own, with the disk on another, so that neither delays a frame."""
 
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ...drivers.source import clock_ms
+from ...models.language.text_counts import count_text
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.view import TypingView
 from ..formats.profile import Profile
-from ..formats.recording.records import Event, Record
+from ..formats.recording.records import DictionaryEdited, Event, Pressed, Record
 from ..formats.settings import Settings
 from ..formats.setup import Setup
 from ..tracking.feeds import Feed, NoFeed
+from .call_watch import CALL
 from .effects import Failed, Output
 from .predictor import BackgroundPredictor
 from .runner import Runner
 
-_POLL_S = 0.002
+_POLL_S, _WATCH_S = 0.002, 0.01
+_HELD_UP_MS = 20
+"""A turn of the session that has taken this long is no longer trusted to judge Call in time."""
+_SWITCH_S = 0.001
+"""How soon Python takes the interpreter from a busy thread, for one that waits to run."""
 _IDLE_MS = 100
 _TRAIL_SAMPLES = 24
+
+_Posted = Sample | Tick | Event | Callable[[], object]
 
 
 class Frame(NamedTuple):
@@ -30,7 +40,7 @@ class Frame(NamedTuple):
     scene: TypingView
     settings: Settings
     setup: Setup
-    """Its source, screen and calibration are those in force."""
+    """The session as it would be saved."""
     trail: tuple[Sample, ...]
     is_frozen: bool
     lost_ms: float
@@ -40,11 +50,12 @@ class Frame(NamedTuple):
 
 
 class LiveSession:
-    """The window reads `picture` and `outputs`, and never touches the session."""
+    """Runs a session on its own thread. The window reads `picture` and `outputs`, and posts."""
 
     def __init__(
         self, setup: Setup, profile: Profile | None = None, record_to: Path | None = None
     ) -> None:
+        sys.setswitchinterval(_SWITCH_S)
         self.outputs: deque[Output] = deque()
         self.feed: Feed = NoFeed("")
         self._disk = ThreadPoolExecutor(1, "disk")
@@ -52,23 +63,32 @@ class LiveSession:
             setup, profile, record_to, self._listen, self._on_disk, BackgroundPredictor
         )
         self._trail: deque[Sample] = deque(maxlen=_TRAIL_SAMPLES)
-        self._jobs: deque[Callable[[], object]] = deque()
-        self._stop = threading.Event()
+        self._posted: deque[_Posted] = deque()
+        self._stop, self._lock = threading.Event(), threading.Lock()
+        self._turn_began_ms: float | None = None
+        self._early_call: Pressed | None = None
+        """A call that the watch has made, until the session has taken it over."""
         self._publish(0.0)
         self._thread = threading.Thread(target=self._run, name="session", daemon=True)
         self._thread.start()
+        threading.Thread(target=self._keep_watch, name="call watch", daemon=True).start()
 
     def post(self, event: Sample | Tick | Event) -> None:
-        self._jobs.append(lambda: self.runner.handle(event))
+        self._posted.append(event)
+
+    def learn_text(self, text: str) -> None:
+        """Call it on a thread: it counts the words first, so that the session need not."""
+        count_text(text, self.picture.settings.language)
+        self.post(DictionaryEdited(text=text))
 
     def delete_recordings(self) -> None:
-        self._jobs.append(self.runner.delete_recordings)
+        self._posted.append(self.runner.delete_recordings)
 
     def wait(self, for_disk: bool = True) -> None:
         """Until all that was posted is in `picture`, and on the disk."""
         for _turn in range(2):  # the second begins after the first has been published
             done = threading.Event()
-            self._jobs.append(done.set)
+            self._posted.append(done.set)
             done.wait(30)
         if for_disk:
             self._disk.submit(int).result()
@@ -87,38 +107,71 @@ class LiveSession:
         self._turn()
 
     def _turn(self) -> None:
-        runner, oldest_ms = self.runner, None
+        runner, oldest_ms, self._turn_began_ms = self.runner, None, clock_ms()
         try:
             for item in self.feed.poll():
                 oldest_ms = item.t_ms if oldest_ms is None else oldest_ms
                 runner.handle(item)
-                if gaze := runner.session.state.gaze:
+                if gaze := runner.session.state.gaze.sample:
                     self._trail.append(gaze)
-            jobs = [self._jobs.popleft() for _ in range(len(self._jobs))]
-            for job in jobs:
-                job()
+            count = len(self._posted)
+            for _job in range(count):
+                self._take(self._posted.popleft())
             runner.archive.retry()
             is_old = clock_ms() - self._published_ms > _IDLE_MS
-            if runner.catch_up() or jobs or oldest_ms is not None or is_old:
+            if runner.catch_up() or count or oldest_ms is not None or is_old:
                 runner.flush()
                 self._publish(self.feed.now_ms() if oldest_ms is None else oldest_ms)
         except Exception as error:  # this thread is the person's only input
             self.outputs.append(Failed(error))
             self._stop.wait(_IDLE_MS / 1000)
+        self._turn_began_ms = None
+
+    def _take(self, posted: _Posted) -> None:
+        if callable(posted):
+            posted()
+            return
+        self.runner.handle(posted)
+        if posted is self._early_call:
+            self._early_call = None
 
     def _publish(self, oldest_ms: float) -> None:
         session, self._published_ms = self.runner.session, clock_ms()
-        scene, state = session.scene(), session.state
-        self.picture = Frame(
-            scene,
-            state.settings,
-            state.setup,
-            tuple(self._trail) if state.gaze else (),
-            state.monitor.frozen,
-            state.monitor.lost_ms,
-            state.writer.vocabulary.personal.added,
-            oldest_ms,
-        )
+        view, state = session.scene(), session.state
+        setup, watch = session.snapshot(), session.watch_call()
+        with self._lock:
+            self._watch, self._watched = watch, list[_Posted]()
+            self.picture = Frame(
+                _calling(view) if self._early_call else view,
+                state.settings,
+                setup,
+                tuple(self._trail) if state.gaze.sample else (),
+                state.clock.frozen,
+                state.clock.lost_ms,
+                setup.words.added,
+                oldest_ms,
+            )
+
+    def _keep_watch(self) -> None:
+        while not self._stop.wait(_WATCH_S):
+            began_ms = self._turn_began_ms
+            if began_ms is not None and clock_ms() - began_ms > _HELD_UP_MS:
+                with self._lock:
+                    self._judge_call()
+
+    def _judge_call(self) -> None:
+        """From the gaze and the presses that are waiting for the session."""
+        frame, watch = self.picture, self._watch
+        if frame.scene.calling:
+            return
+        seen, self._watched = set(map(id, self._watched)), list(self._posted.copy())
+        posted = [item for item in self._watched if id(item) not in seen and not callable(item)]
+        if any(map(watch.calls, [*self.feed.waiting(), *posted])):
+            self._early_call = Pressed(self.feed.now_ms(), CALL)
+            self.post(self._early_call)
+            self.picture = frame._replace(scene=_calling(frame.scene))
+        elif (view := watch.show(frame.scene)) is not frame.scene:
+            self.picture = frame._replace(scene=view)
 
     def _listen(self, item: Record | Output) -> None:
         if isinstance(item, Output):
@@ -132,3 +185,7 @@ class LiveSession:
                 self.outputs.append(Failed(error))
 
         self._disk.submit(guarded)
+
+
+def _calling(view: TypingView) -> TypingView:
+    return replace(view, calling=True, is_urgent=True)

@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 
 class Predictor:
-    """Answers each question before it returns. A model that fails is told of once, and left."""
+    """Asks a neural model, and posts the answer. A model that fails is reported once."""
 
     def __init__(self, post: Callable[[Event], None]) -> None:
         self.download: float | None = None
@@ -25,10 +25,10 @@ class Predictor:
         self._name = ""
         self._model: NeuralModel | None = None
 
-    def ask(self, consult: Predict) -> None:
+    def ask(self, request: Predict) -> None:
         try:
-            if model := self._load(consult.model):
-                self._post(_answer(model, consult))
+            if model := self._load(request.model):
+                self._post(_answer(model, request))
         except Exception as error:  # whatever it is, the n-grams serve
             self._model = None
             _log.warning("The language model is not used: %s", error)
@@ -58,9 +58,9 @@ class BackgroundPredictor(Predictor):
         self._waiting: Predict | None = None
         self._is_busy = False
 
-    def ask(self, consult: Predict) -> None:
+    def ask(self, request: Predict) -> None:
         with self._lock:
-            self._waiting, was_busy, self._is_busy = consult, self._is_busy, True
+            self._waiting, was_busy, self._is_busy = request, self._is_busy, True
         if not was_busy:
             # A daemon, so that a download never keeps the program from closing.
             threading.Thread(target=self._work, name="language model", daemon=True).start()
@@ -68,15 +68,15 @@ class BackgroundPredictor(Predictor):
     def _work(self) -> None:
         while True:
             with self._lock:
-                consult, self._waiting = self._waiting, None
-                self._is_busy = consult is not None
-            if consult is None:
+                request, self._waiting = self._waiting, None
+                self._is_busy = request is not None
+            if request is None:
                 return
-            super().ask(consult)
+            super().ask(request)
 
 
-def _answer(model: "NeuralModel", consult: Predict) -> Predicted:
-    if not consult.sentences:
-        return Predicted(consult.request, model.predict(consult.lexicon, consult.context))
-    scores = model.log_probabilities(consult.context, consult.sentences, consult.lexicon.language)
-    return Predicted(consult.request, scores=tuple(round(score, 3) for score in scores))
+def _answer(model: "NeuralModel", request: Predict) -> Predicted:
+    if not request.sentences:
+        return Predicted(request.request, model.predict(request.lexicon, request.context))
+    scores = model.log_probabilities(request.context, request.sentences, request.lexicon.language)
+    return Predicted(request.request, scores=tuple(round(score, 3) for score in scores))

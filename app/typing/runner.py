@@ -24,7 +24,7 @@ def raise_faults(item: Record | Output) -> None:
 
 
 class Runner:
-    """One thread calls `handle`. Any may `post`."""
+    """Drives a session, records it and saves it. One thread calls `handle`; any may `post`."""
 
     def __init__(
         self,
@@ -33,15 +33,15 @@ class Runner:
         record_to: Path | None = None,
         listener: Listener = raise_faults,
         on_disk: OnDisk = lambda job: job(),
-        adviser: type[Predictor] = Predictor,
+        predictor: type[Predictor] = Predictor,
     ) -> None:
         """`listener` gets all that is recorded, but for gaze, and all that a window must do."""
         self.session = Session(setup)
         self.archive = Archive(setup, profile, record_to, on_disk)
-        self.adviser = adviser(self.post)
+        self.predictor = predictor(self.post)
         self._listener = listener
         self._posted: deque[Event] = deque()
-        self._carry_out([*self.session.begin_recording(), Save(self.session.snapshot(), False)])
+        self._carry_out([*self.session.begin_recording(), self.session.saving()])
 
     def post(self, event: Event) -> None:
         """It is handled after the next event, or at the next `catch_up`."""
@@ -70,7 +70,7 @@ class Runner:
 
     def close(self) -> None:
         self.handle(Closed())
-        self.archive.save(Save(self.session.snapshot(), self.session.state.is_recalibrated))
+        self.archive.save(self.session.saving())
         self.archive.stop_recording()
 
     def _handle(self, event: Sample | Tick | Event) -> None:
@@ -89,7 +89,7 @@ class Runner:
                 case Export():
                     archive.export(effect, self._tell_exported)
                 case Predict():
-                    self.adviser.ask(effect)
+                    self.predictor.ask(effect)
                 case _:
                     if archive.recorder and isinstance(effect, Record):
                         archive.recorder.write(effect)

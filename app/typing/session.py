@@ -3,60 +3,63 @@
 import contextlib
 from dataclasses import replace
 
-from msgspec import structs
-
-from ...models.gaze.fixations import FixationDetector
 from ...models.language.lexicon import Lexicon
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
-from ...stimuli.screen import Box
 from ...stimuli.view import Action, Control, PageId, TypingView, Verb
 from ..formats.recording import records
-from ..formats.recording.records import Acted, Calibrated, Event, Started
+from ..formats.recording.records import Acted, Event, Started
 from ..formats.setup import Setup
 from ..formats.writings import Said, Shelf
 from ..locale import _, use_language
-from .choosing.chooser import Chooser
+from .call_watch import CallWatch
 from .choosing.nod import Nodding
+from .choosing.targets import Targets
 from .effects import Effect, Failed, Predict, Save
 from .entry.methods import entry_for
 from .pages import HOME, Page, home_id, open_page
-from .pages.asking import Asking
+from .pages.asking import AskingPage
 from .state import TypingState
 
 _UNCALIBRATED_WAIT_MS = 3_000
 _SAME_FAULT_MS = 10_000
+_POINTER_SD_DEG = 0.15
 
 
 class Session:
-    """It lives as long as its window. `handle` each event, and show `scene`."""
+    """One person's typing, for the life of the window. `handle` each event, and show `view`."""
 
     def __init__(self, setup: Setup) -> None:
+        self._setup = setup
         self.state = state = TypingState(setup)
-        state.entry = entry_for(state)(state)
-        self._chooser, self._nodding = Chooser(state), Nodding()
-        self._is_hidden = False
-        self._idle_ms, self._failed_ms = 0.0, float("-inf")
+        self._nodding = Nodding()
+        self._controls: tuple[Control, ...] = ()
+        """Those of the page, without its row of suggestions."""
+        self._idle_ms, self._failed_ms, self._saved_unaccepted = 0.0, float("-inf"), ""
+        if setup.draft.unaccepted:
+            state.writer.append(setup.draft.unaccepted)
+            state.tell(_("The sentence that you were tracing has been added to the text."))
+        state.use_entry(entry_for(state))
         self.page = open_page(state, setup.page)
-        state.unanswered = self.page.id if self.page.is_question else ""
-        state.is_paused = self.page.is_pause
+        state.mode.ask(self.page.id if self.page.is_question else "")
+        state.mode.set_paused(self.page.is_pause)
         self._go(HOME if self.page.is_home else self.page)
 
     def begin_recording(self) -> list[Effect]:
         """What a recording must open with. The word under way starts again, so that it is whole."""
         state, lexicon = self.state, Lexicon.for_language(self.state.settings.language)
-        setup, titles = self.snapshot(), dict.fromkeys(state.shelf.texts, "")
+        setup, titles = self.snapshot(), dict.fromkeys(state.documents.shelf.texts, "")
         # What was written and said earlier is no part of this session.
-        setup = replace(setup, shelf=Shelf(titles), said=Said())
-        state.effects = [
-            *(its for its in state.effects if isinstance(its, Predict)),
-            Started(setup, lexicon.name, lexicon.digest),
-            Calibrated(state.on_trial or state.setup.calibration),
-        ]
-        state.forget_recorded()
-        self._chooser.forget_recorded()
+        draft = replace(setup.draft, unaccepted="")
+        setup = replace(setup, draft=draft, shelf=Shelf(titles), said=Said())
+        for effect in state.effects.take():
+            if isinstance(effect, Predict):
+                state.emit(effect)
+        state.emit(Started(setup, lexicon.name, lexicon.digest))
+        state.gaze.record_calibration()
+        state.screen_log.restart()
         self._refresh()
-        return self._take_effects()
+        return state.effects.take()
 
     def handle(self, event: Sample | Tick | Event) -> list[Effect]:
         """It never raises. After a bug the text, its undo history and a call all go on."""
@@ -70,9 +73,10 @@ class Session:
             self.state.tell(str(error))
         except Exception as error:
             self._recover(error)
-        return self._take_effects()
+        return self.state.effects.take()
 
     def scene(self) -> TypingView:
+        """What to show now."""
         try:
             return self._describe()
         except Exception as error:
@@ -81,144 +85,164 @@ class Session:
 
     def snapshot(self) -> Setup:
         """A setup that would carry on from here, less the word under way and the undo history."""
-        state = self.state
+        state, gaze = self.state, self.state.gaze
+        unaccepted = "" if state.mode.is_practising else state.entry.unaccepted
         return replace(
-            state.setup,
-            settings=state.kept_settings,
+            self._setup,
+            source=gaze.source,
+            channel_names=gaze.channel_names,
+            is_pointer=gaze.is_pointer,
+            ivt=gaze.ivt,
+            view=gaze.placement,
+            calibration=gaze.calibration,
+            adaptation=gaze.self_calibration.adaptation,
+            settings=state.preferences.kept,
             words=state.writer.vocabulary.personal,
-            adaptation=state.self_calibration.adaptation,
-            draft=state.writer.draft,
+            draft=replace(state.writer.draft, unaccepted=unaccepted),
             page=home_id(state),
-            shuffle=state.shuffle,
-            shelf=state.shelf,
-            said=state.said,
+            shuffle=state.layout.shuffle,
+            shelf=state.documents.shelf,
+            said=state.conversation.said,
         )
 
-    def _take_effects(self) -> list[Effect]:
-        effects, self.state.effects = self.state.effects, []
-        return effects
+    def saving(self) -> Save:
+        """The effect that would save the session as it stands."""
+        return Save(self.snapshot(), self.state.gaze.is_recalibrated)
+
+    def watch_call(self) -> CallWatch:
+        """Something that can go on judging Call from here, should this thread be held up."""
+        return CallWatch(self.state.gaze, self.state.chooser, self._nodding, self._targets())
 
     def _describe(self) -> TypingView:
-        scene = self._chooser.show(self.page.scene(self._chooser.controls))
-        return replace(scene, is_urgent=True) if self.state.calling else scene
+        state = self.state
+        view = state.chooser.show(self.page.view(self._controls), state.settings)
+        return replace(view, is_urgent=True) if state.mode.is_calling else view
+
+    def _targets(self) -> Targets:
+        state, gaze, drift = self.state, self.state.gaze, self.state.entry.trace.drift
+        error_px = gaze.error_deg * gaze.px_per_deg
+        # A large correction is an uncertain one, the more so far from the keys.
+        sd_px = max(error_px, drift.offset_px / 2)
+        return Targets(
+            self._controls,
+            self._row,
+            state.regions.row,
+            self.page.readable(),
+            self.page.decodes,
+            None if gaze.on_trial else drift,
+            _POINTER_SD_DEG * gaze.px_per_deg if gaze.is_pointer else sd_px,
+            error_px,
+            gaze.px_per_deg,
+            state.settings,
+        )
+
+    def _row(self) -> tuple[Control, ...]:
+        row = tuple(self.page.row())
+        self.state.screen_log.note_controls(self.page.id, "row", row)
+        return row
 
     def _see(self, raw: Sample | Tick) -> None:
-        state = self.state
-        trusted = state.monitor.update(raw)
-        calibration = state.on_trial or state.setup.calibration
-        gaze = calibration.apply(trusted) if calibration and trusted else None
-        state.gaze = gaze = gaze if gaze and gaze.usable else None
+        state, gaze = self.state, self.state.gaze
+        has_signal = gaze.see(raw)
         # Controls come first, so that no fault in what follows can stand in the way of Call.
-        if chosen := self._chooser.see(self.page, gaze, self._is_hidden):
+        if chosen := state.chooser.see(self._targets(), state.clock, gaze.sample):
             self._choose(chosen)
-        ended = state.detector.update(gaze or Tick(state.monitor.t_ms))
-        current = state.detector.current
-        looks = [*ended, current] if current else ended
-        nods = [nod for its in looks if (nod := self._nodding.update(its, state.regions.viewport))]
-        if nods:
-            self._act(Action(nods[-1]))
+        ended, current = gaze.detect()
+        if nod := self._nodding.see(ended, current, state.regions.viewport):
+            self._act(Action(nod))
         elif then := self.page.see(raw, ended, current):
             self._go(then)
             self._save()
         else:
-            self._keep_time(has_signal=trusted is not None)
+            self._keep_time(has_signal)
+        if ended and state.entry.unaccepted != self._saved_unaccepted:
+            self._save()
 
     def _keep_time(self, has_signal: bool) -> None:
         state, page = self.state, self.page
         if page.is_looked_over:
-            self._idle_ms += state.monitor.tracked_step_ms
+            self._idle_ms += state.clock.tracked_step_ms
         is_idle = self._idle_ms > 1000 * state.settings.auto_pause_s
-        waited_ms = state.monitor.elapsed_ms - state.acted_ms
-        # Someone who needs long rests also gets longer to answer.
+        waited_ms = state.clock.elapsed_ms - state.mode.acted_ms
+        # Someone who needs long dwells also gets longer to answer.
         if page.age_ms > page.life_ms + 2 * state.settings.control_dwell_ms:
             self._go(page.expire())
             self._save()
-        elif state.setup.calibration is None and not page.calibrates:
+        elif state.gaze.calibration is None and not page.calibrates:
             if has_signal and min(waited_ms, page.age_ms) > _UNCALIBRATED_WAIT_MS:
                 self._act(Action(Verb.RECALIBRATE))
-        elif page.pauses_by_itself and not state.is_paused and (is_idle or page.is_aimless):
+        elif page.pauses_by_itself and not state.mode.is_paused and (is_idle or page.is_aimless):
             self._act(Action(Verb.OPEN, PageId.PAUSED))
 
     def _obey(self, event: Event) -> None:
-        state, vocabulary = self.state, self.state.writer.vocabulary
+        state = self.state
         match event:
             case records.Pressed():
-                self._act(event.action, self._chooser.control_for(event.action))
+                self._act(event.action, state.chooser.control_for(event.action))
             case records.Switched():
-                self._choose(self._chooser.switched())
+                self._choose(state.chooser.switched(state.settings))
             case records.FocusChanged():
-                self._chooser.is_deaf = event.deaf
+                state.chooser.set_focus(not event.deaf)
             case records.Closed():
-                state.entry.finish()
-                state.settle()
+                state.finish_tracing()
             case records.NoticePosted():
                 state.tell(event.notice)
             case records.Delivered():
-                state.writer.mark_sent(event.erased, event.text)
-                state.tell(_("Sent: {text}").format(text="⌫" * min(event.erased, 20) + event.text))
+                self._note_delivery(event)
             case records.Predicted():
-                self._advise(event)
+                self._take_prediction(event)
             case records.VisibilityChanged():
-                self._is_hidden = event.hidden
-                if event.hidden and not state.is_paused:  # they cannot see what they would do
+                state.chooser.set_hidden(event.hidden)
+                if event.hidden and not state.mode.is_paused:  # they cannot see what they would do
                     self._act(Action(Verb.OPEN, PageId.PAUSED))
-                self._chooser.renew(self.page)
+                self._renew_controls()
+            case _:
+                self._change_surroundings(event)
+                self._refresh()
+                self._save()
+
+    def _change_surroundings(self, event: Event) -> None:
+        state = self.state
+        match event:
             case records.WindowMoved():
-                self._move(event.viewport)
+                state.gaze.move(event.viewport)
+                state.lay_out()
             case records.Connected():
-                self._connect(event)
+                if self.page.calibrates:
+                    self._go(HOME)
+                state.gaze.connect(event)
+                state.lay_out()
             case records.SettingsChanged():
                 state.change(**event.settings)
-                self._carry_on()
             case records.PartnerSpoke():
-                state.foresight.partner = event.text
-                self._carry_on()
+                state.conversation.hear(event.text)
             case records.DictionaryEdited():
-                if event.add and not vocabulary.add(event.add):
-                    raise YarbusError(_("A word has up to 60 letters, and no spaces."))
-                if event.remove:
-                    vocabulary.remove(state.script.lower(event.remove))
-                if event.text:
-                    vocabulary.learn_text(event.text)
-                self._carry_on()
+                state.finish_tracing()  # its decoder holds the old list of words
+                state.writer.learner.edit_by_hand(event)
 
-    def _advise(self, event: records.Predicted) -> None:
-        state = self.state
-        if event.request == state.foresight.request:
-            in_time = event.advice and state.foresight.take(event.advice, state.monitor.elapsed_ms)
-            state.entry.advise(event)
-            if in_time:
-                state.offers(afresh=True)
-                self._chooser.renew(self.page)
-
-    def _move(self, viewport: Box) -> None:
-        state = self.state
-        state.setup = replace(state.setup, view=replace(state.setup.view, viewport=viewport))
-        state.lay_out()
-        self._carry_on()
-
-    def _connect(self, event: records.Connected) -> None:
-        state = self.state
-        if self.page.calibrates:
-            self._go(HOME)
-        state.setup, state.is_recalibrated = replace(state.setup, **structs.asdict(event)), False
-        state.monitor.may_keep_still = event.is_pointer
-        state.detector = FixationDetector(state.px_per_deg, event.ivt)
-        state.self_calibration.restart(event.adaptation)
-        state.calibrate(event.calibration)
-        self._carry_on()
-
-    def _carry_on(self) -> None:
-        """After a change from outside."""
-        self._refresh()
+    def _note_delivery(self, event: records.Delivered) -> None:
+        has_arrived = bool(event.erased or event.text)
+        self.state.writer.outbox.end(has_arrived, event.broke_off)
+        if has_arrived:
+            self.state.tell(_("Sent: {text}").format(text="⌫" * min(event.erased, 20) + event.text))
+        self._renew_controls()
         self._save()
+
+    def _take_prediction(self, event: records.Predicted) -> None:
+        state = self.state
+        if event.request == state.next_word.request:
+            in_time = event.advice and state.next_word.take(event.advice)
+            state.entry.take_prediction(event)
+            if in_time:
+                state.suggestions.expire()
+                self._renew_controls()
 
     def _choose(self, control: Control | None) -> None:
         """By gaze, a blink or a switch. With no control, those two end the word."""
         if control is None:
             self._act(Action(Verb.END))
         elif control.guarded:
-            self._act(Action(Verb.OPEN, PageId.ASKING), control, Asking(self.page, control))
+            self._act(Action(Verb.OPEN, PageId.ASKING), control, AskingPage(self.page, control))
         else:
             self._act(control.action, control)
 
@@ -226,24 +250,25 @@ class Session:
         state = self.state
         if not self.page.offers(action):
             return
-        self._idle_ms, state.acted_ms = 0.0, state.monitor.elapsed_ms
-        if by and not self.page.mends_aim:
-            self._nodding.note_action(state.monitor.t_ms)
+        self._idle_ms = 0.0
+        state.mode.note_action(state.clock.elapsed_ms)
+        if by and not self.page.mends_calibration:
+            self._nodding.note_action(state.clock.t_ms)
         try:
             self._go(then or self.page.act(action), by)
         except YarbusError as error:
             state.tell(str(error))
             self._go(None, by)
-        state.emit(Acted(state.monitor.t_ms, action))
+        state.emit(Acted(state.clock.t_ms, action))
         self._save()
 
     def _go(self, to: Page | str | None, by: Control | None = None) -> None:
         """To another page; or, with None, lay out this one again."""
         state = self.state
-        state.settle()
+        state.writer.settle()
         if to is not None:
             page = open_page(state, to) if isinstance(to, str) else to
-            if state.is_paused and not page.while_paused:
+            if state.mode.is_paused and not page.while_paused:
                 page = open_page(state, PageId.PAUSED)
             if page is not self.page:
                 self.page.close()
@@ -254,38 +279,40 @@ class Session:
         self._refresh(by)
 
     def _refresh(self, by: Control | None = None) -> None:
-        self.state.settle()
-        self._choose_entry()
+        self.state.writer.settle()
+        self.state.use_entry(entry_for(self.state))
         self.page.refresh()
-        self._chooser.renew(self.page, by)
+        self._renew_controls(by)
 
-    def _choose_entry(self) -> None:
-        state = self.state
-        method = entry_for(state)
-        if type(state.entry) is not method:
-            state.entry.finish()
-            state.settle()
-            state.entry = method(state)
+    def _renew_controls(self, acted: Control | None = None) -> None:
+        state, self._controls = self.state, tuple(self.page.controls())
+        state.screen_log.note_controls(self.page.id, "page", self._controls)
+        state.chooser.renew(self._targets(), state.clock, acted)
 
     def _save(self) -> None:
-        self.state.emit(Save(self.snapshot(), self.state.is_recalibrated))
+        self._saved_unaccepted = self.state.entry.unaccepted
+        self.state.emit(self.saving())
 
     def _recover(self, error: Exception) -> None:
         """Lose the word under way. If it goes wrong again, spelling needs no decoder."""
         state = self.state
-        again = state.monitor.elapsed_ms - self._failed_ms < _SAME_FAULT_MS
-        self._failed_ms = state.monitor.elapsed_ms
+        again = state.clock.elapsed_ms - self._failed_ms < _SAME_FAULT_MS
+        self._failed_ms = state.clock.elapsed_ms
         if not again:
             state.emit(Failed(error))
-        state.detector = FixationDetector(state.px_per_deg, state.setup.ivt)
+        state.gaze.restart_detector()
         if again and not self.page.decodes:
             return
+        with contextlib.suppress(Exception):
+            if self._saved_unaccepted and not state.mode.is_practising:
+                state.writer.append(self._saved_unaccepted)
+        self._saved_unaccepted = ""
         for page in (HOME, PageId.LETTERS, PageId.RESCUE)[again:]:
             try:
                 with contextlib.suppress(Exception):
-                    state.entry.cancel()
+                    state.entry.cancel(for_good=True)
                 self._go(page)
-                self.page.scene(self._chooser.controls)
+                self.page.view(self._controls)
                 self._save()
             except Exception:
                 continue

@@ -55,7 +55,7 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
                 opened_ms = sample.t_ms  # a dwell keyboard would already be showing
         state = runner.session.state
         characters += len(text)
-        minutes += (state.monitor.elapsed_ms - opened_ms) / 60_000
+        minutes += (state.clock.elapsed_ms - opened_ms) / 60_000
         errors += edit_distance(text, state.writer.draft.text)
     return characters / 5 / minutes, 100 * errors / characters
 

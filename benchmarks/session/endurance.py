@@ -77,7 +77,7 @@ def record_an_hour(path: Path) -> None:
     runner.handle(Pressed(0, Action(Verb.OPEN, PageId.PAUSED)))
     eye, base_ms = (
         Eye(FORAGING, setup.view.screen.px_per_deg, rng),
-        runner.session.state.monitor.t_ms + 17,
+        runner.session.state.clock.t_ms + 17,
     )
     while base_ms + eye.t_ms < HOUR_MS:
         for sample in eye.fixate(rng.uniform(300, 1600), rng.uniform(300, 800), 300):
@@ -147,7 +147,7 @@ def window() -> None:
     kept = sum(recorded(path) for path in shown.profile.recordings()) - before
     print(
         f"{shown.tracker.sent:,} samples sent, {kept:,} recorded, "
-        f"{shown.live.runner.session.state.shuffle} words"
+        f"{shown.live.runner.session.state.layout.shuffle} words"
     )
 
 

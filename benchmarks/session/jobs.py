@@ -111,9 +111,9 @@ def call(seed: int, offset_deg: float, page: str) -> bool:
         seed, LAPTOP, (offset_deg * math.cos(angle), offset_deg * math.sin(angle)), page=page
     )
     for _ in range(3):
-        if not session.state.calling:
+        if not session.state.mode.is_calling:
             session.run(session.chooser.choose(Action(Verb.CALL)))
-    return session.state.calling
+    return session.state.mode.is_calling
 
 
 def summary(seconds: list[float]) -> str:

@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 
 class History:
+    """Counts of one person's words and word pairs in one language, and their recent words."""
+
     def __init__(
         self,
         counts: Mapping[str, int] | None = None,

@@ -37,7 +37,7 @@ def normalise(word: str) -> str:
 def key_paths(words: Sequence[str], letters: Set[str]) -> list[str]:
     """The keys for each word; empty where `letters` cannot type it.
 
-    Accents and apostrophes need no key, and one look serves a double letter.
+    Accents and apostrophes need no key, and one fixation serves a double letter.
     """
     text = "\n".join(words)
     plain = {}
@@ -52,7 +52,7 @@ def _nearest(character: str, letters: Set[str]) -> str:
     """A letter with two accents takes the key that has one of them, as Vietnamese ộ takes ô."""
     base, *accents = unicodedata.normalize("NFD", character)
     partly = (unicodedata.normalize("NFC", base + accent) for accent in accents)
-    return next((its for its in partly if its in letters), None) or _plain(character)
+    return next((letter for letter in partly if letter in letters), None) or _plain(character)
 
 
 def _plain(character: str) -> str:
@@ -162,7 +162,7 @@ class Lexicon:
         return [at for at in places[span] if plain == prefix or self.words[at].startswith(prefix)]
 
     def one_letter_words(self, key: str, letters: Set[str]) -> list[str]:
-        """Those that one look at `key` stands for, commonest first."""
+        """Those that one fixation at `key` stands for, commonest first."""
         words = self._one_letter
         return [
             word

@@ -1,7 +1,7 @@
 """One person's language: words that they added or removed, and what they tend to write."""
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -22,8 +22,8 @@ from .text import (
     last_sentences,
     sentence_so_far,
     sentences_of,
-    spelled_sentences,
 )
+from .text_counts import count_text
 
 MAX_ADDED = 20_000
 
@@ -32,7 +32,22 @@ _ADDED_PRIOR = 2e-5
 
 
 @dataclass(frozen=True)
+class Usage:
+    """What a person has written in a language other than the present one, as in `PersonalWords`."""
+
+    counts: dict[str, int]
+    pairs: dict[str, dict[str, int]]
+    recent: tuple[str, ...]
+    sentences: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        _check_counts(self.counts, self.pairs)
+
+
+@dataclass(frozen=True)
 class PersonalWords:
+    """A person's dictionary, which serves every language, and what they have written in each."""
+
     added: tuple[str, ...] = ()
     """As they are spelled, capitals included."""
     removed: tuple[str, ...] = ()
@@ -43,14 +58,21 @@ class PersonalWords:
     """Oldest first: each word after the two before it."""
     sentences: tuple[str, ...] = ()
     """Oldest first, as written, once for each use."""
+    language: str = ""
+    """That of the four fields above. If it is empty, they belong to the language in use."""
+    other_languages: dict[str, Usage] = field(default_factory=dict[str, Usage])
 
     def __post_init__(self) -> None:
         for word in self.added:
             if len(word) > _MAX_WORD_LETTERS or not WORD.fullmatch(word):
                 raise YarbusError(f"{word[:30]!r} is not a word of letters and apostrophes.")
-        tables = map(dict.values, (self.counts, *self.pairs.values()))
-        if not all(0 < count < 1e12 for count in set(itertools.chain.from_iterable(tables))):
-            raise YarbusError("A word's count must be above 0.")
+        _check_counts(self.counts, self.pairs)
+
+
+def _check_counts(counts: dict[str, int], pairs: dict[str, dict[str, int]]) -> None:
+    tables = map(dict.values, (counts, *pairs.values()))
+    if not all(0 < count < 1e12 for count in set(itertools.chain.from_iterable(tables))):
+        raise YarbusError("A word's count must be above 0.")
 
 
 class Vocabulary:
@@ -61,28 +83,53 @@ class Vocabulary:
         self._script = script_for(base.language)
         self._added = {self._lower(word): word for word in personal.added}
         self._removed = set(personal.removed)
-        self._history = History(personal.counts, personal.pairs, personal.recent)
-        self._phrases = Phrases(personal.sentences, base.language)
+        self._others = dict(personal.other_languages)
+        usage: Usage | PersonalWords = personal
+        if personal.language not in ("", base.language):
+            self._others[personal.language] = Usage(
+                personal.counts, personal.pairs, personal.recent, personal.sentences
+            )
+        if base.language in self._others or personal.language not in ("", base.language):
+            usage = self._others.pop(base.language, PersonalWords())
+        self._history = History(usage.counts, usage.pairs, usage.recent)
+        self._phrases = Phrases(usage.sentences, base.language)
         self._lexicon: Lexicon | None = None
         self._prior: NgramPrior | None = None
-        self._personal: PersonalWords | None = personal
+        self._personal: PersonalWords | None = None
         self._last: tuple[Context, Array] | None = None
 
     @property
     def personal(self) -> PersonalWords:
         """The same object until something changes."""
         if self._personal is None:
+            history, sentences = self._history, self._phrases.kept
+            is_used = history.counts or history.pairs or sentences
             # Filled in after its checks, which are for files and would take milliseconds a word.
             self._personal = PersonalWords()
             vars(self._personal).update(
                 added=tuple(self._added.values()),
                 removed=tuple(sorted(self._removed)),
-                counts=self._history.counts.copy(),
-                pairs=self._history.pairs.copy(),
-                recent=self._history.recent,
-                sentences=self._phrases.kept,
+                counts=history.counts.copy(),
+                pairs=history.pairs.copy(),
+                recent=history.recent,
+                sentences=sentences,
+                language=self._base.language if is_used else "",
+                other_languages=self._others.copy(),
             )
         return self._personal
+
+    @property
+    def sentences(self) -> list[str]:
+        """Those that may be suggested whole, the likeliest first."""
+        return list(self._phrases.continuations(()))
+
+    def in_language(self, base: Lexicon) -> "Vocabulary":
+        """The same person's vocabulary for another language."""
+        return Vocabulary(base, self.personal)
+
+    def knows(self, word: str) -> bool:
+        """Whether it is in `lexicon`, which this does not have to build."""
+        return word not in self._removed and (word in self._added or word in self._base.index)
 
     @property
     def lexicon(self) -> Lexicon:
@@ -143,8 +190,14 @@ class Vocabulary:
         self._history.learn(self._lower(word), self._sentence(before or ""))
         self._changed([self._lower(word)])
 
-    def unlearn(self, word: str, before: str | None) -> None:
-        self._history.unlearn(self._lower(word), self._sentence(before or ""))
+    def unlearn(self, word: str, before: str | None, language: str = "") -> None:
+        """`language` is the one that it was learned in, if that was another."""
+        if usage := self._others.get(language):
+            other = History(usage.counts, usage.pairs, usage.recent)
+            other.unlearn(self._lower(word), sentence_so_far(before or "", language))
+            self._others[language] = Usage(other.counts, other.pairs, other.recent, usage.sentences)
+        else:
+            self._history.unlearn(self._lower(word), self._sentence(before or ""))
         self._changed([self._lower(word)])
 
     def learn_sentence(self, text: str) -> None:
@@ -154,6 +207,11 @@ class Vocabulary:
 
     def unlearn_sentence(self, text: str) -> None:
         self._phrases.unlearn(text)
+        self._personal = None
+
+    def forget_sentence(self, text: str) -> None:
+        """Stop suggesting it, however often it was used."""
+        self._phrases.forget(text)
         self._personal = None
 
     def add(self, spelling: str) -> bool:
@@ -175,19 +233,13 @@ class Vocabulary:
 
     def learn_text(self, text: str) -> int:
         """Learn from something they wrote. An unknown word joins if it comes twice."""
-        spelled = spelled_sentences(text, self._base.language)
-        # A first word's capital is the sentence's, so only later words show how one is written.
-        spellings = {self._lower(word): word for words in spelled for word in words[1:]}
-        sentences = [[self._lower(word) for word in words] for words in spelled]
-        counts = Counter(word for words in sentences for word in words)
-        known = self.lexicon.index
+        counts, common_pairs, spellings = count_text(text, self._base.language)
         for word, count in counts.items():
-            if count > 1 and word not in known and word not in self._removed:
+            if count > 1 and not self.knows(word) and word not in self._removed:
                 self.add(spellings.get(word, word))
         known = self.lexicon.index
-        seen = Counter(pair for words in sentences for pair in itertools.pairwise([START, *words]))
         pairs: dict[str, dict[str, int]] = defaultdict(dict)
-        for (previous, word), count in seen.most_common(self._history.room_for_pairs):
+        for (previous, word), count in common_pairs[: self._history.room_for_pairs]:
             if (previous in known or previous == START) and word in known:
                 pairs[previous][word] = count
         self._history.count({word: n for word, n in counts.items() if word in known}, pairs)
@@ -217,6 +269,8 @@ class Vocabulary:
     def _strangers(self, context: Context) -> Callable[[str], bool]:
         """A name is no stranger's once either person has used it."""
         texts, language = (context.text, context.partner), self._base.language
-        used = {word for text in texts for its in last_sentences(text, language) for word in its}
+        used = {
+            word for text in texts for words in last_sentences(text, language) for word in words
+        }
         is_name, met = self._current().is_name, (used, self._history.counts, self._added)
         return lambda word: is_name(word) and not any(word in words for words in met)

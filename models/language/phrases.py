@@ -11,11 +11,15 @@ RECENT_SENTENCES = 1000
 MAX_SENTENCE_CHARACTERS = 200
 
 _HALF_LIFE_SENTENCES = 200
+_ONCE_SENTENCES = 50
+"""A sentence used only once may have been a mistake, so it lapses after this many others."""
 _LEAST_WORDS = 2
 """One word alone is left to the next words."""
 
 
 class Phrases:
+    """The sentences that a person has finished in one language, to suggest again."""
+
     def __init__(self, sentences: Iterable[str] = (), language: str = "en") -> None:
         self._sentences, self._language = list(sentences), language
 
@@ -32,18 +36,27 @@ class Phrases:
     def unlearn(self, text: str) -> None:
         drop_last(self._sentences, " ".join(text.split()), RECENT_SENTENCES)
 
+    def forget(self, text: str) -> None:
+        """Every use of it, however it was capitalised and punctuated."""
+        words = _words(text, self._language)
+        self._sentences = [s for s in self._sentences if _words(s, self._language) != words]
+
     def continuations(self, sentence: Sequence[str]) -> Iterator[str]:
         """The most used first, with recent uses counting more, each in its latest spelling."""
         start, length = tuple(sentence), len(sentence)
         weights: dict[tuple[str, ...], float] = {}
         latest: dict[tuple[str, ...], str] = {}
+        current: set[tuple[str, ...]] = set()
         for age, text in enumerate(reversed(self._sentences[-RECENT_SENTENCES:])):
             words = _words(text, self._language)
             if words[:length] == start and len(words) >= length + _LEAST_WORDS:
                 weights[words] = weights.get(words, 0) + 0.5 ** (age / _HALF_LIFE_SENTENCES)
+                if age < _ONCE_SENTENCES or words in latest:
+                    current.add(words)
                 latest.setdefault(words, text)
         for words in sorted(weights, key=weights.__getitem__, reverse=True):
-            yield after_words(latest[words], length) if length else latest[words]
+            if words in current:
+                yield after_words(latest[words], length) if length else latest[words]
 
 
 @functools.lru_cache(maxsize=2 * KEPT_SENTENCES)

@@ -91,7 +91,7 @@ def test_a_recording_holds_all_that_it_takes_to_run_the_session_again(yarbus):
     gazer.offset = (25, -20)
     gazer.write("water")
     gazer.handle(WindowMoved(Box(900, 500, 1500, 900)))
-    gazer.handle(Predicted(gazer.state.foresight.request, NeuralPrediction("pleas", (5,))))
+    gazer.handle(Predicted(gazer.state.next_word.request, NeuralPrediction("pleas", (5,))))
     gazer.change(layout="random")
     gazer.trace("please")
     gazer.press(Verb.END)

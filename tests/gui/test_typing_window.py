@@ -76,7 +76,7 @@ def text(window):
 
 
 def look(window, box, ms):
-    start_ms = window.live.runner.session.state.monitor.t_ms
+    start_ms = window.live.runner.session.state.clock.t_ms
     for at in range(1, ms // 17):
         window.live.post(Sample(start_ms + 17 * at, box.x + at % 3, box.y))
     view_of(window)

@@ -27,7 +27,8 @@ def press(*actions):
         window.press(Action(*action.split(" ", 1)))
         window.live.wait()
         QTest.qWait(50)
-        while window.outputs._job and not window.outputs._job.done():
+        idle = window.outputs._sender.submit(int)
+        while not idle.done():
             QTest.qWait(20)
 
 

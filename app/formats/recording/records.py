@@ -22,6 +22,8 @@ from ..storage import Stored
 
 @dataclass(frozen=True)
 class Header:
+    """The first line of a recording."""
+
     source: str
     screen: Screen
     participant: str = ""
@@ -72,6 +74,8 @@ class Closed(_Record, frozen=True):
 
 
 class WindowMoved(_Record, frozen=True, tag="moved"):
+    """The typing area covers this part of the screen from now on."""
+
     viewport: Box
 
 
@@ -100,11 +104,12 @@ class Connected(_Record, frozen=True):
 
 
 class DictionaryEdited(_Record, frozen=True, tag="taught"):
-    """By hand: a word to add, one to remove, or a text to learn from."""
+    """By hand: a word to add, one to remove, a text to learn from, or a sentence to forget."""
 
     add: str = ""
     remove: str = ""
     text: str = ""
+    forget: str = ""
 
 
 class PartnerSpoke(_Record, frozen=True, tag="heard"):
@@ -122,10 +127,12 @@ class Predicted(_Record, frozen=True, tag="advised"):
 
 
 class Delivered(_Record, frozen=True):
-    """This much of what was to be sent has reached another program."""
+    """This much of what was to be sent has reached another program: all of it, or none."""
 
     erased: int
     text: str
+    broke_off: bool = False
+    """Typing failed midway, so some unknown part may have arrived."""
 
 
 class NoticePosted(_Record, frozen=True, tag="told"):
@@ -144,14 +151,16 @@ class Calibrated(_Record, frozen=True):
 
 
 class Shown(_Record, frozen=True):
+    """The keyboard that is on the screen from now on."""
+
     t_ms: float
     keyboard: Keyboard
     px_per_deg: float
     area: Box | None = None
-    """Only looks in here count as letters; None if all do."""
+    """Only fixations in here count as letters; None if all do."""
 
-    def counts(self, look: Sample | Fixation) -> bool:
-        return self.area is None or self.area.contains(look.x, look.y)
+    def counts(self, gaze: Sample | Fixation) -> bool:
+        return self.area is None or self.area.contains(gaze.x, gaze.y)
 
 
 class ControlsShown(_Record, frozen=True, tag="offered"):
@@ -161,7 +170,7 @@ class ControlsShown(_Record, frozen=True, tag="offered"):
     page: str
     part: typing.Literal["page", "row"]
     controls: tuple[tuple[Action, str, Box, float], ...]
-    """Each one's action, label, box and rest in ms."""
+    """Each one's action, label, box and dwell time in ms."""
 
 
 class Leading(_Record, frozen=True):

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QScreen
@@ -37,7 +37,6 @@ class Outputs(QObject):
         self.sound_problem = ""
         self.speech = Speech(self._tell, engine)
         self._sender = ThreadPoolExecutor(1, "desktop")
-        self._job: Future[None] | None = None
         self._calling = QTimer(self, interval=_CALL_EVERY_MS)
         self._calling.timeout.connect(self._call_again)
         self._is_calling, self._has_closed = False, threading.Event()
@@ -141,13 +140,21 @@ class Outputs(QObject):
         threading.Thread(target=ring, args=[self._silence], name="alarm", daemon=True).start()
 
     def _send(self, send: Send) -> None:
-        def write(desktop: Desktop) -> None:
-            desktop.write(send.erase, send.text)
-            self._post(Delivered(send.erase, send.text))
+        """The session sends no more text until it hears what became of this."""
 
-        if self._job and not self._job.done():  # the session may be about to send it twice
-            raise YarbusError(_("The last text is still being sent."))
-        self._type(write)
+        def write(desktop: Desktop) -> None:
+            answer = Delivered(0, "", broke_off=True)
+            try:
+                desktop.write(send.erase, send.text)
+                answer = Delivered(send.erase, send.text)
+            finally:
+                self._post(answer)
+
+        try:
+            self._type(write)
+        except YarbusError:
+            self._post(Delivered(0, ""))
+            raise
 
     def _type(self, job: Callable[[Desktop], None]) -> None:
         if QApplication.activeWindow():
@@ -173,4 +180,4 @@ class Outputs(QObject):
             except Exception as error:  # on this thread, no one else would hear of it
                 self._tell(str(error))
 
-        self._job = self._sender.submit(attempt, open_desktop())
+        self._sender.submit(attempt, open_desktop())

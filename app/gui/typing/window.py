@@ -190,7 +190,7 @@ class TypingWindow(QWidget):
             text, ink = f"{source}: " + _("eye not seen"), theme.warning
         else:
             text, ink = source, theme.good
-        if (share := self.live.runner.adviser.download) is not None:
+        if (share := self.live.runner.predictor.download) is not None:
             bar = "█" * round(10 * share) + "░" * (10 - round(10 * share))
             text += "    " + _("Downloading the language model") + f" {bar} {share:.0%}"
         if self.outputs.sound_problem:

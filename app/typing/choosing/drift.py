@@ -1,4 +1,4 @@
-"""What has been learned of a person's aim, put to use on everything that they look at."""
+"""Drift correction: the gaze offset that is learned from typing, applied to all gaze."""
 
 import math
 
@@ -9,7 +9,7 @@ from ....stimuli.screen import Box
 
 
 class DriftCorrection:
-    """The self-calibration, in screen pixels. Beyond the keys it holds as at their edge."""
+    """Takes the learned offset off gaze, in pixels. Beyond the keys it holds as at their edge."""
 
     def __init__(
         self, adaptation: Adaptation, model: Model, keyboard: Keyboard, px_per_deg: float

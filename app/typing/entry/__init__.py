@@ -1,6 +1,6 @@
-"""How looks at the keys become text. A session does not know which way is in use."""
+"""How fixations on the keys become text. A session does not know which way is in use."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ....stimuli.gaze import Fixation
 from ....stimuli.view import Bar
@@ -8,23 +8,30 @@ from ...formats.recording.records import Predicted
 from ..controls import Button
 from .trace import Trace
 
+if TYPE_CHECKING:
+    from ..state import TypingState
 
-class Guess(NamedTuple):
-    """What there is to show of the trace so far."""
+
+class KeyGuess(NamedTuple):
+    """The words shown on the key that is being looked at: the best so far, and a completion."""
 
     best: str = ""
     completion: str = ""
 
 
 class Entry(Protocol):
+    """A method of turning a trace into text: word by word, or whole sentences."""
+
     trace: Trace
     hint: str
+
+    def __init__(self, state: "TypingState") -> None: ...
 
     def start(self) -> None:
         """The keys have come up, or something has been done. Go on at the cursor."""
 
-    def cancel(self) -> None:
-        """Drop all that is traced and not written."""
+    def cancel(self, for_good: bool = False) -> None:
+        """Drop all that is traced and not written. Undo may bring it back, unless `for_good`."""
 
     def bring_back(self) -> bool:
         """Undo `cancel`, if that was the last thing done and dropped whole words."""
@@ -34,13 +41,18 @@ class Entry(Protocol):
         """After each sample: the fixations that it ended, and the one in progress."""
 
     def row(self) -> dict[int, Button]:
-        """What is on offer above the keys, by slot."""
+        """What is suggested above the keys, by slot."""
         ...
 
-    def guess(self) -> Guess: ...
+    def guess(self) -> KeyGuess: ...
 
     def tail(self) -> tuple[tuple[str, bool], ...]:
         """Words that are traced and not written, and whether each has settled."""
+        ...
+
+    @property
+    def unaccepted(self) -> str:
+        """Those words as text, to be saved in case of a crash."""
         ...
 
     def bars(self) -> tuple[Bar, ...]: ...
@@ -56,7 +68,7 @@ class Entry(Protocol):
         ...
 
     def pick(self, value: str) -> None:
-        """Take what is on offer with this value; the best, if empty."""
+        """Take the suggestion with this value; the best, if empty."""
 
     def finish(self) -> None:
         """They go on to a mark, or to spelling or speaking. Write what that takes for granted."""
@@ -77,4 +89,5 @@ class Entry(Protocol):
         """End the trace, knowing what it was meant to be. Returns what it read as."""
         ...
 
-    def advise(self, advised: Predicted) -> None: ...
+    def take_prediction(self, predicted: Predicted) -> None:
+        """The neural model has answered the latest request."""

@@ -1,4 +1,4 @@
-"""Which words a trace puts on offer, in the row above the keys and in the chart."""
+"""Which words a trace suggests, in the row above the keys and in the chart."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,9 @@ def fits_no_word(posterior: Posterior) -> bool:
     return posterior.no_word > _NO_WORD_FROM
 
 
-def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -> dict[int, Button]:
+def row_of(
+    posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]
+) -> dict[int, Button]:
     """Words that end here, then longer words that begin this way, by slot."""
     ended = [word for word, _chance in posterior.top(len(ENDED_SLOTS) + 1)]
     longer = [word for word in _completions(posterior, lexicon) if word != ended[0]]
@@ -40,16 +42,16 @@ def offer(posterior: Posterior, lexicon: Lexicon, shown: Callable[[str], str]) -
     row[BEST_SLOT] = row[BEST_SLOT]._replace(style="best", caption=_("rest here to end the word"))
     if fits_no_word(posterior):
         # Most likely idle gaze, which must not write by brushing past.
-        row = {slot: choice._replace(slowness=_DOUBTFUL_SLOWNESS) for slot, choice in row.items()}
+        row = {slot: button._replace(slowness=_DOUBTFUL_SLOWNESS) for slot, button in row.items()}
         spell = opens(_("Spell it"), PageId.LETTERS, caption=_("no word fits"))
         row[ENDED_SLOTS[-1]] = spell._replace(style="on")
     return row
 
 
-def after_one_look(row: dict[int, Button], posterior: Posterior) -> Button:
+def after_one_fixation(row: dict[int, Button], posterior: Posterior) -> Button:
     """A word of one letter, where there is one; or else the likely word that begins with it."""
     best = row[BEST_SLOT]
-    likely = next((its for its in row.values() if its.style == "likely"), best)
+    likely = next((button for button in row.values() if button.style == "likely"), best)
     is_word = len(best.value) == 1 and posterior.probability(best.value) > _ONE_LETTER_FROM
     return best if is_word else likely
 

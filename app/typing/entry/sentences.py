@@ -1,4 +1,4 @@
-"""Whole sentences: word after word is traced without a stop, and one rest accepts them all."""
+"""Whole sentences: word after word is traced without a stop, and one dwell accepts them all."""
 
 import random
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ...locale import N_, _
 from ...text.phrases import phrase_book
 from ..controls import Button, opens
 from ..state import TypingState
-from . import Guess
+from . import KeyGuess
 
 REVIEW = "review"
 _KEYS_SHARE = 0.8
@@ -29,7 +29,7 @@ _PRACTICE_WORDS = 3
 
 
 class SentenceEntry:
-    """What is traced stays, whatever else is chosen, until it is accepted or cancelled."""
+    """Decodes a sentence, which stays, whatever else is chosen, until accepted or cancelled."""
 
     hint = N_("Trace word after word. A glance at the bar between them helps. Then rest above.")
 
@@ -37,7 +37,10 @@ class SentenceEntry:
         self._state = state
         self._decoder: SentenceDecoder | None = None
         self._cancelled: tuple[SentenceDecoder | None, float] = (None, 0.0)
-        """And when: it can be brought back until something else is done."""
+        """The sentence that Undo would bring back, and the time of the action that cancelled it."""
+        self._mended_ms: set[float] = set()
+        """When the trace began of each word that the person has changed or taken out."""
+        self._unaccepted = ""
         self._asked: tuple[str, ...] = ()
         self._row: tuple[Reading | None, dict[int, Button]] = (None, {})
         self.start()
@@ -45,9 +48,9 @@ class SentenceEntry:
     @staticmethod
     def suits(state: TypingState) -> bool:
         """A keyboard that is shuffled at every word needs to know where each ends."""
-        writer, layout = state.writer, LAYOUTS[state.layout]
+        writer, layout = state.writer, LAYOUTS[state.layout.name]
         one_word = writer.document.has_selection or (writer.aside and writer.aside.one_word)
-        return state.setup.model.by_letter and not (layout.is_shuffled or one_word)
+        return state.model.by_letter and not (layout.is_shuffled or one_word)
 
     def start(self) -> None:
         state = self._state
@@ -56,11 +59,11 @@ class SentenceEntry:
         decoder, document = self._decoder, state.writer.document
         if decoder and document is not self._document:
             self._decoder = None
-        elif decoder and decoder.keyboard != state.make_keyboard(keys_area):
+        elif decoder and decoder.keyboard != state.layout.keys_in(keys_area):
             self.finish()  # the keys have moved
-            state.settle()
+            state.writer.settle()
         self._document = document
-        if self._cancelled[1] != state.acted_ms:
+        if self._cancelled[1] != state.mode.acted_ms:
             self._cancelled = (None, 0.0)
         self.trace = trace = state.new_trace(keys_area)
         keys = trace.keyboard.box
@@ -70,8 +73,9 @@ class SentenceEntry:
         trace.area = Box.from_edges(reach.left, reach.top, reach.right, trace.space_bar.bottom)
         self._drop_aimless()
 
-    def cancel(self) -> None:
-        self._cancelled, self._decoder = (self._decoder, self._state.acted_ms), None
+    def cancel(self, for_good: bool = False) -> None:
+        kept = None if for_good else self._decoder
+        self._cancelled, self._decoder = (kept, self._state.mode.acted_ms), None
 
     def bring_back(self) -> bool:
         decoder, self._cancelled = self._cancelled[0], (None, 0.0)
@@ -81,7 +85,7 @@ class SentenceEntry:
 
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
         trace, state = self.trace, self._state
-        trace.note(state.saccadic_gaze)
+        trace.note(state.gaze.eye_sample)
         for fixation in ended:
             if trace.takes(fixation):
                 away_ms = fixation.end_ms - trace.left_ms
@@ -94,20 +98,28 @@ class SentenceEntry:
     def row(self) -> dict[int, Button]:
         reading = self._reading(provisional=True)
         if not reading.words:
-            return self._state.offers()
+            return self._state.suggested()
         if self._row[0] is not reading:
-            self._row = (reading, self._offer(reading))
+            self._row = (reading, self._row_of(reading))
         row = self._row[1]
         if len(self.trace) == 1 and self._is_all_in_trace():
-            return self._state.offers() | {BEST_SLOT: row[BEST_SLOT]}
+            return self._state.suggested() | {BEST_SLOT: row[BEST_SLOT]}
         return row
 
-    def guess(self) -> Guess:
-        return Guess(*(word for word, _settled in self.tail()[-1:] if self.trace.pending))
+    def guess(self) -> KeyGuess:
+        return KeyGuess(*(word for word, _settled in self.tail()[-1:] if self.trace.pending))
 
     def tail(self) -> tuple[tuple[str, bool], ...]:
         words = self._reading(provisional=True).words
-        return tuple(zip(self._shown(words), (its.settled for its in words), strict=True))
+        return tuple(zip(self._shown(words), (word.settled for word in words), strict=True))
+
+    @property
+    def unaccepted(self) -> str:
+        reading = self._reading()
+        # Idle gaze after a sentence is not worth saving, and must not cost the sentence.
+        if reading.aimless <= _AIMLESS or not reading.words:
+            self._unaccepted = " ".join(self._shown(reading.words))
+        return self._unaccepted
 
     def bars(self) -> tuple[Bar, ...]:
         display = self._state.writer.vocabulary.display
@@ -132,11 +144,12 @@ class SentenceEntry:
         if not value:
             self._write()
         elif self._decoder and at.isdecimal() and int(at) < len(self._reading().words):
+            self._note_mended(self._reading().words[int(at)])
             self._decoder.fix(int(at), word)
 
     def finish(self) -> None:
         self._drop_aimless()
-        if not self._state.is_practising:
+        if not self._state.mode.is_practising:
             self._write()
         self._decoder = None
 
@@ -145,24 +158,28 @@ class SentenceEntry:
         return [
             [
                 Button(shown, Verb.PICK, f"{at}:", "on", _("rest to remove")),
-                *(Button(display(w), Verb.PICK, f"{at}:{w}", "word") for w, _p in its.alternatives),
+                *(
+                    Button(display(w), Verb.PICK, f"{at}:{w}", "word")
+                    for w, _p in word.alternatives
+                ),
             ]
-            for at, (its, shown) in enumerate(zip(words, self._shown(words), strict=True))
+            for at, (word, shown) in enumerate(zip(words, self._shown(words), strict=True))
         ]
 
     def take_back(self) -> bool:
         if has_words := bool(self._decoder and self._reading().words):
+            self._note_mended(self._reading().words[-1])
             self._use_decoder().drop_last()
         return has_words
 
     def prompts(self, words: list[str]) -> list[str]:
         """Everyday sentences, where the language has any."""
         state = self._state
-        keys = set(state.keyboard.keys) | {" "}
-        phrases = (its for group in phrase_book(state.settings).values() for its in group)
-        plain = (state.script.lower(its).rstrip(".?!") for its in phrases)
-        short = [its for its in plain if set(its) <= keys and 2 <= its.count(" ") <= 4]
-        random.Random(state.shuffle).shuffle(short)
+        keys = set(state.layout.keyboard.keys) | {" "}
+        phrases = (phrase for group in phrase_book(state.settings).values() for phrase in group)
+        plain = (state.script.lower(phrase).rstrip(".?!") for phrase in phrases)
+        short = [text for text in plain if set(text) <= keys and 2 <= text.count(" ") <= 4]
+        random.Random(state.layout.shuffle).shuffle(short)
         steps = range(0, len(words), _PRACTICE_WORDS)
         return short or [" ".join(words[at : at + _PRACTICE_WORDS]) for at in steps]
 
@@ -170,15 +187,15 @@ class SentenceEntry:
         self._settle()
         reading, decoder, self._decoder = self._reading(), self._decoder, None
         if decoder and reading.text == prompt:
-            self._state.self_calibration.teach({}, decoder.learned())
-            self._state.shuffle += 1
+            self._state.gaze.self_calibration.teach({}, decoder.learned())
+            self._state.layout.next_shuffle()
         return reading.text
 
-    def advise(self, advised: Predicted) -> None:
+    def take_prediction(self, predicted: Predicted) -> None:
         # Never under eyes that are already accepting what they have read.
-        is_answer = len(advised.scores) == len(self._asked) > 0
-        if self._decoder and is_answer and not self._state.is_choosing:
-            self._decoder.rescore(dict(zip(self._asked, advised.scores, strict=True)))
+        is_answer = len(predicted.scores) == len(self._asked) > 0
+        if self._decoder and is_answer and not self._state.chooser.is_on_control:
+            self._decoder.rescore(dict(zip(self._asked, predicted.scores, strict=True)))
 
     def _use_decoder(self) -> SentenceDecoder:
         if self._decoder is None:
@@ -187,19 +204,24 @@ class SentenceEntry:
             self._decoder = SentenceDecoder(
                 vocabulary.lexicon,
                 trace.keyboard,
-                state.px_per_deg,
-                state.setup.model,
+                state.gaze.px_per_deg,
+                state.model,
                 vocabulary,
-                state.self_calibration.adaptation,
+                state.gaze.self_calibration.adaptation,
                 trace.space_bar,
                 adapt=state.adapts,
             )
-            self._decoder.start(state.foresight.context)
-            self._began_in = trace
+            self._decoder.start(state.next_word.context)
+            self._began_in, self._mended_ms, self._unaccepted = trace, set(), ""
         return self._decoder
 
+    def _note_mended(self, word: SentenceWord) -> None:
+        if not self._state.mode.is_practising:
+            self._mended_ms.add(word.start_ms)
+            self._state.tallies.count_correction()
+
     def _drop_aimless(self) -> None:
-        """Idle looks go, but not the words that were traced before them."""
+        """Idle fixations go, but not the words that were traced before them."""
         if self._decoder and self._reading().aimless > _AIMLESS:
             while self._reading().words and self._reading().aimless > _SURE:
                 self._decoder.drop_last()
@@ -222,13 +244,13 @@ class SentenceEntry:
         decoder.update(self.trace.add(fixation), self.trace.samples)
         reading = self._reading()
         if len(reading.words) > len(before.words):
-            self.trace.aim = state.aim_by(decoder.learned())
+            self.trace.drift = state.drift_correction(decoder.learned())
         if reading.words and reading.text != before.text:
-            last = " ".join(its.text for its in reading.words[-_LABEL_WORDS:])
-            state.emit(Leading(state.monitor.elapsed_ms, ((last, reading.words[-1].probability),)))
-            if state.foresight.consults:
+            last = " ".join(word.text for word in reading.words[-_LABEL_WORDS:])
+            state.emit(Leading(state.clock.elapsed_ms, ((last, reading.words[-1].probability),)))
+            if state.next_word.is_neural:
                 self._asked = tuple(text for text, _chance in decoder.n_best(_RESCORED))
-                state.foresight.consult(decoder.lexicon, self._asked)
+                state.next_word.ask(self._asked)
 
     def _settle(self) -> None:
         if pending := self.trace.pending:
@@ -237,15 +259,15 @@ class SentenceEntry:
 
     def _shown(self, words: Sequence[SentenceWord]) -> list[str]:
         editor, display = self._state.writer.editor, self._state.writer.vocabulary.display
-        return [display(its.text) if at else editor.shown(its.text) for at, its in enumerate(words)]
+        return [display(w.text) if at else editor.shown(w.text) for at, w in enumerate(words)]
 
-    def _offer(self, reading: Reading) -> dict[int, Button]:
+    def _row_of(self, reading: Reading) -> dict[int, Button]:
         shown, display = self._shown(reading.words), self._state.writer.vocabulary.display
         label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
         rivals = sorted(
             (chance, word, at)
-            for at, its in enumerate(reading.words)
-            for word, chance in its.alternatives
+            for at, read in enumerate(reading.words)
+            for word, chance in read.alternatives
         )
         best = sorted({word: (chance, at, word) for chance, word, at in rivals}.values())[::-1]
         row = {
@@ -275,16 +297,19 @@ class SentenceEntry:
         if not (words and decoder):
             return
         writer, taught = state.writer, dict[int, str]()
-        state.record_keyboard()
+        state.screen_log.note_keyboard(self.trace)
         with writer.document.changing():
             for word in words:
-                top, known = _top(word), state.self_calibration.adaptation
+                top, known = _top(word), state.gaze.self_calibration.adaptation
                 taught[number := writer.number(top, traced=word.text)] = word.text
-                details = state.details() | {"in_sentence": "1"}
+                details = state.next_word.details() | {"in_sentence": "1"}
                 state.emit(Word(word.start_ms, word.end_ms, word.text, top, known, details, number))
                 writer.editor.insert(writer.editor.shown(word.text), number)
-        state.self_calibration.teach(taught, decoder.learned())
-        state.count_words([its.text for its in words], len(words), len(words))
+        state.gaze.self_calibration.teach(taught, decoder.learned())
+        first_guesses = sum(word.start_ms not in self._mended_ms for word in words)
+        traced = first_guesses + len(self._mended_ms)
+        offset_deg = self.trace.drift.offset_px / state.gaze.px_per_deg
+        state.tallies.count([word.text for word in words], traced, first_guesses, offset_deg)
 
 
 _NOTHING = Reading((), 0.0)

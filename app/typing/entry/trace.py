@@ -19,16 +19,18 @@ _GLANCE_MS = 110
 
 
 class Trace:
+    """The fixations on the keys that make up the word, or the sentence, under way."""
+
     def __init__(
         self,
         keyboard: Keyboard,
         area: Box,
-        aim: DriftCorrection,
+        drift: DriftCorrection,
         px_per_deg: float,
-        resting: Fixation | None,
+        current_fixation: Fixation | None,
     ) -> None:
-        """`resting` is the fixation in progress, which belongs to what came before."""
-        self.keyboard, self.area, self.aim = keyboard, area, aim
+        """`current_fixation` is the fixation in progress, which belongs to what came before."""
+        self.keyboard, self.area, self.drift = keyboard, area, drift
         self.fixations: list[Fixation] = []
         """Those that have ended."""
         self.pending: Fixation | None = None
@@ -40,7 +42,9 @@ class Trace:
         self.space_bar: Box | None = None
         self._px_per_deg = px_per_deg
         size_px = min(keyboard.pitch_px, 4 * px_per_deg)
-        self._leftover = resting and Box(resting.x, resting.y, size_px, size_px)
+        self._leftover = current_fixation and Box(
+            current_fixation.x, current_fixation.y, size_px, size_px
+        )
 
     def __len__(self) -> int:
         return len(self.fixations) + bool(self.pending)
@@ -54,7 +58,7 @@ class Trace:
     def takes(self, ended: Fixation) -> bool:
         """Whether it is a letter. If not, what led up to it says nothing of the next."""
         if not (is_letter := self._is_letter(ended)):
-            self.samples = [its for its in self.samples if its.t_ms > ended.end_ms]
+            self.samples = [sample for sample in self.samples if sample.t_ms > ended.end_ms]
         return is_letter
 
     def add(self, fixation: Fixation) -> Fixation:
@@ -73,7 +77,7 @@ class Trace:
         if self._leftover and self._leftover.contains(fixation.x, fixation.y):
             return False
         self._leftover = None
-        return self.area.contains(*self.aim.correct(fixation.x, fixation.y))
+        return self.area.contains(*self.drift.correct(fixation.x, fixation.y))
 
     def _has_changed(self, current: Fixation) -> bool:
         if self.pending is None or self.pending.start_ms != current.start_ms:

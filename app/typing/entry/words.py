@@ -1,4 +1,4 @@
-"""Word by word: each trace ends with a rest on the word."""
+"""Word by word: each trace ends with a dwell on the word."""
 
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from ....stimuli.view import Bar, Verb
 from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_
 from ..controls import Button
-from . import Guess, candidates
+from . import KeyGuess, candidates
 
 if TYPE_CHECKING:
     from ..state import TypingState
@@ -22,10 +22,13 @@ _TEACHING_WORDS = 5
 _PRACTICE_RANK = 50
 _AIMLESS_FIXATIONS = 40
 _STRAY_FIXATIONS, _STRAY_DWELLS, _STALE_DWELLS = 2, 3, 12
-"""So few looks, so many rests' time ago, were a stray glance. Later still, any number were."""
+"""So few fixations, so many dwell times ago, were a stray glance. Later still, any number were."""
 
 
 class WordEntry:
+    """Decodes one word at a time, and suggests the likeliest above the keys."""
+
+    unaccepted = ""
     hint = N_("Stop briefly on each letter. To end the word, rest on it above the keys.")
 
     def __init__(self, state: "TypingState") -> None:
@@ -34,6 +37,7 @@ class WordEntry:
         self._bars: tuple[Posterior | None, tuple[Bar, ...]] = (None, ())
         self._row: tuple[Posterior | None, dict[int, Button]] = (None, {})
         self._leaders: list[str] = []
+        self._language = state.settings.language
         self.start()
 
     @staticmethod
@@ -42,41 +46,43 @@ class WordEntry:
 
     def start(self) -> None:
         self.trace, self._decoder, self.is_idle = self._state.new_trace(), None, False
+        if self._language != self._state.settings.language:
+            self._language, self._bars = self._state.settings.language, (None, ())
 
-    def cancel(self) -> None:
+    def cancel(self, for_good: bool = False) -> None:
         self.start()
 
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
-        self.trace.note(self._state.saccadic_gaze)
+        self.trace.note(self._state.gaze.eye_sample)
         for fixation in ended:
             if self.trace.takes(fixation):
                 self._drop_if_stale(fixation.end_ms, is_back=True)
                 self._count(fixation)
         self.trace.follow(current)
-        if not self._state.is_choosing:
-            self._drop_if_stale(self._state.monitor.t_ms, is_back=bool(self.trace.pending))
+        if not self._state.chooser.is_on_control:
+            self._drop_if_stale(self._state.clock.t_ms, is_back=bool(self.trace.pending))
 
     def row(self) -> dict[int, Button]:
         posterior = self._posterior(provisional=True)
         if posterior is None:
-            return self._state.offers()
+            return self._state.suggested()
         if self._row[0] is not posterior:
             writer = self._state.writer
-            row = candidates.offer(posterior, writer.vocabulary.lexicon, writer.editor.shown)
+            row = candidates.row_of(posterior, writer.vocabulary.lexicon, writer.editor.shown)
             self._row = (posterior, row)
         row = self._row[1]
-        if len(self.trace) == 1 and (offers := self._state.offers()):
-            # One look may be a stop on the way up, so what they set out for stays where it is.
-            best = candidates.after_one_look(row, posterior)
-            return offers | self._one_letter_words(best.value) | {BEST_SLOT: best}
+        if len(self.trace) == 1 and (suggested := self._state.suggested()):
+            # One fixation may be a stop on the way up, so what they set out for stays where it is.
+            best = candidates.after_one_fixation(row, posterior)
+            return suggested | self._one_letter_words(best.value) | {BEST_SLOT: best}
         return row
 
-    def guess(self) -> Guess:
+    def guess(self) -> KeyGuess:
         if not self.trace.pending:
-            return Guess()
+            return KeyGuess()
         row = self.row()
-        likely = next((its.label for its in row.values() if its.style == "likely"), "")
-        return Guess(row[BEST_SLOT].label if row[BEST_SLOT].style == "best" else "", likely)
+        likely = next((button.label for button in row.values() if button.style == "likely"), "")
+        return KeyGuess(row[BEST_SLOT].label if row[BEST_SLOT].style == "best" else "", likely)
 
     def tail(self) -> tuple[tuple[str, bool], ...]:
         return ()
@@ -103,16 +109,17 @@ class WordEntry:
         word = value or row[BEST_SLOT].value
         completed = word in completions and word != leaders[0]
         number = self._record(
-            word, posterior, state.details() | ({"completed": "1"} if completed else {})
+            word, posterior, state.next_word.details() | ({"completed": "1"} if completed else {})
         )
         if word in leaders and not completed:  # a completion's last letters were never looked at
             learned = self._use_decoder().learned(None if word == leaders[0] else word)
-            state.self_calibration.teach({number: word}, learned)
+            state.gaze.self_calibration.teach({number: word}, learned)
         state.writer.editor.insert(state.writer.editor.shown(word), number)
-        state.count_words([word], traced=1, first_guess=completed or word == leaders[0])
+        offset_deg = self.trace.drift.offset_px / state.gaze.px_per_deg
+        state.tallies.count([word], 1, int(completed or word == leaders[0]), offset_deg)
 
     def finish(self) -> None:
-        """Looks on the way to a control are more often that than a word."""
+        """Fixations on the way to a control are more often that than a word."""
 
     def review(self) -> list[list[Button]]:
         return []
@@ -133,26 +140,35 @@ class WordEntry:
         followed = prompt in dict(posterior.top(_PRACTICE_RANK))
         self._record(prompt, posterior, {"prompted": "1", "label_ok": str(int(followed))})
         if followed:
-            self._state.self_calibration.teach({}, self._use_decoder().learned(prompt))
+            self._state.gaze.self_calibration.teach({}, self._use_decoder().learned(prompt))
         return posterior.top(1)[0][0]
 
-    def advise(self, advised: Predicted) -> None:
+    def take_prediction(self, predicted: Predicted) -> None:
         if self._decoder:
-            self._decoder.set_prior(self._state.prior())
+            self._decoder.set_prior(self._state.next_word.prior())
 
     def _one_letter_words(self, best: str) -> dict[int, Button]:
-        """Those on the key of the only look, such as è beside e. They have no other way in."""
+        """Those on the key of the only fixation, such as è beside e. They have no other way in."""
         state, trace = self._state, self.trace
-        look = trace.pending or trace.fixations[0]
-        key = trace.keyboard.nearest(*trace.aim.correct(*look[2:]))
+        fixation = trace.pending or trace.fixations[0]
+        key = trace.keyboard.nearest(*trace.drift.correct(*fixation[2:]))
         words = state.writer.vocabulary.lexicon.one_letter_words(key, trace.keyboard.keys.keys())
-        shown, others = state.writer.editor.shown, (its for its in words if its != best)
-        choices = (Button(shown(word), Verb.PICK, word, "word") for word in others)
-        return dict(zip(_OUTER_SLOTS, choices, strict=False))
+        shown, others = state.writer.editor.shown, (word for word in words if word != best)
+        buttons = (Button(shown(word), Verb.PICK, word, "word") for word in others)
+        return dict(zip(_OUTER_SLOTS, buttons, strict=False))
 
     def _use_decoder(self) -> Decoder:
         if self._decoder is None:
-            self._decoder = self._state.new_decoder()
+            state = self._state
+            self._decoder = Decoder(
+                state.writer.vocabulary.lexicon,
+                state.layout.keyboard,
+                state.gaze.px_per_deg,
+                state.model,
+                adapt=state.adapts,
+                adaptation=state.gaze.self_calibration.adaptation,
+            )
+            self._decoder.set_prior(state.next_word.prior())
         return self._decoder
 
     def _posterior(self, provisional: bool = False) -> Posterior | None:
@@ -165,12 +181,12 @@ class WordEntry:
         decoder, state = self._use_decoder(), self._state
         decoder.update(self.trace.add(fixation), self.trace.samples)
         self.is_idle = True
-        # The word so far says where they aim, which helps to hit the control that ends it.
-        self.trace.aim = state.aim_by(decoder.learned())
+        # The word so far says how far gaze is off, which helps to hit the control that ends it.
+        self.trace.drift = state.drift_correction(decoder.learned())
         top = tuple(decoder.posterior().top(_LEADERS))
         if [word for word, _ in top] != self._leaders:
             self._leaders = [word for word, _ in top]
-            state.emit(Leading(state.monitor.elapsed_ms, top))
+            state.emit(Leading(state.clock.elapsed_ms, top))
 
     def _settle(self) -> Posterior | None:
         """Count the fixation in progress, as when a key ends the word in the middle of it."""
@@ -185,14 +201,14 @@ class WordEntry:
         patience_ms = dwell_ms * (_STRAY_DWELLS if is_stray else _STALE_DWELLS)
         if trace.fixations and t_ms - trace.left_ms > patience_ms:
             trace.fixations, trace.samples, self._decoder = [], [], None
-            trace.aim = self._state.aim_by(self._state.self_calibration.adaptation)
+            trace.drift = self._state.drift_correction(self._state.gaze.self_calibration.adaptation)
 
     def _record(self, word: str, posterior: Posterior, details: dict[str, str]) -> int:
         state, fixations = self._state, self.trace.fixations
         self.bars()
         top = tuple(posterior.top(_RECORDED_WORDS))
         number = state.writer.number(top, traced=word)
-        span_ms, known = (fixations[0].start_ms, fixations[-1].end_ms), state.self_calibration
+        span_ms, known = (fixations[0].start_ms, fixations[-1].end_ms), state.gaze.self_calibration
         state.emit(Word(*span_ms, word, top, known.adaptation, details, number))
-        state.shuffle += 1
+        state.layout.next_shuffle()
         return number

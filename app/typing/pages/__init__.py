@@ -14,9 +14,11 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def home_id(state: TypingState) -> str:
-    if state.is_paused:
+    if state.mode.is_paused:
         return PageId.PAUSED
-    return state.unanswered or (PageId.LETTERS if state.writer.document.spelling else PageId.WORDS)
+    return state.mode.question or (
+        PageId.LETTERS if state.writer.document.spelling else PageId.WORDS
+    )
 
 
 def open_page(state: TypingState, address: str) -> Page:

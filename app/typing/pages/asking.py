@@ -12,8 +12,8 @@ _READING_MS = 50
 """For each character of what is shown."""
 
 
-class Asking(Page, by_address=False):
-    """Idle gaze can rest on any one control, but not on two that are far apart."""
+class AskingPage(Page, by_address=False):
+    """Asks for a confirmation. Idle gaze can dwell on any one control, but not two far apart."""
 
     id = PageId.ASKING
     hint = N_("Rest on Yes to go ahead. Otherwise nothing happens.")
@@ -31,12 +31,12 @@ class Asking(Page, by_address=False):
     def body(self) -> list[Control]:
         area = self.state.regions.page
         corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
-        box = max(corners, key=lambda its: math.dist(its[:2], self._control.box[:2]))
+        box = max(corners, key=lambda corner: math.dist(corner[:2], self._control.box[:2]))
         yes = Button(self._yes, *self._control.action, "best", icon="check", steady=True)
         return [self.place(yes, box)]
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
-        return replace(super().scene(controls), large_text=self._about)
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
+        return replace(super().view(controls), large_text=self._about)
 
     def offers(self, action: Action) -> bool:
         return action == self._control.action or super().offers(action)

@@ -1,4 +1,4 @@
-"""The text in large type. A rest on a word puts the cursor there."""
+"""The text in large type. A dwell on a word puts the cursor there."""
 
 from ....stimuli.screen import Box
 from ....stimuli.view import Control, PageId, Verb
@@ -11,12 +11,16 @@ from .writing import WritingPage
 _LETTER_WIDTH = 0.19
 """Of a line's height."""
 _LEAST_WIDTH = 0.9
+_BLOCK = 2000
+"""A long text is wrapped in blocks of about this many characters, and only those in view."""
 
 Line = list[tuple[int, int, float]]
 """Each piece's start, stop and width."""
 
 
-class Edit(WritingPage):
+class EditPage(WritingPage):
+    """Shows each word as a control, to select one or to put the cursor beside it."""
+
     id = PageId.EDIT
     hint = N_("Rest on the word to change.")
     shows_text = False
@@ -26,7 +30,7 @@ class Edit(WritingPage):
 
     def body(self) -> list[Control]:
         text, area, rows = self.state.writer.document.text, self._area, self._rows
-        lines, height = self._lines(), area.height / rows
+        lines, height = self._lines(max(self._scrolled, 0) + rows), area.height / rows
         self._scrolled = min(max(self._scrolled, 0), max(0, len(lines) - rows))
         stop, controls = len(lines) - self._scrolled, []
         for row, line in enumerate(lines[max(0, stop - rows) : stop]):
@@ -52,7 +56,7 @@ class Edit(WritingPage):
             Button(_("Redo"), Verb.REDO, icon="redo"),
             Button(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
             Button(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
-            *(scrolling if len(self._lines()) > self._rows else ()),
+            *(scrolling if len(self._lines(self._rows + 1)) > self._rows else ()),
         ]
 
     def do_select(self, value: str) -> Go:
@@ -79,10 +83,21 @@ class Edit(WritingPage):
     def _rows(self) -> int:
         return max(2, int(self._area.height / self.state.regions.target_px))
 
-    def _lines(self) -> list[Line]:
-        text, area = self.state.writer.document.text, self._area
+    def _lines(self, least: int) -> list[Line]:
+        """The last lines of the text: `least` or more, unless it has fewer."""
+        text, lines = self.state.writer.document.text, list[Line]()
+        stop = len(text)
+        while len(lines) < least and stop > 0:
+            # Blocks begin at fixed places, so that lines do not move as the text is scrolled.
+            edge = (stop - 1) // _BLOCK * _BLOCK
+            start = (text.rfind(" ", max(0, edge - _BLOCK // 2), edge) + 1) or edge
+            lines[:0], stop = self._wrapped(text, start, stop), start
+        return lines
+
+    def _wrapped(self, text: str, first: int, last: int) -> list[Line]:
+        area = self._area
         height, lines, used = area.height / self._rows, [Line()], 0.0
-        for start, stop in pieces(text):
+        for start, stop in pieces(text, first, last):
             width = height * max(_LEAST_WIDTH, _LETTER_WIDTH * (stop - start + 2))
             width = min(width, area.width)
             if used + width > area.width:

@@ -8,22 +8,24 @@ from ..effects import Copy
 from .page import HOME, PAGES, Go, Page
 
 
-class More(Page):
+class MorePage(Page):
+    """The menu of all that is not on the keyboard's own page."""
+
     id = PageId.MORE
 
     def body(self) -> list[Control]:
         state, other = self.state, self.state.settings.other_language
         listed = [page.menu(state) for _name, page in sorted(PAGES.items())]
-        choices = [
+        buttons = [
             Button(_("Clear"), Verb.CLEAR, "", "plain", _("Undo brings it back"), "eraser"),
             Button(_("Copy"), "copy", caption=_("to the clipboard"), icon="content-copy"),
             Button(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
             Button(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
         ]
-        choices[0] = choices[0]._replace(guarded=True)
+        buttons[0] = buttons[0]._replace(guarded=True)
         if other and other != state.settings.language:
-            choices.insert(0, Button(script_for(other).name, "other_language", icon="translate"))
-        return self.grid([*choices, *filter(None, listed)], most=(4, 3))
+            buttons.insert(0, Button(script_for(other).name, "other_language", icon="translate"))
+        return self.grid([*buttons, *filter(None, listed)], most=(4, 3))
 
     def question(self, action: Action) -> tuple[str, str]:
         if action.verb == Verb.CLEAR:

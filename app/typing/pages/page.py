@@ -28,6 +28,8 @@ _MOST_CELLS = (5, 4)
 
 
 class Page:
+    """One screen of the keyboard: its controls, and what each of them does."""
+
     id: ClassVar[str] = ""
     hint: str = N_("Rest on a choice, or on Back.")
     title: str = ""
@@ -37,7 +39,7 @@ class Page:
     """How long it stays after the last action."""
     while_paused = False
     pauses_by_itself = True
-    is_home = is_pause = is_question = calibrates = mends_aim = decodes = False
+    is_home = is_pause = is_question = calibrates = mends_calibration = decodes = False
     shows_text = True
     has_replies = True
     """Not where their Yes could be taken for the answer to a question."""
@@ -49,7 +51,7 @@ class Page:
 
     def __init__(self, state: TypingState, value: str = "") -> None:
         self.state, self.value = state, value
-        self._opened_ms = state.monitor.elapsed_ms
+        self._opened_ms = state.clock.elapsed_ms
         self._sheets = {"body": 0, "bar": 0}
 
     @classmethod
@@ -73,7 +75,7 @@ class Page:
         regions = self.state.regions
         pause = opens(_("Pause"), PageId.PAUSED, "pause")
         shown = one_sheet(self.bar(), regions.bar_slots - 1, self._sheets["bar"], "bar")
-        bar = [self.place(its, regions.bar_slot(at)) for at, its in enumerate(shown) if its]
+        bar = [self.place(b, regions.bar_slot(at)) for at, b in enumerate(shown) if b]
         last = self.place(pause, regions.bar_slot(regions.bar_slots - 1))
         return (*self.body(), *bar, last, *self.replies(), self.call())
 
@@ -88,44 +90,44 @@ class Page:
 
     def call(self) -> Control:
         state = self.state
-        label, value = (_("Stop calling"), "stop") if state.calling else (_("Call"), "")
-        choice = Button(label, Verb.CALL, value, "urgent", icon="bell-ring", vital=True)
-        rest_ms = _STOP_CALL_MS if state.calling else _CALL_MS
-        control = choice.at(state.regions.call, max(rest_ms, state.settings.control_dwell_ms))
-        return control._replace(reach=None if state.setup.is_pointer else state.regions.call_reach)
+        label, value = (_("Stop calling"), "stop") if state.mode.is_calling else (_("Call"), "")
+        button = Button(label, Verb.CALL, value, "urgent", icon="bell-ring", vital=True)
+        dwell_ms = _STOP_CALL_MS if state.mode.is_calling else _CALL_MS
+        control = button.at(state.regions.call, max(dwell_ms, state.settings.control_dwell_ms))
+        return control._replace(reach=None if state.gaze.is_pointer else state.regions.call_reach)
 
     def readable(self) -> list[Box]:
         regions = self.state.regions
         return [regions.text, regions.hint] if self.shows_text else [regions.hint]
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
         state, writer = self.state, self.state.writer
-        document, partner = writer.document, state.foresight.partner
+        document, partner = writer.document, state.conversation.partner
         heard = partner and _("They said: {text}").format(text=partner)
         return TypingView(
             self.id,
             state.regions,
             (*self.row(), *controls),
-            state.notice or _(self.hint),
-            state.notice,
-            state.just_said,
+            state.notices.current or _(self.hint),
+            state.notices.current,
+            state.conversation.just_said,
             _(self.title),
             text=document.text,
             shows_text=self.shows_text,
-            text_label=writer.aside.title if writer.aside else f"{writer.name}\n{heard}".strip(),
+            text_label=_(writer.aside.title) if writer.aside else f"{writer.name}\n{heard}".strip(),
             selection=document.selection,
             spoken=0 if writer.aside else writer.spoken,
             spelling=document.spelling,
             tail=state.entry.tail(),
-            calling=state.calling,
+            calling=state.mode.is_calling,
         )
 
-    def place(self, choice: Button, box: Box) -> Control:
-        return choice.at(box, self.state.settings.control_dwell_ms)
+    def place(self, button: Button, box: Box) -> Control:
+        return button.at(box, self.state.settings.control_dwell_ms)
 
     def grid(
         self,
-        choices: Sequence[Button],
+        buttons: Sequence[Button],
         area: Box | None = None,
         most: tuple[int, int] = _MOST_CELLS,
         shape: float = _CELL_SHAPE,
@@ -134,12 +136,12 @@ class Page:
         area, least_px = area or self.state.regions.page, self.state.regions.target_px
         columns = min(most[0], max(2, int(area.width / (shape * least_px))))
         rows = min(most[1], max(2, int(area.height / least_px)))
-        shown = one_sheet(choices, columns * rows, self._sheets["body"], "body")
+        shown = one_sheet(buttons, columns * rows, self._sheets["body"], "body")
         rows = min(rows, max(2, math.ceil(len(shown) / columns)))
         return [
-            self.place(its, area.cell(at % columns, at // columns, columns, rows))
-            for at, its in enumerate(shown)
-            if its
+            self.place(button, area.cell(at % columns, at // columns, columns, rows))
+            for at, button in enumerate(shown)
+            if button
         ]
 
     # Its life
@@ -162,7 +164,7 @@ class Page:
 
     @property
     def age_ms(self) -> float:
-        return self.state.monitor.elapsed_ms - max(self._opened_ms, self.state.acted_ms)
+        return self.state.clock.elapsed_ms - max(self._opened_ms, self.state.mode.acted_ms)
 
     @property
     def is_looked_over(self) -> bool:
@@ -195,17 +197,18 @@ class Page:
         self._sheets[part] = self._sheets.get(part, 0) + 1
 
     def do_call(self, stop: str) -> None:
-        self.state.calling = not stop
+        self.state.mode.set_calling(not stop)
 
     def do_nod(self, _value: str) -> "Go":
         return PageId.RESCUE
 
     def do_long_nod(self, _value: str) -> "Go":
-        self.state.calling = self.state.calling or self.state.settings.nod_calls
+        if self.state.settings.nod_calls:
+            self.state.mode.set_calling(True)
         return PageId.RESCUE
 
     def do_reply(self, text: str) -> "Go":
-        self.state.say(_(text))
+        self.state.conversation.say(_(text))
 
     def do_recentre(self, _value: str) -> "Go":
         return f"{PageId.CALIBRATING}:quick"

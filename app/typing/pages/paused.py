@@ -1,4 +1,4 @@
-"""Resting. Only Call and the quick replies work, and going on takes two looks far apart."""
+"""The pause. Only Call and the quick replies work, and going on takes two dwells far apart."""
 
 from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
@@ -9,14 +9,16 @@ _WAKE_MS = 1500
 _REPLY_SLOWNESS = 2.6
 
 
-class Paused(Page):
+class PausedPage(Page):
+    """Ignores gaze, but for Resume, Call and the quick replies."""
+
     id = PageId.PAUSED
     title = N_("Paused")
     hint = N_("Nothing is typed. To go on, rest on Resume.")
     is_pause = while_paused = True
 
     def open(self) -> None:
-        self.state.is_paused = True
+        self.state.mode.set_paused(True)
 
     def controls(self) -> list[Control]:
         return [self.resume(), *self.replies(_REPLY_SLOWNESS), self.call()]
@@ -27,7 +29,9 @@ class Paused(Page):
         return resume.at(regions.bar_slot(0, regions.bar_slots * 3 // 10 or 1), _WAKE_MS)
 
 
-class Waking(Paused):
+class WakingPage(PausedPage):
+    """The second step of resuming, far from the first."""
+
     id = PageId.WAKING
     hint = N_("Now rest on Yes, resume.")
     life_ms = 4_000
@@ -37,5 +41,5 @@ class Waking(Paused):
         return self.place(yes, self.state.regions.page.part(0.62, 0, 0.92, 0.27))
 
     def do_confirm(self, _value: str) -> Go:
-        self.state.is_paused = False
+        self.state.mode.set_paused(False)
         return HOME

@@ -4,14 +4,16 @@ from ....stimuli.errors import YarbusError
 from ....stimuli.view import Action, Control, PageId
 from ...locale import N_, _
 from ...text.phrases import find_phrases, phrase_book, with_phrase, without_phrase
+from ..asides import FINDING
 from ..controls import Button, back, opens
 from ..state import TypingState
-from ..writing import Aside
 from .page import HOME, Go, Page
-from .talk import Saying
+from .talk import SayingPage
 
 
-class Categories(Page):
+class CategoriesPage(Page):
+    """Lists the categories of ready phrases."""
+
     id = PageId.PHRASES
     hint = N_("Choose a kind of phrase, or find one by a word of it.")
 
@@ -21,19 +23,25 @@ class Categories(Page):
 
     def body(self) -> list[Control]:
         book = phrase_book(self.state.settings)
-        return self.grid([opens(name, f"{Category.id}:{name}") for name in book])
+        return self.grid([opens(name, f"{CategoryPage.id}:{name}") for name in book])
 
     def bar(self) -> list[Button]:
-        return [back(), Button(_("Find"), "find", icon="magnify")]
+        return [
+            back(),
+            Button(_("Find"), "find", icon="magnify"),
+            opens(_("Learned"), LearnedPage.id, "school-outline"),
+        ]
 
     def do_find(self, _value: str) -> Go:
-        title = _("Trace a word of the phrase")
-        self.state.put_aside(Aside(title, _("Find"), Found.id, one_word=True))
+        self.state.finish_tracing()
+        self.state.documents.begin_aside(FINDING)
         return HOME
 
 
-class Found(Saying):
-    id = "found"
+class FoundPage(SayingPage):
+    """The phrases that contain the word which is its value."""
+
+    id = FINDING.purpose
     hint = N_("Rest on a phrase to say it.")
     parent = PageId.PHRASES
 
@@ -48,24 +56,50 @@ class Found(Saying):
         return self.sayings(self.phrases())
 
 
-class Category(Saying):
+class LearnedPage(Page):
+    """The sentences learned from the person's writing, to dismiss those that are wrong."""
+
+    id = "learned"
+    hint = N_("These sentences may be suggested as you write. Rest on one to forget it.")
+    parent = PageId.PHRASES
+
+    def body(self) -> list[Control]:
+        return self.grid(
+            [
+                Button(sentence[:120], "forget", sentence, steady=True, guarded=True)
+                for sentence in self.state.writer.vocabulary.sentences
+            ],
+            most=(4, 4),
+        )
+
+    def question(self, action: Action) -> tuple[str, str]:
+        return _("Yes, forget it"), action.value
+
+    def do_forget(self, sentence: str) -> None:
+        self.state.writer.vocabulary.forget_sentence(sentence)
+        self.state.tell(_("Removed: {text}").format(text=sentence))
+
+
+class CategoryPage(SayingPage):
+    """The phrases of the category which is its value, to say, add to or remove."""
+
     id = "category"
     parent = PageId.PHRASES
 
     _removing = False
 
     def refresh(self) -> None:
-        self.hint = N_("Rest on the phrase to remove.") if self._removing else Found.hint
+        self.hint = N_("Rest on the phrase to remove.") if self._removing else FoundPage.hint
         if not phrase_book(self.state.settings).get(self.value):
             self.hint = N_("Write the phrase first, then come back here.")
 
     def body(self) -> list[Control]:
         controls = self.sayings(phrase_book(self.state.settings).get(self.value, []))
         return [
-            its._replace(action=Action("remove", its.action.value), style="urgent")
-            if self._removing and its.guarded
-            else its
-            for its in controls
+            control._replace(action=Action("remove", control.action.value), style="urgent")
+            if self._removing and control.guarded
+            else control
+            for control in controls
         ]
 
     def bar(self) -> list[Button]:
@@ -82,7 +116,7 @@ class Category(Saying):
     def do_add(self, _value: str) -> None:
         """What is new in the text; or else the last thing said."""
         state = self.state
-        phrase = " ".join((state.writer.unsaid or next(iter(state.said.lines), "")).split())
+        phrase = " ".join((state.writer.unsaid or state.conversation.last_said).split())
         if not phrase:
             raise YarbusError(_("Write the phrase first, then come back here."))
         state.change(**with_phrase(state.settings, phrase, self.value))

@@ -1,4 +1,4 @@
-"""Clicking and scrolling in other programs. A place takes a rest, then a finer one, enlarged."""
+"""Clicking and scrolling in other programs. A place takes a dwell, then a finer one, enlarged."""
 
 from dataclasses import replace
 from typing import cast
@@ -17,10 +17,10 @@ _CLICKS = {
     "right": (N_("Right click"), "menu"),
 }
 _ZOOMED_SDS = 5
-"""The part that is enlarged reaches this many times the gaze's error above and below the rest."""
+"""The part that is enlarged reaches this many times the gaze's error above and below the dwell."""
 
 
-class Pointing(Page):
+class PointingPage(Page):
     """Its value is where the last click was, which is where it scrolls."""
 
     id = "pointing"
@@ -36,24 +36,26 @@ class Pointing(Page):
         keys = opens(_("Keys"), "sending", "keyboard-outline")._replace(guarded=True)
         return [
             back(),
-            opens(_("Click"), Aiming.id, "cursor-default-click-outline"),
+            opens(_("Click"), AimingPage.id, "cursor-default-click-outline"),
             Button(_("Scroll up"), "scroll", "up", icon="chevron-double-up", steady=True),
             Button(_("Scroll down"), "scroll", "down", icon="chevron-double-down", steady=True),
             keys,
         ]
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
-        return replace(super().scene(controls), is_overlay=True)
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
+        return replace(super().view(controls), is_overlay=True)
 
     def do_scroll(self, way: str) -> None:
-        place = self.value.split(",") if self.value else self.state.setup.view.screen.box[:2]
+        place = self.value.split(",") if self.value else self.state.gaze.placement.screen.box[:2]
         self.state.emit(Point("up" if way == "up" else "down", *map(float, place)))
 
 
-class Aiming(Pointing):
+class AimingPage(PointingPage):
+    """Waits for a dwell anywhere on the screen, which it then enlarges."""
+
     id = "aiming"
     hint = N_("Rest on the place. It will be enlarged.")
-    parent = Pointing.id
+    parent = PointingPage.id
     life_ms = 10_000
 
     @classmethod
@@ -62,7 +64,7 @@ class Aiming(Pointing):
 
     @property
     def area(self) -> Box:
-        return self.state.setup.view.screen.box
+        return self.state.gaze.placement.screen.box
 
     def bar(self) -> list[Button]:
         return [back()]
@@ -75,20 +77,24 @@ class Aiming(Pointing):
         return []
 
     def do_here(self, _value: str) -> Go:
-        return Zoomed(self.state)
+        return ZoomedPage(self.state)
 
 
-class Zoomed(Aiming, by_address=False):
+class ZoomedPage(AimingPage, by_address=False):
+    """Shows a part of the screen enlarged, to choose the exact spot and the kind of click."""
+
     id = "zoomed"
     hint = N_("Rest on the very spot, then on the kind of click.")
 
     def __init__(self, state: TypingState) -> None:
         super().__init__(state)
         self._spot: tuple[float, float] | None = None
-        screen, shown = state.setup.view.screen.box, self.area
-        height = min(2 * _ZOOMED_SDS * state.error_deg * state.px_per_deg, shown.height / 2)
+        screen, shown = state.gaze.placement.screen.box, self.area
+        height = min(
+            2 * _ZOOMED_SDS * state.gaze.error_deg * state.gaze.px_per_deg, shown.height / 2
+        )
         width = height * shown.width / shown.height
-        x, y = state.rest_point
+        x, y = state.chooser.chosen_at
         self._part = Box(
             min(max(x, screen.left + width / 2), screen.right - width / 2),
             min(max(y, screen.top + height / 2), screen.bottom - height / 2),
@@ -103,19 +109,19 @@ class Zoomed(Aiming, by_address=False):
         return Box.from_edges(page.left, regions.text.top, page.right, page.bottom)
 
     def bar(self) -> list[Button]:
-        """Any rest picks a spot, so only one of these can show that a click is meant."""
+        """Any dwell picks a spot, so only one of these can show that a click is meant."""
         clicks = [
             Button(_(text), "click", how, icon=icon, steady=True)
             for how, (text, icon) in _CLICKS.items()
         ]
         return [back(), *(clicks if self._spot else ())]
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
         zoom = (self._part, self.area)
-        return replace(super().scene(controls), is_overlay=False, zoom=zoom, spot=self._spot)
+        return replace(super().view(controls), is_overlay=False, zoom=zoom, spot=self._spot)
 
     def do_here(self, _value: str) -> None:
-        self._spot = self.state.rest_point
+        self._spot = self.state.chooser.chosen_at
 
     def do_click(self, how: str) -> Go:
         if not (self._spot and how in _CLICKS):
@@ -123,11 +129,11 @@ class Zoomed(Aiming, by_address=False):
         part, shown = self._part, self.area
         x = part.x + (self._spot[0] - shown.x) * part.width / shown.width
         y = part.y + (self._spot[1] - shown.y) * part.height / shown.height
-        self.state.writer.forget_sent()
+        self.state.writer.outbox.seal()
         self.state.emit(Point(cast(PointerAction, how), x, y))
-        return f"{Pointing.id}:{x},{y}"
+        return f"{PointingPage.id}:{x},{y}"
 
     @property
     def age_ms(self) -> float:
-        """From when it opened, or a reader's rests would keep it for ever."""
-        return (self.state.monitor.elapsed_ms - self._opened_ms) / 2
+        """From when it opened, or a reader's dwells would keep it for ever."""
+        return (self.state.clock.elapsed_ms - self._opened_ms) / 2

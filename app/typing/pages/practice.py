@@ -8,14 +8,16 @@ from ...locale import _
 from ..controls import Button, opens
 from ..state import TypingState
 from .page import Go, Page
-from .words import Words
+from .words import WordsPage
 
 _DURATION_MS = 120_000
 _COMMON = 1500
 _EASY_WORDS = 3
 
 
-class Practice(Words):
+class PracticePage(WordsPage):
+    """The keyboard with a prompt to copy. It leaves the text alone."""
+
     id = PageId.PRACTICE
     is_home = False
     life_ms = _DURATION_MS
@@ -35,7 +37,7 @@ class Practice(Words):
 
     @property
     def age_ms(self) -> float:
-        return self.state.monitor.elapsed_ms - self._opened_ms
+        return self.state.clock.elapsed_ms - self._opened_ms
 
     def body(self) -> list[Control]:
         return []
@@ -44,11 +46,11 @@ class Practice(Words):
         cancel = Button(_("Cancel"), Verb.CANCEL, icon="restart")
         return [cancel, Button(_("Stop practice"), Verb.BACK, icon="arrow-left")]
 
-    def choices(self) -> dict[int, Button]:
-        return {slot: its for slot, its in super().choices().items() if its.verb == Verb.PICK}
+    def buttons(self) -> dict[int, Button]:
+        return {slot: b for slot, b in super().buttons().items() if b.verb == Verb.PICK}
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
-        return replace(super().scene(controls), prompt=self.prompt)
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
+        return replace(super().view(controls), prompt=self.prompt)
 
     def offers(self, action: Action) -> bool:
         """Nothing here changes the text."""
@@ -63,11 +65,11 @@ class Practice(Words):
 
     def open(self) -> None:
         self.state.entry.finish()
-        self.state.is_practising = True
+        self.state.mode.set_practising(True)
 
     def close(self) -> None:
         self.state.entry.cancel()
-        self.state.is_practising = False
+        self.state.mode.set_practising(False)
         summary = _("Practice is over: {right} of {tried} were read right.")
         self.state.tell(summary.format(right=self._right, tried=self._tried))
 
@@ -84,11 +86,11 @@ class Practice(Words):
 
 def _common_words(state: TypingState) -> list[str]:
     """Shuffled, with a few short ones first."""
-    lexicon, keys = state.writer.vocabulary.lexicon, state.keyboard.keys.keys()
+    lexicon, keys = state.writer.vocabulary.lexicon, state.layout.keyboard.keys.keys()
     words = [
         word
         for word in lexicon.words[:_COMMON]
         if 3 <= len(word) <= 6 and set(word) <= keys and not lexicon.is_offensive(word)
     ]
-    random.Random(state.shuffle).shuffle(words)
+    random.Random(state.layout.shuffle).shuffle(words)
     return sorted(words[:20], key=len)[:_EASY_WORDS] + words[20:]

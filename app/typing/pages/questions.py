@@ -10,7 +10,9 @@ from .page import HOME, Go, Page
 _READING = 2.5
 
 
-class Question(Page):
+class QuestionPage(Page):
+    """A question with a few large answers."""
+
     is_question = True
     pauses_by_itself = has_replies = False
 
@@ -25,13 +27,15 @@ class Question(Page):
         area, answers = self.state.regions.page.part(0.02, 0.6, 0.98, 0.98), self.answers()
         return [
             self.place(
-                its._replace(slowness=_READING, steady=True), area.cell(at, 0, len(answers), 1)
+                answer._replace(slowness=_READING, steady=True), area.cell(at, 0, len(answers), 1)
             )
-            for at, its in enumerate(answers)
+            for at, answer in enumerate(answers)
         ]
 
 
-class Layouts(Question):
+class LayoutsPage(QuestionPage):
+    """Asks which keyboard layout to use."""
+
     id = PageId.LAYOUTS
     title = N_("Which keyboard would you like?")
     hint = N_("Rest your eyes on one. Settings can change it later.")
@@ -48,11 +52,13 @@ class Layouts(Question):
     def do_layout(self, layout: str) -> Go:
         state = self.state
         state.change(layout=layout)
-        state.unanswered = PageId.CONSENT if state.settings.record is None else ""
+        state.mode.ask(PageId.CONSENT if state.settings.record is None else "")
         return HOME
 
 
-class Consent(Question):
+class ConsentPage(QuestionPage):
+    """Asks whether sessions may be recorded."""
+
     id = PageId.CONSENT
     title = N_("May Yarbus record your sessions?")
     hint = N_(
@@ -67,5 +73,5 @@ class Consent(Question):
 
     def do_record(self, answer: str) -> Go:
         self.state.change(record=answer == "yes")
-        self.state.unanswered = ""
+        self.state.mode.ask("")
         return HOME

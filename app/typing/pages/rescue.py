@@ -1,4 +1,4 @@
-"""After a nod: controls that are each a quarter of the world, for when the aim is far off."""
+"""After a nod: controls that each take a quarter of all gaze, for a calibration that is far off."""
 
 from dataclasses import replace
 
@@ -9,34 +9,36 @@ from ..controls import Button, back
 from .page import Page
 
 
-class Rescue(Page):
+class RescuePage(Page):
+    """Offers Call and recalibration as targets that gaze can hit however far off it is."""
+
     id = PageId.RESCUE
     hint = N_("If the aim is off, re-centre or recalibrate. To call for help, nod on.")
     life_ms = 30_000
-    while_paused = mends_aim = True
+    while_paused = mends_calibration = True
     shows_text = pauses_by_itself = False
 
     def controls(self) -> list[Control]:
-        """Eyes that cannot aim land on one anyway. So all are slow, and none stops a call."""
+        """Gaze that is far off lands on one anyway. So all are slow, and none stops a call."""
         state, call = self.state, self.call()
-        choices = [
+        buttons = [
             Button(_("Re-centre"), Verb.RECENTRE, caption=_("one dot"), icon="crosshairs"),
             Button(_("Recalibrate"), Verb.RECALIBRATE, caption=_("half a minute"), icon="target"),
             back(),
         ]
-        if not state.calling:
-            choices.append(Button(call.label, *call.action, call.style, icon=call.icon))
+        if not state.mode.is_calling:
+            buttons.append(Button(call.label, *call.action, call.style, icon=call.icon))
         area = state.regions.viewport.part(0, 0, 1, 0.92)
-        world = area if state.setup.is_pointer else area.grown(max(area[2:]))
+        world = area if state.gaze.is_pointer else area.grown(max(area[2:]))
         return [
-            its._replace(vital=True, steady=True)
+            button._replace(vital=True, steady=True)
             .at(area.cell(at % 2, at // 2, 2, 2), call.dwell_ms)
             ._replace(reach=world.cell(at % 2, at // 2, 2, 2))
-            for at, its in enumerate(choices)
+            for at, button in enumerate(buttons)
         ]
 
     def readable(self) -> list[Box]:
         return []
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
-        return replace(super().scene(controls), is_urgent=True)
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
+        return replace(super().view(controls), is_urgent=True)

@@ -1,4 +1,4 @@
-"""A traced sentence with every word's alternatives below it. One rest changes any of them."""
+"""A traced sentence with every word's alternatives below it. One dwell changes any of them."""
 
 import math
 
@@ -9,7 +9,9 @@ from ..entry.sentences import REVIEW
 from .page import HOME, Go, Page
 
 
-class Review(Page):
+class ReviewPage(Page):
+    """Changes or removes any word of a sentence that has not yet been accepted."""
+
     id = REVIEW
     hint = N_("Below each word is what else it could be. Rest on the right one.")
 
@@ -18,9 +20,9 @@ class Review(Page):
         words, rows = self.state.entry.review(), int(area.height / self.state.regions.target_px)
         first = self._sheets["body"] % (math.ceil(len(words) / columns) or 1) * columns
         return [
-            self.place(choice._replace(steady=True), area.cell(column, row, columns, rows))
-            for column, choices in enumerate(words[first : first + columns])
-            for row, choice in enumerate(choices[:rows])
+            self.place(button._replace(steady=True), area.cell(column, row, columns, rows))
+            for column, buttons in enumerate(words[first : first + columns])
+            for row, button in enumerate(buttons[:rows])
         ]
 
     def bar(self) -> list[Button]:

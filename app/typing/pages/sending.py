@@ -1,13 +1,15 @@
 """Text and keys for another program: the one that has the focus."""
 
+from ....stimuli.errors import YarbusError
 from ....stimuli.view import Action, Control
 from ...locale import N_, _
 from ..controls import Button, back, opens
 from ..effects import Send, SendKey
 from ..state import TypingState
 from .page import Page
-from .pointing import Pointing
+from .pointing import PointingPage
 
+_AGAIN = "again"
 _KEYS = {
     "enter": (N_("Enter"), "keyboard-return"),
     "tab": (N_("Tab"), "keyboard-tab"),
@@ -31,7 +33,9 @@ _KEYS = {
 }
 
 
-class Sending(Page):
+class SendingPage(Page):
+    """Types the text, or presses a key, in another program."""
+
     id = "sending"
     hint = N_("These go to the other program.")
     life_ms = 12_000
@@ -43,6 +47,9 @@ class Sending(Page):
 
     def body(self) -> list[Control]:
         text = Button(_("Send the text"), "send", "", "on", icon="send-outline", guarded=True)
+        writer = self.state.writer
+        if writer.main.text and not (any(writer.unsent) or writer.outbox.is_busy):
+            text = text._replace(label=_("Send it all again"), value=_AGAIN, style="plain")
         keys = [
             Button(_(label), "key", key, icon=icon, steady=True)
             for key, (label, icon) in _KEYS.items()
@@ -50,21 +57,28 @@ class Sending(Page):
         return self.grid([text, *keys], shape=1.2)
 
     def bar(self) -> list[Button]:
-        return [back(), opens(_("Pointer"), Pointing.id, "cursor-default-click-outline")]
+        return [back(), opens(_("Pointer"), PointingPage.id, "cursor-default-click-outline")]
 
     def question(self, action: Action) -> tuple[str, str]:
-        erase, text = self.state.writer.unsent
+        writer = self.state.writer
+        erase, text = (0, writer.main.text) if action.value == _AGAIN else writer.unsent
         return _("Yes, send"), "⌫" * min(erase, 20) + text
 
-    def do_send(self, _value: str) -> None:
-        erase, text = self.state.writer.unsent
+    def do_send(self, value: str) -> None:
+        writer = self.state.writer
+        if writer.outbox.is_busy:
+            raise YarbusError(_("The last text is still being sent."))
+        if value == _AGAIN:
+            writer.outbox.forget(writer.name)
+        erase, text = writer.unsent
         if erase or text:
+            writer.outbox.begin(writer.name, writer.main.text)
             self.state.emit(Send(erase, text))
         else:
             self.state.tell(_("There is nothing new to send."))
 
     def do_key(self, key: str) -> None:
         if key in _KEYS:
-            self.state.writer.forget_sent()
+            self.state.writer.outbox.seal()
             self.state.emit(SendKey(key))
             self.state.tell(_("Sent: {text}").format(text=_(_KEYS[key][0])))

@@ -12,7 +12,9 @@ from ..state import TypingState
 from .page import HOME, Go, Page
 
 
-class Groups(Page):
+class GroupsPage(Page):
+    """Lists the groups of settings."""
+
     id = "settings"
 
     @classmethod
@@ -20,13 +22,13 @@ class Groups(Page):
         return opens(_("Settings"), cls.id, "cog-outline")
 
     def body(self) -> list[Control]:
-        groups = dict.fromkeys(its.group for its in DECLARED.values())
-        choices = [opens(_(group), f"{Group.id}:{group}") for group in groups]
+        groups = dict.fromkeys(setting.group for setting in DECLARED.values())
+        buttons = [opens(_(group), f"{GroupPage.id}:{group}") for group in groups]
         tests = [
             Button(_("Try the voice"), "try_voice", icon="account-voice", guarded=True),
             Button(_("Try the alarm"), "try_alarm", icon="bell-outline", guarded=True),
         ]
-        return self.grid([*choices, *tests], most=(4, 2))
+        return self.grid([*buttons, *tests], most=(4, 2))
 
     def do_try_voice(self, _value: str) -> None:
         self.state.emit(Speak(_("This is my voice."), self.state.settings))
@@ -35,27 +37,31 @@ class Groups(Page):
         self.state.emit(TryAlarm())
 
 
-class Group(Page):
+class GroupPage(Page):
+    """Lists the settings of the group which is its value."""
+
     id = "group"
-    parent = Groups.id
+    parent = GroupsPage.id
 
     def body(self) -> list[Control]:
-        choices = []
+        buttons = []
         for name, setting in DECLARED.items():
             if setting.group == self.value and setting.by_gaze:
                 value = getattr(self.state.settings, name)
                 now = setting.options().get(False if value is None else value, str(value))
-                choices.append(opens(_(setting.title), f"{Values.id}:{name}", caption=now))
-        return self.grid(choices, most=(3, 3))
+                buttons.append(opens(_(setting.title), f"{ValuesPage.id}:{name}", caption=now))
+        return self.grid(buttons, most=(3, 3))
 
 
-class Values(Page):
+class ValuesPage(Page):
+    """Lists the values of the setting which is its value."""
+
     id = "values"
 
     def __init__(self, state: TypingState, name: str = "") -> None:
         super().__init__(state, name if name in DECLARED else next(iter(DECLARED)))
         self._setting = DECLARED[self.value]
-        self.hint, self.parent = self._setting.title, f"{Group.id}:{self._setting.group}"
+        self.hint, self.parent = self._setting.title, f"{GroupPage.id}:{self._setting.group}"
 
     def body(self) -> list[Control]:
         now = getattr(self.state.settings, self.value)
@@ -69,22 +75,24 @@ class Values(Page):
 
     def do_set(self, value: str) -> Go:
         self.state.change(keep=False, **{self.value: json.loads(value)})
-        return Keeping(self.state, self.value)
+        return KeepingPage(self.state, self.value)
 
 
-class Keeping(Page, by_address=False):
+class KeepingPage(Page, by_address=False):
+    """Tries a new value of a setting, which goes back unless it is kept."""
+
     id = "keeping"
     hint = N_("Rest on Keep. Otherwise it goes back by itself.")
     has_replies = False
     life_ms = 12_000
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
         state, setting = self.state, DECLARED[self.value]
         value = getattr(state.settings, self.value)
         left_ms = self.life_ms + 2 * state.settings.control_dwell_ms - self.age_ms
         title = f"{_(setting.title)}: {setting.options().get(value, value)}"
-        scene = super().scene(controls)
-        return replace(scene, title=title, hint=f"{scene.hint} ({left_ms / 1000:.0f} s)")
+        view = super().view(controls)
+        return replace(view, title=title, hint=f"{view.hint} ({left_ms / 1000:.0f} s)")
 
     def open(self) -> None:
         if DECLARED[self.value].is_heard:
@@ -96,10 +104,10 @@ class Keeping(Page, by_address=False):
 
     def close(self) -> None:
         state = self.state
-        if state.settings != state.kept_settings:
-            state.use_settings(state.kept_settings)
+        if state.preferences.is_on_trial:
+            state.end_trial_of_settings()
             state.tell(_("The setting is as it was."))
 
     def do_confirm(self, _value: str) -> Go:
-        self.state.kept_settings = self.state.settings
+        self.state.preferences.keep()
         return HOME

@@ -1,4 +1,4 @@
-"""Letters, digits and marks, by a rest on each."""
+"""Letters, digits and marks, by a dwell on each."""
 
 import string
 import unicodedata
@@ -28,26 +28,28 @@ def _apart(letters: str) -> str:
     return (" " if unicodedata.bidirectional(letters[0]) == "AL" else "").join(letters)
 
 
-class Spelling(WritingPage):
+class SpellingPage(WritingPage):
+    """A page of characters, each of which is chosen by a dwell."""
+
     def body(self) -> list[Control]:
-        rest_ms = self.state.settings.letter_dwell_ms
+        dwell_ms = self.state.settings.letter_dwell_ms
         keys = [
-            its._replace(dwell_ms=rest_ms) if its.action.verb == Verb.CHARACTER else its
-            for its in self.keys()
+            key._replace(dwell_ms=dwell_ms) if key.action.verb == Verb.CHARACTER else key
+            for key in self.keys()
         ]
         return [*keys, *self.beside_text()]
 
     def keys(self) -> list[Control]:
-        return self.grid(self.choices(self.characters()), most=_MOST_KEYS, shape=0.9)
+        return self.grid(self.buttons(self.characters()), most=_MOST_KEYS, shape=0.9)
 
     def characters(self) -> str:
         raise NotImplementedError
 
-    def choices(self, characters: str) -> list[Button]:
+    def buttons(self, characters: str) -> list[Button]:
         script, capitals = self.state.script, self.state.writer.editor.next_is_capital
         return [
-            Button(_visible(script.upper(its) if capitals else its), Verb.CHARACTER, its, "letter")
-            for its in characters
+            Button(_visible(script.upper(c) if capitals else c), Verb.CHARACTER, c, "letter")
+            for c in characters
         ]
 
     def bar(self) -> list[Button]:
@@ -79,7 +81,7 @@ class Spelling(WritingPage):
 
     def do_space(self, _value: str) -> None:
         if spelling := self.state.writer.document.spelling:
-            self.state.count_words([spelling])
+            self.state.tallies.count([spelling])
         self.finish()
 
     def do_done(self, _value: str) -> Go:
@@ -94,7 +96,9 @@ class Spelling(WritingPage):
         return self.do_done("")
 
 
-class Letters(Spelling):
+class LettersPage(SpellingPage):
+    """The language's letters, with completions of what is being spelled."""
+
     id = PageId.LETTERS
     hint = N_("Rest on each letter. Done adds the word to your text and your dictionary.")
 
@@ -106,9 +110,9 @@ class Letters(Spelling):
         if regions.is_large:
             return super().keys()
         # Searching a shuffled keyboard at every letter would be slow for nothing.
-        layout = state.layout if LAYOUTS[state.layout].rows else "alphabetical"
+        layout = state.layout.name if LAYOUTS[state.layout.name].rows else "alphabetical"
         keys = make_keyboard(layout, regions.below_row, alphabet=state.script.alphabet).keys
-        placed = map(self.place, self.choices("".join(keys)), keys.values())
+        placed = map(self.place, self.buttons("".join(keys)), keys.values())
         return [*placed, *self._completions()]
 
     def do_predicted(self, word: str) -> Go:
@@ -124,9 +128,9 @@ class Letters(Spelling):
         prefix = state.script.lower(writer.document.spelling)
         if not (prefix and state.settings.predict):
             return []
-        state.foresight.look_ahead(writer, state.settings, state.monitor.elapsed_ms)
+        state.next_word.update()
         words = writer.vocabulary.completions(
-            state.foresight.context, prefix, len(_COMPLETION_SLOTS)
+            state.next_word.context, prefix, len(_COMPLETION_SLOTS)
         )
         return [
             self.place(
@@ -137,7 +141,9 @@ class Letters(Spelling):
         ]
 
 
-class Symbols(Spelling):
+class SymbolsPage(SpellingPage):
+    """Digits and punctuation marks."""
+
     id = PageId.SYMBOLS
     hint = N_("Rest on each digit or mark, then on Done.")
 
@@ -146,14 +152,16 @@ class Symbols(Spelling):
         return "".join(dict.fromkeys(string.digits + script.marks + script.more_marks))
 
 
-class Accents(Spelling):
+class AccentsPage(SpellingPage):
+    """Accented letters, and any that the layout lacks."""
+
     id = PageId.ACCENTS
     hint = N_("Rest on a letter.")
 
     def characters(self) -> str:
         """With any letter of the alphabet that the layout has no key for."""
-        script, keys = self.state.script, "".join(LAYOUTS[self.state.layout].rows)
-        lacking = [its for its in script.alphabet if keys and its not in keys]
+        script, keys = self.state.script, "".join(LAYOUTS[self.state.layout.name].rows)
+        lacking = [letter for letter in script.alphabet if keys and letter not in keys]
         return "".join(dict.fromkeys([*lacking, *script.more_letters]))
 
     def do_character(self, character: str) -> Go:

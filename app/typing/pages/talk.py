@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
+from ..asides import SAYING
 from ..controls import Button, back, opens
 from ..effects import Speak
-from ..writing import Aside
 from .page import HOME, Go, Page
 
 _SHORT_REPLIES = (
@@ -26,22 +26,24 @@ _SHORT_REPLIES = (
 )
 
 
-class Saying(Page):
-    """A page of whole things to say. Any rest on it would be on one, so each is guarded."""
+class SayingPage(Page):
+    """A page of whole things to say. Any dwell on it would be on one, so each is guarded."""
 
     def sayings(self, lines: Sequence[str], most: tuple[int, int] = (4, 4)) -> list[Control]:
-        choices = [Button(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
-        return self.grid(choices, most=most)
+        buttons = [Button(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
+        return self.grid(buttons, most=most)
 
     def question(self, action: Action) -> tuple[str, str]:
         return _("Yes, say it"), action.value
 
     def do_say(self, text: str) -> Go:
-        self.state.say(text)
+        self.state.conversation.say(text)
         return HOME
 
 
-class Talk(Saying):
+class TalkPage(SayingPage):
+    """Short replies, and the controls for speech."""
+
     id = PageId.TALK
     life_ms = 20_000
 
@@ -55,8 +57,8 @@ class Talk(Saying):
             Button(_("Repeat"), "repeat", icon="repeat", slowness=1.35, steady=True),
             opens(_("Phrases"), PageId.PHRASES, "message-text-outline"),
             Button(_("Aside"), "aside", icon="comment-plus-outline"),
-            opens(_("History"), History.id, "history"),
-            opens(_("Show"), Show.id, "format-size"),
+            opens(_("History"), HistoryPage.id, "history"),
+            opens(_("Show"), ShowPage.id, "format-size"),
         ]
 
     def do_hush(self, _value: str) -> Go:
@@ -64,30 +66,35 @@ class Talk(Saying):
         return HOME
 
     def do_repeat(self, _value: str) -> Go:
-        for line in self.state.said.lines[:1]:
-            self.state.say(line)
+        for line in self.state.conversation.said.lines[:1]:
+            self.state.conversation.say(line)
         return HOME
 
     def do_aside(self, _value: str) -> Go:
-        self.state.put_aside(Aside(_("An aside: your text is kept"), "", ""))
+        self.state.finish_tracing()
+        self.state.documents.begin_aside(SAYING)
         return HOME
 
 
-class History(Saying):
+class HistoryPage(SayingPage):
+    """What was said before, to say it again."""
+
     id = "history"
     hint = N_("What you have said, the newest first. Rest on one to say it again.")
     parent = PageId.TALK
 
     def body(self) -> list[Control]:
-        return self.sayings(self.state.said.lines)
+        return self.sayings(self.state.conversation.said.lines)
 
 
-class Show(Page):
+class ShowPage(Page):
+    """The latest text in large type, for the other person to read."""
+
     id = "show"
     hint = N_("In large type, for the other person to read.")
     shows_text = pauses_by_itself = False
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
         state = self.state
-        text = state.writer.unsaid or next(iter(state.said.lines), "")
-        return replace(super().scene(controls), large_text=text)
+        text = state.writer.unsaid or state.conversation.last_said
+        return replace(super().view(controls), large_text=text)

@@ -18,12 +18,14 @@ _READING = 1.4
 _NEXT_WORD, _IN_FLOW_MS = 1.4, 2000
 """A next word takes this much more than ending one, for this long after the last."""
 _UNASKED, _FRESH_MS = 1.4, 8000
-"""An offer takes this much longer again, once nothing has been done for this long."""
+"""A suggestion takes this much longer again, once nothing has been done for this long."""
 _SELECTED = N_("Choose a word to put in its place, or trace or spell one.")
 _INSIDE = N_("Writing inside the text. To go on at its end, rest on To end.")
 
 
-class Words(WritingPage):
+class WordsPage(WritingPage):
+    """The home page: the keys, the suggestions above them, and the bar of controls below."""
+
     id = PageId.WORDS
     is_home = decodes = True
 
@@ -34,7 +36,7 @@ class Words(WritingPage):
         if not self._keeps_trace:
             state.entry.start()
         self._keeps_trace = False
-        state.record_keyboard()
+        state.screen_log.note_keyboard(state.entry.trace)
         self.hint = state.entry.hint
         if not document.is_at_end:
             self.hint = _SELECTED if document.has_selection else _INSIDE
@@ -67,27 +69,27 @@ class Words(WritingPage):
         state = self.state
         end_ms, slow_ms = state.settings.end_dwell_ms, _READING * state.settings.control_dwell_ms
         trace = state.entry.trace
-        straight = trace.pending or state.monitor.t_ms - trace.left_ms < end_ms + _STRAIGHT_MS
-        in_flow = state.monitor.elapsed_ms - state.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
-        is_fresh = state.monitor.elapsed_ms - state.acted_ms < _FRESH_MS and state.acted_ms
+        straight = trace.pending or state.clock.t_ms - trace.left_ms < end_ms + _STRAIGHT_MS
+        in_flow = state.clock.elapsed_ms - state.mode.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
+        is_fresh = state.clock.elapsed_ms - state.mode.acted_ms < _FRESH_MS and state.mode.acted_ms
 
-        def rest_ms(choice: Button) -> float:
-            if choice.style in ("best", "likely") and straight:
+        def dwell_ms(button: Button) -> float:
+            if button.style in ("best", "likely") and straight:
                 return end_ms
             # A sentence is read before it is accepted, so the eyes do not come straight.
-            accepts = choice.style == "best" and not choice.value
-            quick = accepts or (choice.verb == Verb.PREDICTED and in_flow and state.acted_ms)
+            accepts = button.style == "best" and not button.value
+            quick = accepts or (button.verb == Verb.PREDICTED and in_flow and state.mode.acted_ms)
             if quick:
                 return min(_NEXT_WORD * end_ms, slow_ms)
-            return slow_ms * (1 if choice.verb == Verb.PICK or is_fresh else _UNASKED)
+            return slow_ms * (1 if button.verb == Verb.PICK or is_fresh else _UNASKED)
 
         return [
-            choice._replace(steady=True).at(state.regions.row_slot(slot), rest_ms(choice))
-            for slot, choice in self.choices().items()
+            button._replace(steady=True).at(state.regions.row_slot(slot), dwell_ms(button))
+            for slot, button in self.buttons().items()
             if slot in state.regions.row_slots
         ]
 
-    def choices(self) -> dict[int, Button]:
+    def buttons(self) -> dict[int, Button]:
         return self.state.entry.row()
 
     def readable(self) -> list[Box]:
@@ -98,12 +100,12 @@ class Words(WritingPage):
             *([chart] if chart else ()),
         ]
 
-    def scene(self, controls: tuple[Control, ...]) -> TypingView:
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
         entry, script = self.state.entry, self.state.script
         trace, guess = entry.trace, entry.guess()
         keyboard, pending = trace.keyboard, trace.pending
         return replace(
-            super().scene(controls),
+            super().view(controls),
             keyboard=keyboard,
             key_labels=tuple(
                 (key, " ".join(script.upper(letters))) for key, letters in keyboard.groups.items()
@@ -111,7 +113,7 @@ class Words(WritingPage):
             space_bar=trace.space_bar,
             guess=guess.best,
             completion=guess.completion,
-            looked_at=keyboard.nearest(*trace.aim.correct(*pending[2:])) if pending else "",
+            looked_at=keyboard.nearest(*trace.drift.correct(*pending[2:])) if pending else "",
             bars=entry.bars(),
         )
 
@@ -163,7 +165,7 @@ class Words(WritingPage):
         with writer.document.changing():
             for word in words:
                 writer.editor.insert(writer.editor.shown(word), writer.number())
-        self.state.count_words(words)
+        self.state.tallies.count(words)
 
     def do_instead(self, value: str) -> None:
         self.state.entry.cancel()

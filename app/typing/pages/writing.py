@@ -7,16 +7,20 @@ from .page import HOME, Go, Page
 
 
 class WritingPage(Page):
+    """A page on which the text can be changed and spoken."""
+
     def beside_text(self) -> list[Control]:
         writer, area = self.state.writer, self.state.regions.beside_text
         first = opens(_("Edit"), PageId.EDIT, "pencil-outline")
         second = Button(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
         if aside := writer.aside:
             first = Button(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
-            first = first._replace(guarded=bool(writer.document.text))
-            if aside.then:
-                second = Button(aside.finish, "finish", icon="check")
-        return [self.place(its, area.cell(at, 0, 2, 1)) for at, its in enumerate((first, second))]
+            first = first._replace(
+                guarded=bool(writer.document.with_spelling or self.state.entry.unaccepted)
+            )
+            if aside.purpose:
+                second = Button(_(aside.finish), "finish", icon="check")
+        return [self.place(b, area.cell(at, 0, 2, 1)) for at, b in enumerate((first, second))]
 
     def deleting(self) -> list[Button]:
         return [
@@ -35,25 +39,23 @@ class WritingPage(Page):
     def do_speak(self, _value: str) -> Go:
         self.finish()
         state, writer = self.state, self.state.writer
-        state.settle()
         if text := self._to_say():
-            state.say(text)
+            state.conversation.say(text)
             writer.mark_said()
         else:
             state.tell(_("There is nothing to say yet."))
-        writer.put_aside(None)
+        writer.end_aside()
         return HOME
 
     def do_finish(self, _value: str) -> Go:
         self.finish()
-        self.state.settle()
-        writer = self.state.writer
-        aside, text = writer.aside, writer.document.text
-        writer.put_aside(None)
-        return f"{aside.then}:{text}" if aside else None
+        aside = self.state.writer.aside
+        return (
+            f"{aside.purpose}:{self.state.writer.end_aside()}" if aside and aside.purpose else None
+        )
 
     def do_leave(self, _value: str) -> Go:
-        self.state.writer.put_aside(None)
+        self.state.writer.end_aside()
         return HOME
 
     def do_delete_word(self, _value: str) -> Go:
@@ -81,5 +83,5 @@ class WritingPage(Page):
     def _to_say(self) -> str:
         """What is new; with nothing new, the same again."""
         state = self.state
-        again = state.said.lines[0] if state.said.lines and not state.writer.aside else ""
+        again = "" if state.writer.aside else state.conversation.last_said
         return state.writer.unsaid or again

@@ -137,7 +137,7 @@ def test_yes_lies_far_from_every_phrase_that_leads_to_it():
     for phrase in [its for its in gazer.scene.controls if its.guarded]:
         gazer.choose(*phrase.action)
         yes = gazer.control(*phrase.action).box
-        assert math.dist(yes[:2], phrase.box[:2]) > 15 * gazer.state.px_per_deg
+        assert math.dist(yes[:2], phrase.box[:2]) > 15 * gazer.state.gaze.px_per_deg
         assert gazer.scene.large_text == phrase.label
         gazer.press(Verb.BACK)
     assert gazer.made(Speak) == []

@@ -56,14 +56,14 @@ def test_a_bounce_a_blink_or_a_glance_back_does_not_stop_a_call():
     for _ in range(2):
         gazer.handle(Switched())
         gazer.look(*call, 100)
-        assert gazer.state.calling
+        assert gazer.state.mode.is_calling
     gazer.look(0, 0, 700, valid=False)
     gazer.look(*call, 100)
     gazer.look_away()
     gazer.look(*call, 3000)
-    assert gazer.state.calling
+    assert gazer.state.mode.is_calling
     gazer.look(*call, 2000)
-    assert not gazer.state.calling
+    assert not gazer.state.mode.is_calling
 
 
 def test_a_recording_leaves_out_closed_documents_and_what_was_said_before(tmp_path):
@@ -95,7 +95,7 @@ def test_idle_looks_do_not_take_the_words_before_them():
 
 def test_practice_writes_nothing_when_the_window_moves():
     gazer = tracing("i need water", page=PageId.PRACTICE)
-    viewport = gazer.state.setup.view.viewport
+    viewport = gazer.state.gaze.placement.viewport
     gazer.handle(WindowMoved(viewport._replace(x=viewport.x + 5)))
     assert not gazer.text
 
@@ -145,7 +145,9 @@ def test_what_was_unsaid_still_is_after_a_visit_to_a_document():
 def test_deleting_all_that_was_sent_erases_it_there_too():
     gazer = Gazer(setup_for(send_keys=True))
     gazer.write("hello")
-    gazer.handle(Delivered(*gazer.state.writer.unsent))
+    for action in ((Verb.OPEN, "sending"), ["send"], [Verb.BACK]):
+        gazer.press(*action)
+    gazer.handle(Delivered(0, "Hello"))
     gazer.press(Verb.DELETE_WORD)
     gazer.write("help")
     assert gazer.state.writer.unsent == (2, "p")

@@ -53,7 +53,7 @@ def test_with_a_decoder_that_always_fails_one_can_still_call_undo_and_spell(monk
     monkeypatch.setattr("yarbus.Decoder.posterior", lambda *_: 1 / 0)
     for _ in range(2):
         gazer.look_away()
-        gazer.look(*gazer.state.keyboard.keys["g"][:2], 400)
+        gazer.look(*gazer.state.layout.keyboard.keys["g"][:2], 400)
         gazer.look_away()
     assert gazer.page == PageId.LETTERS and len(gazer.made(Failed)) == 1
     monkeypatch.setattr("yarbus.FixationDetector.update", lambda *_: 1 / 0)
@@ -88,7 +88,7 @@ def test_pause_gates_everything_but_the_call_and_the_replies():
 @pytest.mark.parametrize("confirmed", [True, False])
 def test_a_new_calibration_stays_only_if_confirmed_by_gaze(verb, confirmed):
     gazer = Gazer()
-    old, gazer.offset = gazer.state.setup.calibration, (150, -90)
+    old, gazer.offset = gazer.state.gaze.calibration, (150, -90)
     gazer.press(verb)
     gazer.follow_dots()
     if confirmed:
@@ -96,8 +96,8 @@ def test_a_new_calibration_stays_only_if_confirmed_by_gaze(verb, confirmed):
         gazer.write("water")
     else:
         gazer.look_away(18_000)
-    assert (gazer.page, gazer.state.on_trial) == (PageId.WORDS, None)
-    assert (gazer.state.setup.calibration != old, gazer.text == "Water") == (confirmed, confirmed)
+    assert (gazer.page, gazer.state.gaze.on_trial) == (PageId.WORDS, None)
+    assert (gazer.state.gaze.calibration != old, gazer.text == "Water") == (confirmed, confirmed)
 
 
 def test_without_a_calibration_gaze_alone_gets_one():
@@ -105,7 +105,7 @@ def test_without_a_calibration_gaze_alone_gets_one():
     gazer.look(5, 5, 3200)
     gazer.follow_dots()
     gazer.go("Keep", "Keep")
-    assert gazer.state.setup.calibration and gazer.page == PageId.LAYOUTS
+    assert gazer.state.gaze.calibration and gazer.page == PageId.LAYOUTS
 
 
 @pytest.mark.parametrize("kept", [True, False])

@@ -114,8 +114,8 @@ def test_only_what_was_delivered_counts_as_sent_and_nothing_is_erased_past_a_key
     def send(delivered=True):
         gazer.press(Verb.OPEN, "sending")
         gazer.press("send")
-        if delivered:
-            gazer.handle(Delivered(*vars(gazer.made(Send)[-1]).values()))
+        arrived = vars(gazer.made(Send)[-1]).values() if delivered else (0, "")
+        gazer.handle(Delivered(*arrived))
         gazer.press(Verb.BACK)
 
     send(delivered=False)

@@ -147,10 +147,12 @@ def test_a_later_word_proposes_a_repair_and_changes_nothing_unasked():
 
 def test_what_the_other_person_said_is_context():
     gazer = Gazer(draft=Draft("I like"))
-    before = gazer.state.prior()
+    before = gazer.state.next_word.prior()
     gazer.handle(PartnerSpoke("Do you want rhubarb?"))
     at = gazer.state.writer.vocabulary.lexicon.index["rhubarb"]
-    assert gazer.state.prior()[at] > 20 * before[at] and "rhubarb" in gazer.scene.text_label
+    assert (
+        gazer.state.next_word.prior()[at] > 20 * before[at] and "rhubarb" in gazer.scene.text_label
+    )
 
 
 @pytest.mark.parametrize(("late_ms", "stale", "offered"), [(100, 0, 1), (900, 0, 0), (100, 1, 0)])
@@ -167,7 +169,7 @@ def test_neural_advice_counts_if_it_is_current_and_moves_no_word_that_may_have_b
     session.handle(Predicted(asked.request - stale, NeuralPrediction("water", (1,))))
     assert sum(its.label == "Water" for its in session.scene().controls) == offered
     at = session.state.writer.vocabulary.lexicon.index["water"]
-    assert (session.state.prior()[at] > 0.1) != stale
+    assert (session.state.next_word.prior()[at] > 0.1) != stale
 
 
 def test_a_neural_model_that_is_missing_is_told_of_and_typing_goes_on(tmp_path):
