@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from refusals import refusal
 from traces import QWERTY
 
 import yarbus
@@ -197,3 +198,60 @@ def test_task_inference_takes_frames_masks_series_and_a_models_name():
     expected = posterior(SHELF, TASKS, yarbus.load_model("sshmm"), {"a": 1, "b": 3})
     assert posterior(frame, masks, "sshmm", pd.Series({"b": 3, "a": 1})) == expected
     assert expected != posterior(np.array(SHELF, "uint16"), TASKS, "sshmm")
+
+
+ARGUMENT_NAMES = {
+    "Decoder": ["lexicon", "keyboard", "px_per_deg"],
+    "SentenceDecoder": ["lexicon", "keyboard", "px_per_deg", "The model", "prior", "adaptation"],
+    "SceneInference": ["The areas", None, None, "px_per_deg", "The tasks"],
+    "FixationDetector": ["px_per_deg"],
+    "LanguageModel": ["lexicon", "The model's name"],
+    "Lexicon": ["The words", "The counts", "language"],
+}
+
+
+@pytest.mark.parametrize("name", ARGUMENT_NAMES)
+def test_a_refusal_names_the_argument(name):
+    for at, argument in enumerate(ARGUMENT_NAMES[name]):
+        if argument:
+            arguments = [*MADE[name][:at], 1j, *MADE[name][at + 1 :]]
+            assert refusal(getattr(yarbus, name), *arguments).startswith(f"{argument} must be ")
+
+
+def test_so_does_that_of_a_method_or_of_one_item():
+    words, sentence, where = decoder(), sentences(), (LEXICON, QWERTY, 40)
+    calls = [
+        ("keyboard", words.start_word, 1j),
+        ("The prior", words.set_prior, 1j),
+        ("A weight", words.set_prior, [1j, 1]),
+        ("word", words.end_word, 1j),
+        ("word", words.attention, [], 1j),
+        ("word", words.posterior().probability, 1j),
+        ("count", words.posterior().top, 1j),
+        ("count", words.posterior().top_typing, 1j),
+        ("space", yarbus.SentenceDecoder, *where, None, None, None, 1j),
+        ("context", sentence.start, 1j),
+        ("word", sentence.fix, 0, 1j),
+        ("index", sentence.fix, 1j, "a"),
+        ("count", sentence.n_best, 0),
+        ("The scores", sentence.rescore, 1j),
+        ("A score", sentence.rescore, {"a": 1j}),
+        ("text", LANGUAGE_MODEL.prior, 1j),
+        ("partner", LANGUAGE_MODEL.prior, "", 1j),
+        ("count", LANGUAGE_MODEL.next_words, "", 1j),
+        ("A word", Lexicon, [1j]),
+        ("A count", Lexicon, ["a"], [1j]),
+        ("language", Lexicon.for_language, 1j),
+        ("size", Lexicon.for_language, "en", 0),
+        ("A weight", TaskInference, SHELF, TASKS, None, {"a": 1j}),
+        ("What 'a' seeks", TaskInference, SHELF, {"a": 1j}),
+        ("An object that 'a' seeks", TaskInference, SHELF, {"a": [1j]}),
+        ("A task", yarbus.SceneInference, AREAS, None, "", None, [1j]),
+        ("task", yarbus.SceneInference(AREAS).attention, [], 1j),
+    ]
+    named = [refusal(*call).partition(" must be ")[0] for _, *call in calls]
+    assert named == [name for name, *_ in calls]
+    message = refusal(yarbus.SceneInference, [Area("a", 0, 0, -1, 1)])
+    assert message == "An area needs a finite place, and a size of 0 or more."
+    message = refusal(yarbus.SceneInference, [Area("a", 1e300, 0, 1, 1)])
+    assert message == "An area needs a place in pixels, and a size of 0 or more."

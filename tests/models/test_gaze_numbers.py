@@ -290,3 +290,13 @@ def test_fixations_are_a_sequence_of_those_not_yet_taken():
     assert (found[0].x, found[-1].x, [fixation.x for fixation in found[1:]]) == (200, 400, [400])
     assert repr(found) == f"Fixations({list(found)})"
     assert [next(found).x, next(found).x, next(found, None), bool(found)] == [200, 400, None, False]
+
+
+@pytest.mark.parametrize(
+    ("back_ms", "expected"), [(620, [(0, 800)]), (640, [(0, 500), (640, 800)])]
+)
+def test_gaze_that_comes_back_within_a_tenth_of_a_second_is_the_same_fixation(back_ms, expected):
+    # Each sample away is somewhere new, and the first one back ends the saccade.
+    away = [Sample(t_ms, 10 * t_ms, 900) for t_ms in range(520, back_ms - 20, 20)]
+    samples = still(range(0, 501, 20)) + away + still(range(back_ms - 20, 801, 20))
+    assert spans(samples, replace(PAPER, merge_deg=0.5, min_duration_ms=30)) == expected

@@ -10,7 +10,7 @@ import pytest
 from refusals import refusal
 
 from yarbus import Lexicon
-from yarbus.models.language import english, hub
+from yarbus.models.language import english, hub, wordlist
 from yarbus.models.language.history import History, drop_last
 from yarbus.models.language.lexicon import key_paths, normalise
 from yarbus.models.language.personal import PersonalWords, Vocabulary
@@ -337,3 +337,43 @@ def test_a_folder_is_never_asked_of_the_hub(stand_in_hub, name, tmp_path, monkey
     (tmp_path / "present").mkdir()
     assert refusal(hub.fetch, name, hub.CONFIG).startswith("there is no ")
     assert stand_in_hub == []
+
+
+def test_the_word_list_drops_debris_drawls_and_stray_letters(monkeypatch):
+    common = [*"dl", "x", "http", "https", "html", "www", "créée", "creee", "a1", "aujourd'hui"]
+    listed = [(word, 2e-5) for word in common] + [("nooon", 1.9e-5), ("à", 1e-5), ("fin", 1e-6)]
+    monkeypatch.setattr(wordlist, "frequencies", lambda _language: iter(listed))
+    assert list(wordlist.commonest("fr", 6)) == ["d", "l", "créée", "creee", "aujourd'hui", "à"]
+
+
+def test_words_of_care_join_a_lexicon_of_ten_thousand(monkeypatch):
+    listed = [("the", 0.05), ("doctor", 1e-4), ("nurse", 1e-5)]
+    monkeypatch.setattr(wordlist, "frequencies", lambda _language: iter(listed))
+    assert wordlist.commonest("en", 9999) == dict(listed)
+    chosen = wordlist.commonest("en", 10_000)
+    assert [chosen[word] for word in ("doctor", "nurse", "suction")] == [1e-4, 4e-5, 4e-5]
+
+
+def test_a_possessive_is_as_offensive_or_as_much_a_name_as_its_word():
+    lexicon = Lexicon(["a"], [1])
+    assert [lexicon.is_offensive(word) for word in ("shit's", "shirt's")] == [True, False]
+    assert [NgramPrior(lexicon).is_name(word) for word in ("john's", "dog's")] == [True, False]
+    assert not NgramPrior(GERMAN).is_name("john")
+
+
+def test_a_name_is_suggested_once_anyone_has_used_it():
+    def suggests(context=None, **personal):
+        vocabulary = Vocabulary(Lexicon({"john": 9, "go": 1}), PersonalWords(**personal))
+        context = context or Context()
+        suggested = vocabulary.next_words(context, 2), vocabulary.completions(context, "j", 2)
+        return ["john" in dict(words) for words in suggested]
+
+    assert suggests() == [False, False]
+    assert suggests(Context("John. ")) == suggests(Context(partner="John?")) == [True, True]
+    assert suggests(counts={"john": 1}) == suggests(added=("John",)) == [True, True]
+
+
+@pytest.mark.parametrize("package", ["huggingface_hub", "ml_dtypes", "safetensors", "tokenizers"])
+def test_the_neural_extra_needs_each_of_its_packages(package, monkeypatch):
+    monkeypatch.setattr(hub.importlib.util, "find_spec", lambda name: name != package)
+    assert not hub.is_installed()

@@ -11,6 +11,7 @@ from scipy import stats
 from traces import PX_PER_DEG, QWERTY, decode, fixations_on
 
 from yarbus import Decoder, Fixation, Lexicon, Model, SentenceDecoder, load_model
+from yarbus.models.hmm.buffers import borrow
 from yarbus.models.hmm.emissions import Observations, duration_density, heavy_tailed
 from yarbus.models.hmm.topology import Moves, Topology
 from yarbus.models.words.builtin import resolve_model, untrained_model
@@ -223,3 +224,22 @@ def test_the_most_fixated_other_letters_win_and_shape_breaks_ties():
     assert most_fixated(Counter("eeeeezzzaab"), "e", "fb") == "za"
     assert most_fixated(Counter("abc"), "e", "fc") == "ca"
     assert most_fixated(Counter(), "e", "fb") == "bf"
+
+
+def test_a_large_buffer_is_lent_again_only_when_no_view_of_it_is_left():
+    first = borrow(3, 9001)
+    address, row = first.ctypes.data, first[1]
+    del first
+    second = borrow(3, 9001)
+    assert second.shape == (3, 9001) and not np.shares_memory(second, row)
+    del row
+    assert borrow(3, 9001).ctypes.data == address
+
+
+def test_a_guess_teaches_as_far_as_the_trace_is_a_word():
+    reader = decoder()
+    fixations = fixations_on("wapzmqter", dx=20)
+    posterior = decode(reader, fixations)
+    assert 0.02 < posterior.no_word < 0.98
+    lesson = [(word, p * (1 - posterior.no_word)) for word, p in posterior.top(5) if p >= 0.05]
+    assert reader.learned() == KeyboardModel(load_model(), QWERTY, 40).learn(fixations, lesson)

@@ -1,12 +1,13 @@
 """What the models make of simulated gaze, for comparison with release 4c6400a.
 
-Run with that release, where `training` lay directly in `models`, this file wrote
+Run with that release, where `builtin` and `training` lay directly in `models`, this file wrote
 `tests/stored/2/posteriors.json.gz`. Run it again after a deliberate change to a model. The gaze is
 made here, so that changing the simulator changes nothing.
 """
 
 import functools
 import gzip
+import hashlib
 import itertools
 import json
 import math
@@ -27,7 +28,8 @@ from yarbus.models.gaze.calibration import fit_calibration
 from yarbus.models.gaze.ivt import IvtSettings
 from yarbus.models.language.personal import PersonalWords, Vocabulary
 from yarbus.models.language.prior import Context
-from yarbus.models.words import training
+from yarbus.models.language.script import LANGUAGES, script_for
+from yarbus.models.words import builtin, training
 from yarbus.stimuli.screen import Screen
 
 STORED = Path(__file__).parents[1] / "stored" / "2" / "posteriors.json.gz"
@@ -207,6 +209,18 @@ def sentences(model, space, context, letters):
 
 
 @case()
+def long_passage():
+    """Words that would stay open settle by their age, and the oldest teach nothing."""
+    keyboard, found = yarbus.make_keyboard("qwerty", KEYS), []
+    lexicon = Lexicon(["we", "go", "to", "town", "now", "not"], [6, 5, 4, 3, 2, 1])
+    decoder = yarbus.SentenceDecoder(lexicon, keyboard, PX_PER_DEG, open_words=999)
+    for at, fixation in enumerate(trace("wegototown now^" * 18, keyboard, random.Random(9))[1]):
+        decoder.update(fixation)
+        found.append(sum(word.settled for word in decoder.best().words) if at % 25 == 0 else 0)
+    return checksum(found), decoder.best().text, astuple(decoder.learned())
+
+
+@case()
 def repairs():
     keyboard, found = yarbus.make_keyboard("qwerty", KEYS), []
     decoder = yarbus.SentenceDecoder(common_words(), keyboard, PX_PER_DEG, space=SPACE_BAR)
@@ -343,6 +357,23 @@ def training_on_words(model, layout):
     return history, fitted["parameters"], fitted["similar"]
 
 
+@case(("default",), ("search",))
+def starting_values(model):
+    return msgspec.to_builtins(builtin.untrained_model(model))
+
+
+@case()
+def scripts():
+    """A hash of each language's letters, marks and rules."""
+    hashes = {}
+    for language in LANGUAGES:
+        script = script_for(language)
+        fields = [sorted(v) if isinstance(v, frozenset) else v for v in astuple(script)]
+        text = json.dumps([*fields, script.alphabet, script.more_letters])
+        hashes[language] = hashlib.sha256(text.encode()).hexdigest()[:12]
+    return hashes
+
+
 CONTEXTS = [
     ("", ""),
     ("I would like a cup of", ""),
@@ -387,7 +418,7 @@ def personal_priors(language):
     ]
 
 
-@case(("en", 12_000), ("de", 10_000), ("fr", 3000), ("el", 2000), ("tr", 2000))
+@case(("en", 50_000), ("de", 10_000), ("fr", 3000), ("el", 2000), ("tr", 2000))
 def lexicon(language, size):
     words = Lexicon.for_language(language, size)
     shown = [word for word in words.words if words.display(word) != word]
