@@ -187,10 +187,10 @@ class CoverageMap:
             direct, further = set().union(*(by_line[at] for at in lines)), set(self.seconds)
         parts = set(Path(file).with_suffix("").parts)
 
-        def order(test: str) -> tuple[bool, bool, float, str]:
+        def order(test: str) -> tuple[bool, float, str]:
             nearness = len(parts & set(re.split(r"[/_.]", test.split("::")[0])))
             cost = (self.seconds[test] + 0.02) / 5**nearness
-            return test not in direct, test not in of_file, cost, test
+            return test not in direct, cost if test in of_file else 5 * cost, test
 
         return sorted(direct | further, key=order)
 
