@@ -106,9 +106,12 @@ def _participant(recording: Recording) -> str:
 
 
 def with_samples(
-    recording: Recording, calibration: Calibration | None = None
+    recording: Recording, calibration: Calibration | None = None, lead_in_ms: float = 0.0
 ) -> Iterator[tuple[Record, list[Sample]]]:
-    """Every record; a word or a search comes with its samples, in screen pixels."""
+    """Every record; a word or a search comes with its samples, in screen pixels.
+
+    They begin `lead_in_ms` before it does.
+    """
     recent: deque[Sample] = deque(maxlen=_MOST_SAMPLES)
     for item in recording.on_screen(calibration):
         if isinstance(item, Sample):
@@ -116,8 +119,9 @@ def with_samples(
             while recent and not recent[0].t_ms >= item.t_ms - _LONGEST_TRIAL_MS:
                 recent.popleft()
         elif isinstance(item, Word | Searched):
-            yield item, [sample for sample in recent if item.start_ms <= sample.t_ms <= item.end_ms]
-            while recent and recent[0].t_ms <= item.end_ms:
+            start_ms = item.start_ms - lead_in_ms
+            yield item, [sample for sample in recent if start_ms <= sample.t_ms <= item.end_ms]
+            while recent and recent[0].t_ms <= item.end_ms - lead_in_ms:
                 recent.popleft()
         elif not isinstance(item, tuple):
             yield item, []

@@ -13,7 +13,8 @@ from ...stimuli.view import Action, Verb
 from ..analysis.gaze import GazeFileOptions, in_pixels
 from ..analysis.loading import load_trials, recorded_searches
 from ..analysis.words.decoding import decode_traces, load_lexicon, traces_of
-from ..analysis.words.replaying import Redecoding, recorded_text, redecoded_text, rerun
+from ..analysis.words.recorded import DecodingChoices
+from ..analysis.words.replaying import recorded_text, redecoded_text, rerun
 from ..formats.model_files import load_model
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import Pressed, Record, Word
@@ -76,19 +77,20 @@ def command(
     elif task == "experiment-easy":
         click.echo(" ".join(_searches(Recording(file), model or load_model("sshmm"), ivt)))
     else:
-        click.echo(_session(Recording(file), Redecoding(model, ivt, missing.calibration), again))
+        choices = DecodingChoices(model, None, ivt, missing.calibration)
+        click.echo(_session(Recording(file), choices, again))
 
 
-def _session(recording: Recording, how: Redecoding, again: bool) -> str:
+def _session(recording: Recording, choices: DecodingChoices, again: bool) -> str:
     def tell(item: Record) -> None:
         if recording.version == 1 and isinstance(item, Word):  # it kept the leaders only here
             click.echo(f"           {shares(item.top[:4])}")
         commentary(item)
 
-    if not (any(how) or again):
+    if not (any(choices) or again):
         return recorded_text(recording, tell)
-    if any(how):
-        text = redecoded_text(recording, how, tell)
+    if any(choices):
+        text = redecoded_text(recording, choices, tell)
     else:
         text = ""
         for session, effects in rerun(recording):

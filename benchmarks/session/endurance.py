@@ -111,7 +111,8 @@ def long() -> None:
 
 def seek(path: Path) -> None:
     from yarbus.app.analysis.gaze import GazeFileOptions
-    from yarbus.app.analysis.player.playback import DecodingChoices, Playback
+    from yarbus.app.analysis.player.playback import Playback
+    from yarbus.app.analysis.words.recorded import DecodingChoices
 
     start = time.process_time()
     playback, times_ms = Playback(path, GazeFileOptions()), []

@@ -5,8 +5,9 @@ from click.testing import CliRunner
 
 from yarbus import Box, Trial, load_model, load_trials, make_keyboard, simulate_trial
 from yarbus.app.analysis.export import export_trials
-from yarbus.app.analysis.player.playback import DecodingChoices, GazeFileOptions, Playback
+from yarbus.app.analysis.player.playback import GazeFileOptions, Playback
 from yarbus.app.analysis.words.decoding import traces_of
+from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.analysis.words.training import unusable
 from yarbus.app.commands import main
 from yarbus.app.formats.recording import Recorder

@@ -11,9 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from yarbus import Fixation, YarbusError
-from yarbus.app.analysis.player.playback import DecodingChoices, GazeFileOptions, Playback
+from yarbus.app.analysis.player.playback import GazeFileOptions, Playback
 from yarbus.app.analysis.tasks.api import infer_tasks
 from yarbus.app.analysis.tasks.evaluation import StudyEvaluation
+from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.commands import main
 from yarbus.app.formats.folders import new_folder
 from yarbus.app.studies.folders import load_study

@@ -11,9 +11,10 @@ from PIL import Image
 
 from yarbus import Fixation, YarbusError
 from yarbus.app.analysis.gaze import GazeFileOptions
-from yarbus.app.analysis.player.playback import DecodingChoices, Playback
+from yarbus.app.analysis.player.playback import Playback
 from yarbus.app.analysis.tasks.evaluation import InferredTrial, cross_validate
 from yarbus.app.analysis.tasks.plots import accuracy_plot, attention_plot
+from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
 from yarbus.drivers.files import text

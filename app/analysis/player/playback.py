@@ -13,11 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from ....models.gaze.calibration import Calibration
 from ....models.gaze.fixations import detect_fixations
 from ....models.hmm.topology import Array
 from ....models.language.lexicon import Lexicon
-from ....models.language.personal import PersonalWords, Vocabulary
-from ....models.language.prior import Context
 from ....models.words.builtin import builtin_model
 from ....models.words.keyboard_model import Attention
 from ....stimuli.errors import YarbusError
@@ -26,25 +25,25 @@ from ....stimuli.keyboard import make_keyboard
 from ....stimuli.regions import Regions
 from ....stimuli.screen import Box
 from ....stimuli.study import Study
+from ....stimuli.trial import Trial
 from ...formats.recording import Recording, is_recording
 from ...formats.recording.records import (
     Calibrated,
     Note,
+    Record,
     Searched,
-    SettingsChanged,
     Shown,
-    Started,
     Word,
     text_after,
 )
 from ...studies.folders import is_study, load_study
 from ...studies.pictures import Viewed, recorded_tasks, viewed
 from ..gaze import GazeFileOptions, in_pixels
-from ..loading import iter_trials, recorded_context
-from ..words.decoding import ASSUMED_PX_PER_DEG
+from ..loading import iter_trials
+from ..words.decoding import ASSUMED_PX_PER_DEG, TrialFixations
+from ..words.recorded import LONGEST_LEAD_IN_MS, DecodingChoices, RecordedLanguage, RecordedSettings
 from .stretches import (
     Analysis,
-    DecodingChoices,
     Scene,
     Stretch,
     decode_word,
@@ -52,6 +51,7 @@ from .stretches import (
     infer_scene,
 )
 
+_OUR_TIME, _FILE_TIME = 0, 1
 _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
 """A longer gap, or a clock that jumps, takes this long to play."""
@@ -69,7 +69,9 @@ class Playback:
         seed: int = 0,
     ) -> None:
         self.stretches: list[Stretch] = []
-        self._vocabularies: dict[tuple[str, int], Vocabulary] = {}
+        self._records: list[Record] = []
+        """Those that bear on the prior. `_written` has followed the first `_followed`."""
+        self._written, self._followed = RecordedLanguage(), 0
         self._columns = array("d")  # our time, the file's, x, y, raw x, raw y
         self._clock_ms = self._last_ms = math.nan
         if is_recording(path):
@@ -101,19 +103,27 @@ class Playback:
     def analyse(self, index: int, choices: DecodingChoices) -> Analysis:
         stretch = self.stretches[index]
         rows = self._table[stretch.start : stretch.stop]
-        samples = [Sample(*row) for row in rows[:, [0, 2, 3]].tolist()]
-        if choices.calibration:
-            samples = [
-                choices.calibration.apply(Sample(*row)) for row in rows[:, [0, 4, 5]].tolist()
-            ]
-        model = choices.model or stretch.then.model or builtin_model("default")
-        ivt = choices.ivt or (None if choices.model else stretch.then.ivt) or model.usual_ivt
-        fixations = list(detect_fixations(samples, stretch.px_per_deg, ivt))
-        fixations = stretch.fixations or fixations
-        if stretch.area and stretch.word:
+        samples = _samples(rows, _OUR_TIME, choices.calibration)
+        word = stretch.recorded and stretch.recorded.under(choices)
+        model = word.model if word else choices.model or builtin_model("default")
+        trace = None
+        if word:
+            lead_in = np.searchsorted(self._table[:, 0], rows[0, 0] - LONGEST_LEAD_IN_MS)
+            gaze = _samples(self._table[lead_in : stretch.stop], _FILE_TIME, choices.calibration)
+            trace = word.trace(gaze)
+            times = np.interp([f[:2] for f in trace.fixations], rows[:, 1], rows[:, 0]).tolist()
             fixations = [
-                fixation for fixation in fixations if stretch.area.contains(fixation.x, fixation.y)
+                Fixation(start, end, f.x, f.y)
+                for (start, end), f in zip(times, trace.fixations, strict=True)
             ]
+        else:
+            ivt = choices.ivt or model.usual_ivt
+            fixations = stretch.fixations or list(
+                detect_fixations(samples, stretch.px_per_deg, ivt)
+            )
+            if stretch.keyboard and stretch.title:
+                trial = Trial("", stretch.title, stretch.keyboard, samples)
+                trace = TrialFixations(trial, fixations, stretch.px_per_deg)
         xy = np.array([sample[1:3] for sample in samples])
         steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
@@ -124,8 +134,8 @@ class Playback:
             )
         elif fixations and stretch.items:
             attention, history = infer_count(stretch, fixations, model)
-        elif fixations and stretch.keyboard and stretch.title:
-            attention, history = decode_word(stretch, stretch.keyboard, fixations, model, choices)
+        elif fixations and trace:
+            attention, history = decode_word(stretch, trace, model, choices)
         return Analysis(rows[:, 0], xy, speed, fixations, attention, history)
 
     @property
@@ -152,10 +162,11 @@ class Playback:
 
     def _read_recording(self, recording: Recording) -> None:
         px_per_deg, text, words = recording.header.screen.px_per_deg, "", 0
-        calibration, keyboard, area, then = None, None, None, DecodingChoices()
-        own, language, tasks = PersonalWords(), "", None
+        calibration, keyboard, tasks, settings = None, None, None, RecordedSettings()
         for item in recording:
-            text = text_after(text, item)
+            text, recorded = text_after(text, item), settings.follow(item)
+            if isinstance(item, RecordedLanguage.READS):
+                self._records.append(item)
             match item:
                 case Sample():
                     self._add(
@@ -163,23 +174,18 @@ class Playback:
                     )
                 case Calibrated():
                     calibration = item.calibration
-                case Started():
-                    own, language = item.setup.words, item.setup.settings.language
-                    then = DecodingChoices(item.setup.model, None, item.setup.ivt)
-                case SettingsChanged() if item.settings.get("language"):
-                    language = str(item.settings["language"])
                 case Note() if viewing := viewed(item):
                     tasks = recorded_tasks(recording) if tasks is None else tasks
                     self._add_viewed(viewing, viewing.path(recording), px_per_deg, tasks)
                 case Shown():
-                    keyboard, area, px_per_deg = item.keyboard, item.area, item.px_per_deg
+                    keyboard, px_per_deg = item.keyboard, item.px_per_deg
                 case Word() | Searched():
                     if not len(inside := self._between(item.start_ms, item.end_ms)):
                         continue
                     start, words = int(inside[0]), words + 1
                     self._fill(start, px_per_deg, keyboard=keyboard, text=text[-200:])
                     stretch = Stretch(
-                        start, int(inside[-1]) + 1, px_per_deg, keyboard, area, then=then
+                        start, int(inside[-1]) + 1, px_per_deg, keyboard, recorded=recorded
                     )
                     stretch.title, stretch.original, stretch.text = (
                         f"Word {words}",
@@ -187,12 +193,9 @@ class Playback:
                         text[-200:],
                     )
                     if isinstance(item, Word):
-                        stretch.word, stretch.adaptation = item.word, item.adaptation
-                        if language := item.details.get("language", language):
-                            context = recorded_context(item.details, text[-1000:])
-                            stretch.prior = functools.partial(
-                                self._prior, language, own, context, item
-                            )
+                        stretch.word = item.word
+                        if recorded:
+                            stretch.prior = functools.partial(self._prior, item, len(self._records))
                     else:
                         stretch.word, stretch.items = item.task, item.items
                     if "trial" in item.details:
@@ -207,16 +210,14 @@ class Playback:
         times = np.array(self._columns[6 * floor + 1 :: 6])
         return floor + np.flatnonzero((times >= start_ms) & (times <= end_ms))
 
-    def _prior(
-        self, language: str, own: PersonalWords, context: Context, word: Word
-    ) -> tuple[Lexicon, Array]:
-        if (key := (language, id(own))) not in self._vocabularies:
-            self._vocabularies = {key: Vocabulary(Lexicon.for_language(language), own)}
-        vocabulary = self._vocabularies[key]
-        for known, _chance in word.top:  # it may have been learned since the session began
-            if known not in vocabulary.lexicon.index:
-                vocabulary.add(known)
-        return vocabulary.lexicon, vocabulary.prior_after(context)
+    def _prior(self, word: Word, count: int) -> tuple[Lexicon, Array]:
+        """As it was after `count` records. Learning cannot be wound back, so that starts again."""
+        if count < self._followed:
+            self._written, self._followed = RecordedLanguage(), 0
+        for record in self._records[self._followed : count]:
+            self._written.follow(record)
+        self._followed, vocabulary = count, self._written.vocabulary
+        return vocabulary.lexicon, vocabulary.prior_after(self._written.context(word))
 
     def _add_viewed(self, viewing: Viewed, path: Path, px_per_deg: float, tasks: list[str]) -> None:
         if len(inside := self._between(viewing.start_ms, viewing.end_ms)):
@@ -273,3 +274,10 @@ class Playback:
         keyboard = layout and make_keyboard(layout, area, seed)
         scale = px_per_deg or gaze.px_per_deg or ASSUMED_PX_PER_DEG
         self._fill(self._count, scale, keyboard=keyboard, title="Gaze" if keyboard else "")
+
+
+def _samples(rows: Array, clock: int, calibration: Calibration | None) -> list[Sample]:
+    """In screen pixels: as they were, or by another `calibration` of the raw gaze."""
+    if calibration:
+        return [calibration.apply(Sample(*row)) for row in rows[:, [clock, 4, 5]].tolist()]
+    return [Sample(*row) for row in rows[:, [clock, 2, 3]].tolist()]

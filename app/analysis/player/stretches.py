@@ -7,16 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....models.gaze.adaptation import Adaptation
-from ....models.gaze.calibration import Calibration
-from ....models.gaze.fixations import IvtSettings
 from ....models.hmm.topology import Array
 from ....models.language.lexicon import Lexicon
 from ....models.tasks.areas import NEAR, OTHER, SOUGHT, TOWARD
 from ....models.tasks.objects import TaskInference
 from ....models.tasks.pictures import SceneInference
 from ....models.words.builtin import builtin_model
-from ....models.words.decoder import Decoder
 from ....models.words.keyboard_model import Attention
 from ....models.words.model import Model
 from ....stimuli.display import Item
@@ -25,18 +21,11 @@ from ....stimuli.gaze import Fixation
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.screen import Box
 from ....stimuli.study import Area
+from ..words.decoding import TrialFixations, decode_trace
+from ..words.recorded import DecodingChoices, RecordedWord
 
 _FOLLOWED_WORDS = 5
 _SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
-
-
-class DecodingChoices(NamedTuple):
-    """What to decode with. None keeps what was used at the time."""
-
-    model: Model | None = None
-    lexicon: Lexicon | None = None
-    ivt: IvtSettings | None = None
-    calibration: Calibration | None = None
 
 
 class Scene(NamedTuple):
@@ -58,14 +47,13 @@ class Stretch:
     stop: int
     px_per_deg: float
     keyboard: Keyboard | None = None
-    area: Box | None = None
     items: tuple[Item, ...] = ()
     title: str = ""
     word: str = ""
     original: tuple[tuple[str, float], ...] = ()
-    adaptation: Adaptation | None = None
     text: str = ""
-    then: DecodingChoices = field(default_factory=DecodingChoices)
+    recorded: RecordedWord | None = None
+    """How it was decoded at the time, if it is a word of a typing session."""
     prior: Callable[[], tuple[Lexicon, Array]] | None = None
     """The person's own words, and their chances after the text before this one."""
     scene: Scene | None = None
@@ -89,25 +77,22 @@ Decoded = tuple[list[Attention], dict[str, list[float]]]
 
 
 def decode_word(
-    stretch: Stretch,
-    keyboard: Keyboard,
-    fixations: list[Fixation],
-    model: Model,
-    choices: DecodingChoices,
+    stretch: Stretch, trace: TrialFixations, model: Model, choices: DecodingChoices
 ) -> Decoded:
     lexicon, prior = choices.lexicon, None
     if stretch.prior and not lexicon:
         lexicon, prior = stretch.prior()
-    lexicon = lexicon or Lexicon.for_language()
-    known = None if choices.calibration else stretch.adaptation
-    decoder = Decoder(lexicon, keyboard, stretch.px_per_deg, model, adaptation=known)
-    if prior is not None:
-        decoder.set_prior(prior)
-    chances, posterior = [], decoder.posterior()
-    for fixation in fixations:
-        decoder.update(fixation)
-        posterior = decoder.posterior()
-        chances.append(dict(posterior.top(40)))
+    known = stretch.recorded and stretch.recorded.under(choices).adaptation
+    chances: list[dict[str, float]] = []
+    decoder = decode_trace(
+        trace,
+        lexicon or Lexicon.for_language(),
+        model,
+        known,
+        prior,
+        watch=lambda step: chances.append(dict(step.top(40))),
+    )
+    posterior, fixations = decoder.posterior(), trace.fixations
     words = list(chances[-1])[:_FOLLOWED_WORDS]
     word = stretch.word if posterior.typing_probability(stretch.word) else words[0]
     return decoder.attention(fixations, word), {

@@ -1,13 +1,14 @@
 """Decodes trials one after another, as a live session would."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ....drivers.files.word_list import read_word_list
 from ....models.gaze.adaptation import Adaptation
 from ....models.gaze.fixations import IvtSettings, detect_fixations
+from ....models.hmm.topology import Array
 from ....models.language.language_model import LanguageModel
 from ....models.language.lexicon import Lexicon
 from ....models.words.decoder import Decoder
@@ -57,6 +58,30 @@ def traces_of(
         yield TrialFixations(trial, list(detect_fixations(trial.samples, scale, ivt)), scale)
 
 
+def decode_trace(
+    trace: TrialFixations,
+    lexicon: Lexicon,
+    model: Model,
+    adaptation: Adaptation | None = None,
+    prior: Array | None = None,
+    *,
+    adapt: bool | None = None,
+    watch: Callable[[Posterior], None] | None = None,
+) -> Decoder:
+    """A decoder that has been given one word as it is live. `watch` sees each step's posterior."""
+    trial = trace.trial
+    decoder = Decoder(
+        lexicon, trial.keyboard, trace.px_per_deg, model, adapt=adapt, adaptation=adaptation
+    )
+    if prior is not None:
+        decoder.set_prior(prior)
+    for fixation in trace.fixations:
+        decoder.update(fixation, trial.samples)
+        if watch:
+            watch(decoder.posterior())
+    return decoder
+
+
 def decode_traces(
     traces: Iterable[TrialFixations],
     lexicon: Lexicon,
@@ -73,11 +98,8 @@ def decode_traces(
     for trace in traces:
         trial = trace.trial
         known = learned.get(trial.participant)
-        decoder = Decoder(
-            lexicon, trial.keyboard, trace.px_per_deg, model, adapt=adapt, adaptation=known
-        )
-        if language_model:
-            decoder.set_prior(language_model.prior(*_said_before(trial)))
+        prior = language_model.prior(*_said_before(trial)) if language_model else None
+        decoder = decode_trace(trace, lexicon, model, known, prior, adapt=adapt)
         if warn and (left_out := decoder.untypeable):
             warn = False
             _log.warning(
@@ -86,8 +108,6 @@ def decode_traces(
                 trial.keyboard.name,
                 ", ".join(left_out[:3]),
             )
-        for fixation in trace.fixations:
-            decoder.update(fixation, trial.samples)
         posterior = decoder.posterior()
         learned[trial.participant] = decoder.learned()
         yield trace, posterior

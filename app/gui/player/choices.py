@@ -11,8 +11,8 @@ from ....models.gaze.fixations import ivt_named
 from ....models.language.lexicon import Lexicon
 from ....models.words.model import MODEL_NAMES
 from ....stimuli.errors import YarbusError
-from ...analysis.player.playback import DecodingChoices
 from ...analysis.words.decoding import load_lexicon
+from ...analysis.words.recorded import DecodingChoices
 from ...formats.model_files import load_model
 from ...formats.tracker import CALIBRATION
 from ..application import ask_for_file

@@ -21,7 +21,8 @@ from ....models.gaze.fixations import IvtSettings
 from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ...analysis.gaze import GazeFileOptions
-from ...analysis.player.playback import Analysis, DecodingChoices, Playback
+from ...analysis.player.playback import Analysis, Playback
+from ...analysis.words.recorded import DecodingChoices
 from ...formats.profile import Profile, profile_names
 from ...formats.recording import is_recording
 from ..application import (

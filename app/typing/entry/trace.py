@@ -64,7 +64,7 @@ class Trace:
     def add(self, fixation: Fixation) -> Fixation:
         """Returns it as the decoder should have it."""
         self.left_ms = fixation.end_ms
-        self.fixations.append(_discounted(fixation))
+        self.fixations.append(discounted(fixation))
         return self.fixations[-1]
 
     def follow(self, current: Fixation | None) -> None:
@@ -90,7 +90,8 @@ class Trace:
         return has_grown and (self.pending.duration_ms < _SETTLED_MS or moved_deg > 1)
 
 
-def _discounted(fixation: Fixation) -> Fixation:
+def discounted(fixation: Fixation) -> Fixation:
+    """As the decoder is given it: a long stare counts as a glance."""
     if fixation.duration_ms < _PARKED_MS:
         return fixation
     return fixation._replace(start_ms=fixation.end_ms - _GLANCE_MS)

@@ -11,7 +11,7 @@ from .conversation import Conversation
 from .preferences import Preferences
 from .writer import Writer
 
-_CONTEXT, _RECORDED_CONTEXT = 1000, 200
+CONTEXT, RECORDED_CONTEXT = 1000, 200
 _UNREAD_MS = 400.0
 """For this long after a word, no one has yet read the next ones, so they may still change."""
 
@@ -48,7 +48,7 @@ class NextWordContext:
 
     def update(self) -> None:
         """Follow the cursor, the other person and the settings."""
-        settings, text = self._preferences.in_force, self._writer.document.before[-_CONTEXT:]
+        settings, text = self._preferences.in_force, self._writer.document.before[-CONTEXT:]
         partner = self._conversation.partner
         asked = _Question(text, partner, settings.language_model, settings.language)
         if asked != self._asked:
@@ -75,5 +75,5 @@ class NextWordContext:
         """What a word about to be written follows, for its record."""
         before, partner = self._writer.document.before, self._conversation.partner
         language = self._preferences.in_force.language
-        details = {"context": before[-_RECORDED_CONTEXT:], "language": language}
+        details = {"context": before[-RECORDED_CONTEXT:], "language": language}
         return details | ({"partner": partner} if partner else {})

@@ -5,7 +5,8 @@ import random
 from gazer import Gazer, setup_for
 
 from yarbus import load_model
-from yarbus.app.analysis.words.replaying import Redecoding, redecoded_text
+from yarbus.app.analysis.words.recorded import DecodingChoices
+from yarbus.app.analysis.words.replaying import redecoded_text
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.recording.records import (
@@ -171,4 +172,4 @@ def test_decoding_again_knows_the_words_and_the_language_of_the_time(tmp_path):
     gazer.write("schmerzen")
     gazer.runner.close()
     recording = Recording(tmp_path / "session.jsonl")
-    assert redecoded_text(recording, Redecoding(), lambda word: None) == gazer.text
+    assert redecoded_text(recording, DecodingChoices(), lambda word: None) == gazer.text
