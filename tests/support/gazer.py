@@ -4,9 +4,11 @@ import random
 from dataclasses import replace
 
 from yarbus import Sample, load_model
-from yarbus.app.formats.recording.records import Acted, Pressed, SettingsChanged
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.recording.records import Acted, Connected, Pressed, SettingsChanged
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup
+from yarbus.app.typing.resuming import load_setup
 from yarbus.app.typing.runner import Runner, raise_faults
 from yarbus.drivers.simulated.tracing import visits
 from yarbus.stimuli.view import Action, PageId, Verb
@@ -118,3 +120,13 @@ class Gazer:
     def _note(self, item):
         raise_faults(item)
         self.effects.append(item)
+
+
+def resumed(name, **changes):
+    """A session that starts from what this profile has kept."""
+    profile, setup = Profile(name), setup_for()
+    connected = Connected(
+        setup.source, False, setup.ivt, setup.calibration, setup.adaptation, setup.view
+    )
+    changes = {"layout": "qwerty", "record": False} | changes
+    return Gazer(load_setup(profile, connected, load_model(), changes), profile, page=PageId.WORDS)
