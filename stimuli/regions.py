@@ -12,12 +12,15 @@ _ROW_EDGES = (0.0, 0.13, 0.26, 0.39, 0.61, 0.74, 0.87, 1.0)
 _LARGE_ROW = {2: (0.0, 0.3), BEST_SLOT: (0.3, 0.7), 4: (0.7, 1.0)}
 _HINT = 0.04
 _CALL_REACH_DEG = 3.4
-"""Call has nothing else this near its centre, so that a bad aim still finds it."""
+"""Call has nothing else this near its centre, so that gaze that is far off still finds it."""
 
 
 @dataclass(frozen=True)
 class Regions:
-    """From the top: text, offered words, keys, hint and bar. At the side: replies, chart, Call."""
+    """The parts of the typing screen, sized for the window and the tracker's accuracy.
+
+    From the top: text, suggestions, keys, hint and bar. At the side: replies, chart and Call.
+    """
 
     viewport: Box
     px_per_deg: float = 38.0
@@ -113,7 +116,7 @@ class Regions:
         return tuple(_LARGE_ROW if self.is_large else range(len(_ROW_EDGES) - 1))
 
     def row_slot(self, slot: int) -> Box:
-        """A place for an offered word. The widest is for the best one."""
+        """A place for a suggestion. The widest is for the best one."""
         left, right = _LARGE_ROW[slot] if self.is_large else _ROW_EDGES[slot : slot + 2]
         return self.row.part(left, 0, right, 1)
 
@@ -121,9 +124,9 @@ class Regions:
         return self.bar.part(slot / self.bar_slots, 0, (slot + span) / self.bar_slots, 1)
 
     def letter_area(self, keyboard: Keyboard) -> Box:
-        """Where a look counts as typing: the keys and a margin, but nothing else that is shown."""
+        """Where a fixation counts as typing: the keys and a margin, but nothing else on show."""
         near, room = keyboard.box.grown(keyboard.pitch_px / 2), self.below_row
-        # Where the keys reach down to the hint, a low aim at them cannot be told from a look at it.
+        # Where the keys reach down to the hint, low gaze at them cannot be told from gaze at it.
         is_tight = self.hint.top - keyboard.box.bottom < 0.5 * self.px_per_deg
         return Box.from_edges(
             near.left,

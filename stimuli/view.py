@@ -32,7 +32,7 @@ class PageId(StrEnum):
 
 
 class Verb(StrEnum):
-    """Likewise, the actions that more than one page, or a key, can ask for."""
+    """The actions that more than one page, or a key, can ask for. A page may have others."""
 
     OPEN = auto()
     BACK = auto()
@@ -75,11 +75,11 @@ class Action(NamedTuple):
 ControlStyle = Literal[
     "plain", "best", "word", "likely", "completion", "letter", "urgent", "on", "text", "area"
 ]
-"""An `area` is not drawn: what counts is where in it the eyes rest."""
+"""An `area` is not drawn: what counts is where in it the eyes dwell."""
 
 
 class Control(NamedTuple):
-    """A target that acts when it is rested on, clicked or chosen by key."""
+    """A target that acts when it is dwelt on, clicked or chosen by key."""
 
     action: Action
     label: str
@@ -90,13 +90,13 @@ class Control(NamedTuple):
     caption: str = ""
     icon: str = ""
     steady: bool = False
-    """It takes a rest in one place, not just looks inside its box."""
+    """It takes a dwell in one place, not just gaze anywhere inside its box."""
     guarded: bool = False
     """It cannot be taken back, so gaze must choose it twice."""
     vital: bool = False
-    """A rest chooses it, even for someone who has turned rests off."""
+    """A dwell chooses it, even for someone who has turned dwell off."""
     reach: Box | None = None
-    """Where a look counts as on it, if that is more than its box."""
+    """Where gaze counts as on it, if that is more than its box."""
 
 
 class Bar(NamedTuple):
@@ -109,6 +109,8 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class TypingView:
+    """Everything on the typing screen at one moment: the page's controls, the text and the keys."""
+
     page: str
     regions: Regions
     controls: tuple[Control, ...]
@@ -146,7 +148,7 @@ class TypingView:
     bars: tuple[Bar, ...] = ()
     dwelling: Control | None = None
     progress: float = 0.0
-    rest_point: tuple[float, float] = (0.0, 0.0)
+    dwell_point: tuple[float, float] = (0.0, 0.0)
     held: Control | None = None
     """It came up under the eyes, and waits for them to look away and back."""
     target: tuple[float, float, float] | None = None

@@ -70,7 +70,7 @@ def command(
     if headless:
         runner = Runner(setup, record_to=record, listener=commentary)
         try:
-            for sample in simulated_gaze(text, setup, runner.session.scene):
+            for sample in simulated_gaze(text, setup, runner.session.view):
                 runner.handle(sample)
         finally:
             runner.close()

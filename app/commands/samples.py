@@ -114,6 +114,6 @@ def _read(source: Source, choice: SourceChoice, profile: Profile) -> Iterator[Sa
 def _simulated() -> Iterator[Sample]:
     setup = plain_setup(builtin_model("default"), Settings(auto_capitals=False))
     session = Session(setup)
-    for sample in simulated_gaze(" ".join([DEMO_TEXT] * 20), setup, session.scene):
+    for sample in simulated_gaze(" ".join([DEMO_TEXT] * 20), setup, session.view):
         session.handle(sample)
         yield sample

@@ -67,7 +67,7 @@ class DocumentFiles:
     def save(self, draft: Draft, shelf: Shelf) -> bool:
         """False if it must be called again, since something is not yet in its proper file."""
         if not self._write_draft(self._carrying(draft, shelf)):
-            self._write_unsaved(_texts(draft, shelf))
+            self._write_unsaved(_with_pending(draft, shelf))
             return False
         self._saved_texts = _texts(draft, shelf)
         self._write_unsaved(self._saved_texts)
@@ -145,6 +145,15 @@ class DocumentFiles:
 def _texts(draft: Draft, shelf: Shelf) -> dict[str, str]:
     """Every document's newest text."""
     return shelf.texts | {draft.name: " ".join(filter(None, (draft.text, draft.spelling)))}
+
+
+def _with_pending(draft: Draft, shelf: Shelf) -> dict[str, str]:
+    """As `_texts`, with the sentence that is being traced, and an aside as a text of its own."""
+    texts, name = _texts(draft, shelf), draft.name
+    if aside := draft.aside:
+        name = _free_name(_("Aside"), texts)
+        texts[name] = " ".join(filter(None, (aside.text, aside.spelling)))
+    return texts | {name: " ".join(filter(None, (texts[name], draft.unaccepted)))}
 
 
 def _brought_up_to_date(shelf: Shelf, file: DraftFile) -> Shelf:

@@ -37,20 +37,19 @@ _Posted = Sample | Tick | Event | Callable[[], object]
 class Frame(NamedTuple):
     """All that a window shows of a session, at one moment."""
 
-    scene: TypingView
+    view: TypingView
     settings: Settings
     setup: Setup
     """The session as it would be saved."""
     trail: tuple[Sample, ...]
     is_frozen: bool
     lost_ms: float
-    added_words: tuple[str, ...]
     oldest_ms: float
     """The time of the first sample that is new in it."""
 
 
 class LiveSession:
-    """Runs a session on its own thread. The window reads `picture` and `outputs`, and posts."""
+    """Runs a session on its own thread. The window reads `frame` and `outputs`, and posts."""
 
     def __init__(
         self, setup: Setup, profile: Profile | None = None, record_to: Path | None = None
@@ -78,14 +77,14 @@ class LiveSession:
 
     def learn_text(self, text: str) -> None:
         """Call it on a thread: it counts the words first, so that the session need not."""
-        count_text(text, self.picture.settings.language)
+        count_text(text, self.frame.settings.language)
         self.post(DictionaryEdited(text=text))
 
     def delete_recordings(self) -> None:
         self._posted.append(self.runner.delete_recordings)
 
     def wait(self, for_disk: bool = True) -> None:
-        """Until all that was posted is in `picture`, and on the disk."""
+        """Until all that was posted is in `frame`, and on the disk."""
         for _turn in range(2):  # the second begins after the first has been published
             done = threading.Event()
             self._posted.append(done.set)
@@ -137,18 +136,17 @@ class LiveSession:
 
     def _publish(self, oldest_ms: float) -> None:
         session, self._published_ms = self.runner.session, clock_ms()
-        view, state = session.scene(), session.state
+        view, state = session.view(), session.state
         setup, watch = session.snapshot(), session.watch_call()
         with self._lock:
             self._watch, self._watched = watch, list[_Posted]()
-            self.picture = Frame(
+            self.frame = Frame(
                 _calling(view) if self._early_call else view,
                 state.settings,
                 setup,
                 tuple(self._trail) if state.gaze.sample else (),
                 state.clock.frozen,
                 state.clock.lost_ms,
-                setup.words.added,
                 oldest_ms,
             )
 
@@ -161,17 +159,17 @@ class LiveSession:
 
     def _judge_call(self) -> None:
         """From the gaze and the presses that are waiting for the session."""
-        frame, watch = self.picture, self._watch
-        if frame.scene.calling:
+        frame, watch = self.frame, self._watch
+        if frame.view.calling:
             return
         seen, self._watched = set(map(id, self._watched)), list(self._posted.copy())
         posted = [item for item in self._watched if id(item) not in seen and not callable(item)]
         if any(map(watch.calls, [*self.feed.waiting(), *posted])):
             self._early_call = Pressed(self.feed.now_ms(), CALL)
             self.post(self._early_call)
-            self.picture = frame._replace(scene=_calling(frame.scene))
-        elif (view := watch.show(frame.scene)) is not frame.scene:
-            self.picture = frame._replace(scene=view)
+            self.frame = frame._replace(view=_calling(frame.view))
+        elif (view := watch.show(frame.view)) is not frame.view:
+            self.frame = frame._replace(view=view)
 
     def _listen(self, item: Record | Output) -> None:
         if isinstance(item, Output):

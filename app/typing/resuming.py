@@ -48,13 +48,14 @@ def load_setup(
     settings = (saved or Settings()).changed(changes)
     page = PageId.CONSENT if settings.record is None else PageId.WORDS
     draft, shelf = profile.documents.load()
+    words = profile.load(WORDS) or PersonalWords()  # earlier releases named no language in it
     setup = Setup(
         connected.source,
         model,
         connected.ivt,
         None,
         settings=settings,
-        words=profile.load(WORDS) or PersonalWords(),
+        words=words if words.language or not saved else replace(words, language=saved.language),
         draft=draft,
         page=page if saved or "layout" in changes else PageId.LAYOUTS,
         seed=secrets.randbits(32),

@@ -75,7 +75,7 @@ class Session:
             self._recover(error)
         return self.state.effects.take()
 
-    def scene(self) -> TypingView:
+    def view(self) -> TypingView:
         """What to show now."""
         try:
             return self._describe()

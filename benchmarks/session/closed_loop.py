@@ -49,7 +49,7 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
         text = sentence if style == "dwell" else as_written(sentence)  # "I" would cost a Shift
         setup = plain_setup(load_model(), Settings(layout, auto_capitals=False, **settings), seed)
         runner, opened_ms = Runner(setup), 0.0
-        for sample in simulated_gaze(text, setup, runner.session.scene, style):
+        for sample in simulated_gaze(text, setup, runner.session.view, style):
             runner.handle(sample)
             if style == "dwell" and runner.session.page.id == PageId.WORDS:
                 opened_ms = sample.t_ms  # a dwell keyboard would already be showing
@@ -63,7 +63,7 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
 def tracing_alone(sentences: list[str]) -> float:
     """The rate of a fixation on each letter and nothing else, as if recognition were perfect."""
     setup = plain_setup(load_model(), Settings("qwerty"))
-    keyboard = Runner(setup).session.scene().keyboard
+    keyboard = Runner(setup).session.view().keyboard
     eye = Eye(FORAGING, setup.view.screen.px_per_deg, random.Random(0), keyboard.box[:2])
     for word in " ".join(sentences).replace("'", "").split():
         list(trace_word(eye, keyboard, word))

@@ -50,7 +50,7 @@ def day(hours: int = 8) -> None:
         seed = next(seeds)
         text = as_written(" ".join(SENTENCES[10 * seed % 100 :][:10]))
         base_ms = t_ms + 17
-        for sample in simulated_gaze(text, replace(setup, seed=seed), runner.session.scene):
+        for sample in simulated_gaze(text, replace(setup, seed=seed), runner.session.view):
             runner.handle(sample._replace(t_ms=(t_ms := base_ms + sample.t_ms)))
             runner.flush()
             count += 1
@@ -72,7 +72,7 @@ def record_an_hour(path: Path) -> None:
     """Twenty sentences, then looking about while paused."""
     setup = plain_setup(load_model(), Settings("qwerty", auto_capitals=False))
     runner, rng = Runner(setup, None, path), random.Random(0)
-    for sample in simulated_gaze(as_written(" ".join(SENTENCES[:20])), setup, runner.session.scene):
+    for sample in simulated_gaze(as_written(" ".join(SENTENCES[:20])), setup, runner.session.view):
         runner.handle(sample)
     runner.handle(Pressed(0, Action(Verb.OPEN, PageId.PAUSED)))
     eye, base_ms = (

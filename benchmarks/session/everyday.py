@@ -22,7 +22,7 @@ from yarbus.models.language.text import WORD
 def write(text: str, language: str, seed: int) -> Counter[str]:
     setup = plain_setup(load_model(), Settings(NATIVE, language), seed)
     session, traces, t_ms = Session(setup), {}, 0.0
-    for sample in simulated_gaze(text, setup, session.scene):
+    for sample in simulated_gaze(text, setup, session.view):
         t_ms = sample.t_ms
         traces |= {
             effect.number: effect for effect in session.handle(sample) if isinstance(effect, Word)

@@ -44,7 +44,7 @@ class SimulatedSession:
         self.spoke_ms, self._px = math.inf, setup.view.screen.px_per_deg
         self._offset = offset_deg or (0, 0)
         self.runner = Runner(setup, listener=self._listen)
-        self.state, see = self.runner.session.state, self.runner.session.scene
+        self.state, see = self.runner.session.state, self.runner.session.view
         condition = replace(FORAGING, offset_sd_deg=0) if offset_deg else FORAGING
         self.eye = Eye(condition, self._px, random.Random(seed), self.state.regions.text[:2])
         self.typist, self.chooser = Typist(self.eye, see), SimulatedChooser(self.eye, see)

@@ -31,7 +31,7 @@ def setup_of(profile: Profile) -> Setup:
 def type_until_killed(name: str, reached: object) -> None:
     profile = Profile(name)
     runner = Runner(setup := setup_of(profile), profile)
-    for sample in simulated_gaze(TEXT, setup, runner.session.scene):
+    for sample in simulated_gaze(TEXT, setup, runner.session.view):
         runner.handle(sample)
         reached[0] = sample.t_ms
         runner.flush()

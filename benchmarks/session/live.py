@@ -39,10 +39,10 @@ class Tracker(Source):
         return [sample._replace(t_ms=self._start_ms + sample.t_ms)]
 
     def _trace(self, window: LiveWindow, rate_hz: float) -> Iterator[Sample]:
-        px_per_deg = window.picture.setup.view.screen.px_per_deg
+        px_per_deg = window.frame.setup.view.screen.px_per_deg
         eye = Eye(replace(FORAGING, rate_hz=rate_hz), px_per_deg, random.Random(0))
         for word in itertools.cycle(WORDS):
-            scene = window.live.picture.scene
+            scene = window.live.frame.view
             yield from trace_word(eye, scene.keyboard, word)
             yield from eye.fixate(*scene.regions.row_slot(BEST_SLOT)[:2], 800)
 
@@ -54,7 +54,7 @@ def open_window(rate_hz: float) -> LiveWindow:
     live = window.live
     live.feed.close()
     live.wait()
-    live.post(connection(window.profile, "lsl", "px", live.picture.setup.view, load_model()))
+    live.post(connection(window.profile, "lsl", "px", live.frame.setup.view, load_model()))
     live.wait()
     window.tracker = Tracker(window, rate_hz)
     live.feed = LiveFeed(window.tracker)

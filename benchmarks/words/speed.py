@@ -102,7 +102,7 @@ def watch_window() -> None:
         changed = bars != window.chart.bars
         show_bars(bars)  # returns once it has painted
         if changed:
-            delays_ms.append(clock_ms() - window.picture.oldest_ms)
+            delays_ms.append(clock_ms() - window.frame.oldest_ms)
 
     window.chart.show_bars = timed
     QTimer.singleShot(60_000, window.close)

@@ -22,7 +22,7 @@ def type_out(text, language):
     """What was written, and the words that were traced."""
     setup = plain_setup(load_model(), Settings(NATIVE, language))
     session, traced = Session(setup), []
-    for sample in simulated_gaze(tidy(text, language), setup, session.scene):
+    for sample in simulated_gaze(tidy(text, language), setup, session.view):
         traced += [its.word for its in session.handle(sample) if isinstance(its, Word)]
     locale.use_language("en")
     return session.state.writer.draft.text, traced

@@ -68,7 +68,7 @@ def live(qtbot, monkeypatch):
 def view_of(window):
     window.live.wait()
     window.step()
-    return window.picture.scene
+    return window.frame.view
 
 
 def text(window):
@@ -87,7 +87,7 @@ def test_the_demo_types_in_the_window(qtbot):
     qtbot.addWidget(window := demo_window(setup, "bring more water", speed=30, stay=False))
     window.show()
     qtbot.waitUntil(lambda: not window.isVisible(), timeout=60_000)
-    assert window.picture.scene.text == "bring more water"
+    assert window.frame.view.text == "bring more water"
 
 
 def test_the_window_neither_decodes_nor_waits_for_the_disk(live, monkeypatch):
@@ -103,9 +103,7 @@ def test_the_window_neither_decodes_nor_waits_for_the_disk(live, monkeypatch):
         return spied
 
     window = live(SourceChoice("gone"), record=True)
-    window.live.post(
-        connection(window.profile, "lsl", "px", window.picture.setup.view, load_model())
-    )
+    window.live.post(connection(window.profile, "lsl", "px", window.frame.setup.view, load_model()))
     keys = view_of(window).keyboard.keys
     monkeypatch.setattr(os, "fsync", spy("sync", os.fsync))
     monkeypatch.setattr(Decoder, "posterior", spy("decode", Decoder.posterior))
@@ -113,7 +111,7 @@ def test_the_window_neither_decodes_nor_waits_for_the_disk(live, monkeypatch):
         window.live.post(Sample(17 * at, keys["to"[at // 30]].x + at % 3, keys["t"].y))
     window.press(Action(Verb.END))
     window.press(Action(Verb.CALL))
-    while not window.live.picture.scene.calling:
+    while not window.live.frame.view.calling:
         time.sleep(0.01)
     disk_is_free.set()
     assert text(window) == "To" and threads == {"decode": {"session"}, "sync": {"disk_0"}}
@@ -143,7 +141,7 @@ def test_a_real_trace_as_iscan_bytes_puts_its_word_on_top_of_the_chart(data, isc
     qtbot.wait(300)
     ours, theirs = view_of(window).keyboard.keys["q"], trial.keyboard.keys["q"]
     scale = 2 * ours.width / theirs.width  # the tracker's units are half their pixels
-    screen = replace(window.picture.setup.view.screen, width_cm=30)
+    screen = replace(window.frame.setup.view.screen, width_cm=30)
     to_x, to_y = (
         (ours.x - scale * theirs.x / 2, scale, 0),
         (ours.y - scale * theirs.y / 2, 0, scale),
@@ -175,7 +173,7 @@ def test_the_pointer_reaches_the_corner_keys_of_a_moved_window(live, qtbot):
         QCursor.setPos(
             window.canvas.mapToGlobal(window.canvas.to_widget.map(QPointF(*key[:2])).toPoint())
         )
-        qtbot.waitUntil(lambda letter=letter: window.picture.scene.looked_at == letter)
+        qtbot.waitUntil(lambda letter=letter: window.frame.view.looked_at == letter)
     assert view_of(window).regions.viewport.width == 700
 
 
@@ -226,7 +224,10 @@ def test_settings_words_and_phrases_apply_at_once_and_survive_a_restart(live, tm
     apply_theme("light")
     window = live()
     view_of(window)
-    assert (window.picture.settings.end_dwell_ms, window.picture.added_words) == (350, ("Oksanka",))
+    assert (window.frame.settings.end_dwell_ms, window.frame.setup.words.added) == (
+        350,
+        ("Oksanka",),
+    )
     assert len(where(window.canvas, THEMES["dark"].key)[0]) > 10_000
 
 
@@ -274,7 +275,7 @@ def test_a_change_of_language_reaches_the_windows_own_buttons(live):
 def test_with_send_on_helpers_stay_on_top_and_leave_call_clear_and_alive(live, iscan, qtbot):
     window = live(SourceChoice("iscan", {"port": iscan.port}), send_keys=True)
     window.live.post(
-        connection(window.profile, "iscan", "px", window.picture.setup.view, load_model())
+        connection(window.profile, "iscan", "px", window.frame.setup.view, load_model())
     )
     for opening in (window.open_settings, window.open_wizard):
         opening()
@@ -297,7 +298,7 @@ def test_minimising_pauses_and_a_call_brings_the_window_back(live, qtbot):
     window = live()
     window.press(Action(Verb.OPEN, PageId.LETTERS))
     window.showMinimized()
-    qtbot.waitUntil(lambda: window.picture.scene.page == PageId.PAUSED)
+    qtbot.waitUntil(lambda: window.frame.view.page == PageId.PAUSED)
     window.press(Action("long_nod"))
     qtbot.waitUntil(lambda: not window.isMinimized())
 
@@ -318,7 +319,7 @@ def test_what_is_typed_in_a_second_window_becomes_a_document(live):
     second.close()
     first.close()
     third = live()
-    assert (text(third), third.picture.setup.shelf.texts["Conversation (2)"]) == ("?", ",")
+    assert (text(third), third.frame.setup.shelf.texts["Conversation (2)"]) == ("?", ",")
 
 
 def test_the_lock_that_a_power_cut_leaves_does_not_stop_saving(live):
@@ -338,7 +339,7 @@ def test_an_open_dialog_the_banner_and_warnings_follow_a_change_of_language(live
     dialog.phrase.setText("Half a phr")
     window.change(language="de")
     window.press(Action(Verb.CALL))
-    banner = view_tiles(view_of(window), window.picture.settings, LIGHT, "")[-1]
+    banner = view_tiles(view_of(window), window.frame.settings, LIGHT, "")[-1]
     qtbot.waitUntil(lambda: dialog.tabs.tabText(dialog.tabs.currentIndex()) == "Auswählen")
     assert (dialog.phrase.text(), banner.text[:9]) == ("Half a phr", "Hilferuf:")
     assert "Entwurf" in window.problem

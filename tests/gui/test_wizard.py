@@ -60,8 +60,8 @@ def test_from_iscan_bytes_to_typing_and_a_failure_keeps_the_calibration(qtbot, i
         assert wizard.verdict.text().startswith("Good")
         wizard.next.click()
         qtbot.addWidget(typing := wizard.typing)
-        qtbot.waitUntil(lambda: bool(typing.picture.trail), timeout=20_000)
-        assert typing.picture.trail[-1][1:3] == pytest.approx((400, 400), abs=12)
+        qtbot.waitUntil(lambda: bool(typing.frame.trail), timeout=20_000)
+        assert typing.frame.trail[-1][1:3] == pytest.approx((400, 400), abs=12)
 
         saved, eye_open[0] = Profile("Ann").load(CALIBRATION, "iscan"), False
         typing.open_wizard()
@@ -72,9 +72,7 @@ def test_from_iscan_bytes_to_typing_and_a_failure_keeps_the_calibration(qtbot, i
         calibrate()
         assert "not seen" in wizard.verdict.text() and not wizard.next.isEnabled()
         wizard.close()
-        assert (
-            typing.picture.setup.calibration == saved == Profile("Ann").load(CALIBRATION, "iscan")
-        )
+        assert typing.frame.setup.calibration == saved == Profile("Ann").load(CALIBRATION, "iscan")
         typing.close()
     finally:
         stop.set()

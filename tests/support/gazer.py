@@ -38,8 +38,8 @@ class Gazer:
         return self.session.page.id
 
     @property
-    def scene(self):
-        return self.session.scene()
+    def view(self):
+        return self.session.view()
 
     @property
     def acted(self):
@@ -61,14 +61,14 @@ class Gazer:
         self.look(-500, self.state.regions.text.y, ms)
 
     def trace(self, letters, ms=330):
-        for letter in visits(self.scene.keyboard, letters):
-            self.look(*self.scene.keyboard.keys[letter][:2], ms)
+        for letter in visits(self.view.keyboard, letters):
+            self.look(*self.view.keyboard.keys[letter][:2], ms)
 
     def control(self, verb, value=""):
-        return {its.action: its for its in self.scene.controls}[Action(verb, value)]
+        return {its.action: its for its in self.view.controls}[Action(verb, value)]
 
     def labelled(self, label):
-        return next(c for c in self.scene.controls if c.label == label)
+        return next(c for c in self.view.controls if c.label == label)
 
     def rest(self, control):
         """Until it acts, which must be within a little more than its time."""
@@ -86,7 +86,7 @@ class Gazer:
         for label in labels:
             self.look_away()
             for _ in range(12):
-                shown = [its.label for its in self.scene.controls]
+                shown = [its.label for its in self.view.controls]
                 if label not in shown:
                     assert "Next" in shown, (label, shown)
                     self.rest(self.labelled("Next"))
@@ -114,7 +114,7 @@ class Gazer:
             self.look(860, y, hold_ms)
 
     def follow_dots(self):
-        while target := self.scene.target:
+        while target := self.view.target:
             self.look(*target[:2], max(50, self.step_ms))
 
     def _note(self, item):

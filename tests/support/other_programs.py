@@ -18,7 +18,7 @@ app = application()
 settings = {"layout": "qwerty", "record": False, "send_keys": True, "full_screen": True}
 window = LiveWindow(Profile(), SourceChoice("none"), load_model(), changes=settings)
 QTest.qWait(700)
-window.live.post(connection(window.profile, "lsl", "px", window.picture.setup.view, load_model()))
+window.live.post(connection(window.profile, "lsl", "px", window.frame.setup.view, load_model()))
 t_ms = 0
 
 
@@ -43,7 +43,7 @@ def rest(x, y, ms=1400):
 press("open pointing", "open aiming")
 rest(900, -900, 200)
 rest(200, 200)
-part, shown = window.picture.scene.zoom
+part, shown = window.frame.view.zoom
 colour = window.canvas.picture[0].toImage().pixelColor(20, 20).name()
 rest(900, -900, 200)
 rest(

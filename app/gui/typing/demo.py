@@ -18,7 +18,7 @@ def demo_window(
 ) -> TypingWindow:
     live = LiveSession(setup, record_to=record_to)
     window = TypingWindow(live, "Simulated typist")
-    feed = PacedFeed(simulated_gaze(text, setup, live.runner.session.scene), speed)
+    feed = PacedFeed(simulated_gaze(text, setup, live.runner.session.view), speed)
     QTimer.singleShot(300, window, lambda: setattr(live, "feed", feed))
     watch = QTimer(window, interval=1500)
     watch.timeout.connect(lambda: feed.finished and not stay and window.close())

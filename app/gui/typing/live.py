@@ -105,7 +105,7 @@ class LiveWindow(TypingWindow):
 
     def change(self, **settings: Any) -> None:
         """Raises `YarbusError` for a value that the session would refuse."""
-        self.live.picture.settings.changed(settings)
+        self.live.frame.settings.changed(settings)
         self.live.post(SettingsChanged(settings))
 
     def retranslate(self) -> None:
@@ -115,15 +115,15 @@ class LiveWindow(TypingWindow):
             QTimer.singleShot(0, self.helper, self.helper.retranslate)
 
     def toggle_full_screen(self) -> None:
-        self.change(full_screen=not self.picture.settings.full_screen)
+        self.change(full_screen=not self.frame.settings.full_screen)
 
     def follow(self, before: Frame) -> None:
         super().follow(before)
-        view = self.picture.scene
-        needs_screen = view.page != before.scene.page and view.page in _WHOLE_SCREEN_PAGES
+        view = self.frame.view
+        needs_screen = view.page != before.view.page and view.page in _WHOLE_SCREEN_PAGES
         if self.helper and needs_screen:  # which is also how gaze is rid of one that was left open
             self.helper.close()
-        old, new = before.settings, self.picture.settings
+        old, new = before.settings, self.frame.settings
         if old.language != new.language:
             self.outputs.speech.list_voices()
             self.outputs.check_sound()
@@ -148,7 +148,7 @@ class LiveWindow(TypingWindow):
         if hidden != self._is_hidden:
             self._is_hidden = hidden
             self.live.post(VisibilityChanged(hidden))
-        lacks_keys = self.picture.settings.switch_selects and not self._has_keys
+        lacks_keys = self.frame.settings.switch_selects and not self._has_keys
         if lacks_keys != self._lacks_keys:
             self._lacks_keys = lacks_keys
             self.live.post(FocusChanged(lacks_keys))
@@ -205,7 +205,7 @@ class LiveWindow(TypingWindow):
             self.helper.deleteLater()
         self.helper = self._pointer.busy_in = window
         window.setParent(self, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
-        share = self.picture.scene.regions.page.width / self.picture.scene.regions.viewport.width
+        share = self.frame.view.regions.page.width / self.frame.view.regions.viewport.width
         window.resize(min(window.width(), round(share * self.width()) - 20), window.height())
         window.move(self.geometry().topLeft() + QPoint(8, 8))
         window.show()
@@ -270,7 +270,7 @@ class LiveWindow(TypingWindow):
         self.live.feed = feed
 
     def _place(self) -> None:
-        settings = self.picture.settings
+        settings = self.frame.settings
         # Keys go to whichever program has the focus, so when sending we must never take it.
         for flag in (Qt.WindowType.WindowDoesNotAcceptFocus, Qt.WindowType.WindowStaysOnTopHint):
             self.setWindowFlag(flag, settings.send_keys)

@@ -99,7 +99,7 @@ class SettingsDialog(QWidget):
         except (YarbusError, OSError) as error:
             message = str(error)
         else:
-            self._live.post(DictionaryEdited(text=text))
+            self._live.learn_text(text)
             count = sum(1 for _word in WORD.finditer(text))  # `findall` lets no other thread run
             message = _("Learned from {count} words.").format(count=f"{count:,}")
         with contextlib.suppress(RuntimeError):  # the dialog has gone meanwhile
@@ -110,23 +110,25 @@ class SettingsDialog(QWidget):
 
     def _change(self, **settings: Any) -> None:
         """Raises `YarbusError` for a value that the session would refuse."""
-        self._live.picture.settings.changed(settings)
+        self._live.frame.settings.changed(settings)
         self._live.post(SettingsChanged(settings))
 
     def refresh(self) -> None:
-        picture, profile = self._live.picture, self._profile
-        settings, recordings = picture.settings, profile.recordings()
-        now = (settings, picture.added_words, self.category.currentText(), recordings)
+        frame, profile = self._live.frame, self._profile
+        settings, recordings = frame.settings, profile.recordings()
+        words = frame.setup.words
+        now = (settings, words.added, words.sentences, self.category.currentText(), recordings)
         if now == self._shown:
             return
-        self._shown, book = now, phrase_book(settings)
+        learned = list(dict.fromkeys(reversed(words.sentences)))
+        self._shown, book = now, phrase_book(settings) | {_("Learned"): learned}
         for name, field in self.fields.items():
             _show(field, getattr(settings, name))
         if list(book) != [self.category.itemText(at) for at in range(self.category.count())]:
             self.category.clear()
             self.category.addItems(list(book))
         lists = {
-            self.words: sorted(picture.added_words),
+            self.words: sorted(words.added),
             self.phrases: book[self.category.currentText()],
         }
         for widget, items in lists.items():
@@ -213,13 +215,16 @@ class SettingsDialog(QWidget):
 
     def _add_phrase(self) -> None:
         if phrase := self.phrase.text().strip():
-            settings = self._live.picture.settings
+            settings = self._live.frame.settings
             self._change(**with_phrase(settings, phrase, self.category.currentText()))
             self.phrase.clear()
 
     def _remove_phrase(self) -> None:
         for item in self.phrases.selectedItems():
-            self._change(**without_phrase(self._live.picture.settings, item.text()))
+            if self.category.currentText() == _("Learned"):
+                self._live.post(DictionaryEdited(forget=item.text()))
+            else:
+                self._change(**without_phrase(self._live.frame.settings, item.text()))
 
     def _add_launcher(self) -> None:
         self.message.setText(_("Added: {text}").format(text=add_launcher()))

@@ -31,7 +31,7 @@ def view_tiles(view: TypingView, settings: Settings, theme: Theme, problem: str)
     )
     if view.zoom and view.dwelling and view.dwelling.style == "area":
         size_px = regions.px_per_deg * (2 - 1.7 * view.progress)
-        tiles += (dot(*view.rest_point, size_px + 3 * at, edge=theme.bad) for at in range(2))
+        tiles += (dot(*view.dwell_point, size_px + 3 * at, edge=theme.bad) for at in range(2))
     if view.spot:
         tiles += [dot(*view.spot, 22, theme.panel), dot(*view.spot, 14, theme.bad)]
     return [*tiles, _hint(view, theme)]

@@ -32,7 +32,7 @@ class TypingWindow(QWidget):
     def __init__(self, live: LiveSession, title: str) -> None:
         super().__init__()
         self.live, self.source_title = live, title
-        self.picture: Frame = live.picture
+        self.frame: Frame = live.frame
         self.outputs = Outputs(live.post)
         self.canvas, self.chart = Canvas(), Chart(*_chart_texts())
         self._buttons: dict[str, QPushButton] = {}
@@ -59,7 +59,7 @@ class TypingWindow(QWidget):
         self._keys, self._fault, self._is_drawn = Keys(), "", False
         self.canvas.clicked.connect(self._click)
         FAULTS.shown_by = self._show_fault
-        self.outputs.watch_for_calls(lambda: live.picture.scene.calling)
+        self.outputs.watch_for_calls(lambda: live.frame.view.calling)
         self._timer = every_frame(self, self.step)
 
     @property
@@ -82,33 +82,33 @@ class TypingWindow(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def step(self) -> None:
-        """Show the newest picture, and do what the session has asked."""
-        # Read first, so that a click is never made before the picture that uncovers its place.
+        """Show the newest frame, and do what the session has asked."""
+        # Read first, so that a click is never made before the frame that uncovers its place.
         effects = [self.live.outputs.popleft() for _count in range(len(self.live.outputs))]
-        before, self.picture = self.picture, self.live.picture
-        self.outputs.speech.use(self.picture.settings)
+        before, self.frame = self.frame, self.live.frame
+        self.outputs.speech.use(self.frame.settings)
         for effect in effects:
             if isinstance(effect, Failed):
                 FAULTS.report(effect.error)
             else:
                 self.outputs.carry_out(effect, monitor_of(self))
-        if self.picture is not before or not self._is_drawn:
+        if self.frame is not before or not self._is_drawn:
             self._is_drawn = True
             self.follow(before)
             self._draw()
             self._show_status()
 
     def follow(self, before: Frame) -> None:
-        """The picture has changed."""
-        view = self.picture.scene
-        if view.is_urgent and (self.isMinimized() or not before.scene.is_urgent):
+        """The frame has changed."""
+        view = self.frame.view
+        if view.is_urgent and (self.isMinimized() or not before.view.is_urgent):
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
             self.raise_()
-        if view.zoom != before.scene.zoom:
+        if view.zoom != before.view.zoom:
             self._enlarge(view.zoom)
         if view.is_overlay:
             self._cover_only(view)
-        elif before.scene.is_overlay:
+        elif before.view.is_overlay:
             self.clearMask()
             self.canvas.update()  # what was masked has not been painted meanwhile
 
@@ -132,14 +132,14 @@ class TypingWindow(QWidget):
     def _key(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F11 and not event.isAutoRepeat():
             self.toggle_full_screen()
-        elif isinstance(meant := self._keys.read(event, self.live.picture.scene), Action):
+        elif isinstance(meant := self._keys.read(event, self.live.frame.view), Action):
             self.press(meant)
         elif meant:
             self.live.post(meant)
 
     def _click(self, x: float, y: float) -> None:
         self.setFocus()
-        for control in self.picture.scene.controls:
+        for control in self.frame.view.controls:
             if control.box.contains(x, y) and control.style != "area":
                 self.press(control.action)
                 return
@@ -162,31 +162,31 @@ class TypingWindow(QWidget):
             self.canvas.update()
 
     def _draw(self) -> None:
-        view, settings, theme = self.picture.scene, self.picture.settings, current_theme()
+        view, settings, theme = self.frame.view, self.frame.settings, current_theme()
         regions = view.regions
         self.chart.show_bars(view.bars)
         tiles = view_tiles(view, settings, theme, self.problem)
         if focused := self._keys.focused(view):
             tiles += (Tile(focused.box.grown(-at), edge=theme.second) for at in (1, 2, 3))
         if settings.show_trail and not view.target:
-            tiles += trail_tiles(self.picture.trail, regions.viewport, theme)
+            tiles += trail_tiles(self.frame.trail, regions.viewport, theme)
         self.canvas.show_tiles(tiles, regions.viewport, theme.background)
         self.chart.setVisible(bool(regions.chart and view.keyboard))
         if regions.chart:
             self.chart.setGeometry(self.canvas.to_widget.mapRect(rect(regions.chart)).toRect())
 
     def _show_status(self) -> None:
-        status, picture, theme = self.live.feed.status, self.picture, current_theme()
+        status, frame, theme = self.live.feed.status, self.frame, current_theme()
         title = _(self.source_title)
         source = title + (f", {status.rate_hz:.0f} Hz" if status.rate_hz else "")
         if status.state == "trouble":
             text, ink = status.message, theme.bad
         elif status.state == "connecting":
             text, ink = f"{title}: " + _("connecting…"), theme.muted
-        elif picture.is_frozen:
+        elif frame.is_frozen:
             text = _("The tracker sends the same reading over and over. Check its program.")
             ink = theme.bad
-        elif picture.lost_ms > _LOST_MS:
+        elif frame.lost_ms > _LOST_MS:
             text, ink = f"{source}: " + _("eye not seen"), theme.warning
         else:
             text, ink = source, theme.good

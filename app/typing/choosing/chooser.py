@@ -106,7 +106,7 @@ class Chooser:
             view,
             dwelling=control,
             progress=dwell.progress if control and (selects or control.vital) else 0.0,
-            rest_point=dwell.point or view.rest_point,
+            dwell_point=dwell.point or view.dwell_point,
             held=dwell.held if selects else None,
         )
 

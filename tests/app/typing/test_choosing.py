@@ -29,7 +29,7 @@ def test_a_long_stare_acts_once_through_slips_and_says_why():
     for _ in range(4):
         gazer.look(*delete.box[:2], 1200)
         gazer.look_away(100)
-    assert (gazer.text, gazer.scene.held) == ("one two", delete)
+    assert (gazer.text, gazer.view.held) == ("one two", delete)
     gazer.choose(Verb.DELETE_WORD)
     assert gazer.text == "one"
 
@@ -70,7 +70,7 @@ def test_looking_to_and_fro_chooses_neither():
     gazer.look_away()
     for _ in range(10):
         gazer.look(*gazer.control(Verb.DELETE_WORD).box[:2], 100)
-        gazer.look(*gazer.scene.regions.text[:2], 230)
+        gazer.look(*gazer.view.regions.text[:2], 230)
     assert gazer.acted == []
 
 
@@ -110,7 +110,7 @@ def test_a_question_that_comes_up_under_the_eyes_waits_for_them_to_move():
     gazer = Gazer(page=PageId.LAYOUTS)
     answer = gazer.labelled("Alphabetical").box
     gazer.look(answer.left + 20, answer.y, 6000)
-    assert (gazer.acted, gazer.scene.held.label) == ([], "Alphabetical")
+    assert (gazer.acted, gazer.view.held.label) == ([], "Alphabetical")
     gazer.look(answer.x, answer.y, 2700)
     assert gazer.state.settings.layout == "alphabetical"
 
@@ -120,7 +120,7 @@ def test_a_stare_at_the_corner_of_a_reply_is_not_taken_for_one_at_its_label():
     gazer.look_away()
     yes = gazer.labelled("Yes").box
     gazer.look(yes.left + 5, yes.bottom - 5, 2000)
-    assert gazer.acted == [] and gazer.scene.dwelling.label == "Yes"
+    assert gazer.acted == [] and gazer.view.dwelling.label == "Yes"
 
 
 def test_reading_an_answer_does_not_give_it():
@@ -134,11 +134,11 @@ def test_reading_an_answer_does_not_give_it():
 
 def test_yes_lies_far_from_every_phrase_that_leads_to_it():
     gazer = Gazer(page="category:Comfort")
-    for phrase in [its for its in gazer.scene.controls if its.guarded]:
+    for phrase in [its for its in gazer.view.controls if its.guarded]:
         gazer.choose(*phrase.action)
         yes = gazer.control(*phrase.action).box
         assert math.dist(yes[:2], phrase.box[:2]) > 15 * gazer.state.gaze.px_per_deg
-        assert gazer.scene.large_text == phrase.label
+        assert gazer.view.large_text == phrase.label
         gazer.press(Verb.BACK)
     assert gazer.made(Speak) == []
 
@@ -156,7 +156,7 @@ def test_a_long_blink_or_a_switch_chooses_in_place_of_rests(by):
     gazer.look(*place, 200)
     assert gazer.text == "a"
     gazer.choose(Verb.CALL)
-    assert gazer.scene.calling
+    assert gazer.view.calling
 
 
 def test_rests_cannot_be_turned_off_with_nothing_in_their_place():
@@ -170,7 +170,7 @@ def test_nodding_quickly_or_slowly_calls_however_far_off_the_aim_is(hold_ms):
     gazer = Gazer(page=PageId.PAUSED)
     gazer.offset = (-400, -500)
     gazer.nod(hold_ms)
-    assert gazer.scene.calling and gazer.scene.is_urgent
+    assert gazer.view.calling and gazer.view.is_urgent
 
 
 def test_a_nod_to_mend_the_aim_raises_no_alarm():
@@ -182,18 +182,18 @@ def test_a_nod_to_mend_the_aim_raises_no_alarm():
     gazer.follow_dots()
     gazer.go("Keep", "Keep")
     gazer.write("water")
-    assert not gazer.scene.calling
+    assert not gazer.view.calling
     gazer.change(nod_calls=False)
     gazer.nod()
     gazer.look(0, 0, 9000, valid=False)
-    assert (gazer.page, gazer.scene.calling) == (PageId.RESCUE, False)
+    assert (gazer.page, gazer.view.calling) == (PageId.RESCUE, False)
 
 
 def test_checking_the_text_after_each_deletion_is_no_nod():
     gazer = Gazer(draft=Draft("a b c d e f"))
     delete = gazer.control(Verb.DELETE_WORD)
     for _ in range(6):
-        gazer.look(delete.box.x, gazer.scene.regions.text.y, 400)
+        gazer.look(delete.box.x, gazer.view.regions.text.y, 400)
         gazer.rest(delete)
     assert (gazer.text, gazer.page) == ("", PageId.WORDS)
 
@@ -238,7 +238,7 @@ def test_words_are_written_on_a_small_screen_with_a_bad_aim(down_deg):
     gazer.offset = (0, down_deg * LAPTOP.px_per_deg)
     for word in ("please", "bring", "water"):
         gazer.trace(word)
-        gazer.look(*gazer.scene.regions.row_slot(BEST_SLOT)[:2], 700)
+        gazer.look(*gazer.view.regions.row_slot(BEST_SLOT)[:2], 700)
     gazer.choose(Verb.MARK, ".")
     assert gazer.text == "Please bring water."
 
@@ -258,7 +258,7 @@ def test_letters_that_share_a_large_key_take_one_look():
     assert len(gazer.state.entry.trace) == 1
     gazer.choose(Verb.CANCEL)
     gazer.trace("about")
-    assert {bar.word for bar in gazer.scene.bars[:2]} == {"about", "can't"}
+    assert {bar.word for bar in gazer.view.bars[:2]} == {"about", "can't"}
 
 
 def test_controls_grow_with_the_error_that_was_measured():

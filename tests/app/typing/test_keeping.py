@@ -2,7 +2,7 @@
 
 import random
 
-from gazer import Gazer, setup_for
+from gazer import Gazer, resumed, setup_for
 
 from yarbus import load_model
 from yarbus.app.analysis.words.recorded import DecodingChoices
@@ -10,7 +10,6 @@ from yarbus.app.analysis.words.replaying import redecoded_text
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.recording.records import (
-    Connected,
     Delivered,
     FocusChanged,
     Switched,
@@ -18,7 +17,6 @@ from yarbus.app.formats.recording.records import (
 )
 from yarbus.app.formats.writings import DRAFT, Draft, Said, Shelf
 from yarbus.app.typing.effects import Speak
-from yarbus.app.typing.resuming import load_setup
 from yarbus.stimuli.view import PageId, Verb
 
 
@@ -29,14 +27,6 @@ def tracing(text, **more):
         gazer.trace(word)
     gazer.look_away()
     return gazer
-
-
-def resumed(name):
-    profile, setup = Profile(name), setup_for()
-    connected = Connected(
-        setup.source, False, setup.ivt, setup.calibration, setup.adaptation, setup.view
-    )
-    return Gazer(load_setup(profile, connected, load_model()), profile, page=PageId.WORDS)
 
 
 def test_rests_choose_while_a_switch_cannot_reach_the_window():
@@ -85,12 +75,12 @@ def test_a_traced_sentence_outlasts_an_aside_and_the_window():
 
 def test_idle_looks_do_not_take_the_words_before_them():
     gazer, rng = tracing("i need some water"), random.Random(1)
-    keys = gazer.scene.keyboard.box
+    keys = gazer.view.keyboard.box
     while gazer.page == PageId.WORDS:
         gazer.look(rng.uniform(keys.left, keys.right), rng.uniform(keys.top, keys.bottom), 300)
     gazer.press(Verb.OPEN, "waking")
     gazer.press(Verb.CONFIRM)
-    assert [word for word, _ in gazer.scene.tail[:3]] == ["I", "need", "some"]
+    assert [word for word, _ in gazer.view.tail[:3]] == ["I", "need", "some"]
     assert not gazer.text
 
 

@@ -20,14 +20,14 @@ def tracing(*words, **settings):
 
 
 def tail(gazer):
-    return " ".join(word for word, _ in gazer.scene.tail)
+    return " ".join(word for word, _ in gazer.view.tail)
 
 
 def test_the_text_appears_as_it_is_traced_and_one_rest_accepts_it(tmp_path):
     words = ["please", "bring", "some", "more", "water"]
     gazer = tracing(*words, record_to=tmp_path / "r.jsonl")
     assert (tail(gazer), gazer.text) == ("Please bring some more water", "")
-    assert [settled for _, settled in gazer.scene.tail][::4] == [True, False]
+    assert [settled for _, settled in gazer.view.tail][::4] == [True, False]
     gazer.choose(Verb.PICK)
     assert (tail(gazer), gazer.text) == ("", "Please bring some more water")
     gazer.runner.close()
@@ -70,14 +70,14 @@ def test_a_moved_window_does_not_lose_the_sentence():
 def test_the_shuffled_keyboard_goes_on_word_by_word():
     gazer = Gazer(setup_for("random", entry="sentences"))
     gazer.write("water")
-    assert (gazer.text, gazer.scene.space_bar) == ("Water", None)
+    assert (gazer.text, gazer.view.space_bar) == ("Water", None)
 
 
 def test_practice_teaches_whole_sentences():
     gazer = tracing(page=PageId.PRACTICE)
-    prompt = gazer.scene.prompt
+    prompt = gazer.view.prompt
     for word in prompt.split():
         gazer.trace(word)
-        gazer.look(*gazer.scene.space_bar[:2], 200)
+        gazer.look(*gazer.view.space_bar[:2], 200)
     gazer.choose(Verb.PICK)
-    assert " " in prompt and gazer.scene.hint.startswith("Right") and gazer.text == ""
+    assert " " in prompt and gazer.view.hint.startswith("Right") and gazer.text == ""

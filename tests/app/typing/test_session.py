@@ -35,14 +35,14 @@ def test_a_call_and_undo_outlast_every_change():
     other = plain_setup(load_model(), Settings(), screen=screen)
     gazer.handle(Connected("lsl", False, other.ivt, None, other.adaptation, other.view))
     gazer.press(Verb.UNDO)
-    assert (gazer.scene.calling, gazer.text, gazer.scene.regions.viewport) == (True, "", screen.box)
+    assert (gazer.view.calling, gazer.text, gazer.view.regions.viewport) == (True, "", screen.box)
 
 
 def test_a_bad_setting_is_refused_and_changes_nothing():
     gazer = Gazer()
     for change in ({"end_dwell_ms": 5}, {"layout": "none"}, {"theme": 7}):
         gazer.change(**change, show_chart=False)
-        assert next(iter(change)) in gazer.scene.hint
+        assert next(iter(change)) in gazer.view.hint
     assert gazer.state.settings == setup_for().settings
 
 
@@ -58,7 +58,7 @@ def test_with_a_decoder_that_always_fails_one_can_still_call_undo_and_spell(monk
     assert gazer.page == PageId.LETTERS and len(gazer.made(Failed)) == 1
     monkeypatch.setattr("yarbus.FixationDetector.update", lambda *_: 1 / 0)
     gazer.go("Call", "Undo", "H", "i", "Space")
-    assert (gazer.scene.calling, gazer.text) == (True, "Hi")
+    assert (gazer.view.calling, gazer.text) == (True, "Hi")
 
 
 @pytest.mark.parametrize("page", ["words", "letters", "more", "practice", "sending", "layouts"])
@@ -66,11 +66,11 @@ def test_a_hidden_window_pauses_any_page_and_a_nod_brings_it_back(page):
     gazer = Gazer(page=page, draft=Draft("kept"))
     gazer.handle(VisibilityChanged(True))
     gazer.look_away()
-    for control in gazer.scene.controls:
+    for control in gazer.view.controls:
         gazer.look(*control.box[:2], 2600)
     assert (gazer.page, gazer.acted) == (PageId.PAUSED, [Action(Verb.OPEN, PageId.PAUSED)])
     gazer.nod()
-    assert gazer.scene.is_urgent
+    assert gazer.view.is_urgent
 
 
 def test_pause_gates_everything_but_the_call_and_the_replies():
@@ -80,7 +80,7 @@ def test_pause_gates_everything_but_the_call_and_the_replies():
         gazer.press(verb)
     gazer.press(Verb.OPEN, PageId.MORE)
     gazer.go("Call", "No")
-    assert (gazer.page, gazer.text, gazer.scene.calling) == (PageId.PAUSED, "kept", True)
+    assert (gazer.page, gazer.text, gazer.view.calling) == (PageId.PAUSED, "kept", True)
     assert gazer.made(Speak) == [Speak("No")]
 
 
@@ -128,7 +128,7 @@ def test_every_value_of_every_setting_that_gaze_offers_is_valid():
 def leave_by_gaze(gazer):
     for _ in range(12):
         gazer.follow_dots()
-        controls = gazer.scene.controls
+        controls = gazer.view.controls
         if gazer.page == PageId.WORDS and not gazer.state.writer.aside:
             return
         ways = ("leave", Verb.BACK, Verb.DONE, Verb.CONFIRM, "layout", "record", Verb.OPEN)
@@ -155,7 +155,7 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
         for action in route[-1:]:
             gazer.choose(*action)
         seen.add(gazer.page)
-        for action, *_ in gazer.scene.controls:
+        for action, *_ in gazer.view.controls:
             leads_to = (
                 action.value.partition(":")[0] if action.verb in (Verb.OPEN, Verb.NEXT) else ""
             )
@@ -177,7 +177,7 @@ def test_no_two_controls_of_a_page_overlap_and_all_are_in_the_window(layout, siz
     gazer.handle(WindowMoved(view := Box(960, 540, *size)))
     for name in PAGES.keys() - {PageId.PAUSED, PageId.WAKING}:
         gazer.press(Verb.OPEN, name)
-        boxes = [its.box for its in gazer.scene.controls if its.style != "area"]
+        boxes = [its.box for its in gazer.view.controls if its.style != "area"]
         for at, a in enumerate(boxes):
             assert view.grown(1).contains(a.left, a.top) and view.grown(1).contains(
                 a.right, a.bottom

@@ -242,7 +242,7 @@ class Typing(RuleBasedStateMachine):
     def every_text_is_as_it_was_written(self):
         state = self.gazer.state
         assert state.documents.texts == {name: str(text) for name, text in self.texts.items()}
-        assert (state.writer.name, self.gazer.scene.text) == (self.name, str(self.front))
+        assert (state.writer.name, self.gazer.view.text) == (self.name, str(self.front))
 
     @invariant()
     def the_dictionary_holds_the_names_in_use(self):

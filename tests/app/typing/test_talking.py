@@ -22,18 +22,18 @@ def test_speak_shows_and_says_what_is_new_then_repeats_and_stops():
     gazer = Gazer(draft=Draft("Hello."))
     gazer.go("Speak")
     gazer.look_away(9000)
-    assert "nothing was done" in gazer.scene.hint
+    assert "nothing was done" in gazer.view.hint
     assert (gazer.page, said(gazer)) == (PageId.WORDS, [])
     gazer.go("Speak", "Yes, speak")
     gazer.write("water")
     gazer.go("Speak")
-    assert gazer.scene.large_text == "Water"
+    assert gazer.view.large_text == "Water"
     gazer.go(
         "Yes, speak", "Talk", "Repeat", "Talk", "Stop", "Talk", "History", "Hello.", "Yes, say it"
     )
     assert said(gazer) == ["Hello.", "Water", "Water", "", "Hello."]
     gazer.go("Talk", "Show")
-    assert gazer.scene.large_text == "Hello."
+    assert gazer.view.large_text == "Hello."
 
 
 def test_a_quick_reply_leaves_the_word_under_way_alone():
@@ -41,7 +41,7 @@ def test_a_quick_reply_leaves_the_word_under_way_alone():
     gazer.trace("wat")
     gazer.go("Yes")
     gazer.write("water", "er")
-    assert (said(gazer), gazer.scene.said, gazer.text) == (["Yes"], "Yes", "Water")
+    assert (said(gazer), gazer.view.said, gazer.text) == (["Yes"], "Yes", "Water")
 
 
 def test_an_aside_is_said_and_the_draft_and_its_undo_are_left_alone():
@@ -49,9 +49,9 @@ def test_an_aside_is_said_and_the_draft_and_its_undo_are_left_alone():
     gazer.write("dear")
     gazer.go("Talk", "Aside")
     gazer.write("water")
-    assert (gazer.scene.text, gazer.text) == ("Water", "Dear")
+    assert (gazer.view.text, gazer.text) == ("Water", "Dear")
     gazer.go("Speak", "Yes, speak")
-    assert (said(gazer), gazer.scene.text, len(gazer.made(Edited))) == (["Water"], "Dear", 1)
+    assert (said(gazer), gazer.view.text, len(gazer.made(Edited))) == (["Water"], "Dear", 1)
     gazer.press(Verb.UNDO)
     assert gazer.text == ""
 
@@ -61,9 +61,9 @@ def test_phrases_are_found_by_tracing_and_added_and_removed_by_gaze():
     gazer.go("Talk", "Phrases", "Comfort", "Add my text", "Remove one", "Please adjust my pillow.")
     gazer.go("Yes, remove", "Back", "Find")
     gazer.write("pillow")
-    assert [c.label for c in gazer.scene.controls if c.guarded] == ["Fetch my red pillow."]
+    assert [c.label for c in gazer.view.controls if c.guarded] == ["Fetch my red pillow."]
     gazer.go("Fetch my red pillow.", "Yes, say it")
-    assert (said(gazer), gazer.scene.text) == (["Fetch my red pillow."], "Fetch my red pillow.")
+    assert (said(gazer), gazer.view.text) == (["Fetch my red pillow."], "Fetch my red pillow.")
 
 
 def test_a_word_far_back_is_replaced_from_its_alternatives_and_writing_goes_on_at_the_end():
@@ -89,7 +89,7 @@ def test_inserting_deleting_new_lines_and_redo_keep_spaces_and_capitals_right():
 def test_a_sentence_mended_after_it_was_said_is_new_again():
     gazer = Gazer(draft=Draft("One hat. Two hats.", spoken=18))
     gazer.go("Edit", "hats", "Delete word", "Speak")
-    assert gazer.scene.large_text == "Two."
+    assert gazer.view.large_text == "Two."
 
 
 def test_documents_are_named_switched_renamed_and_deleted():
@@ -103,7 +103,7 @@ def test_documents_are_named_switched_renamed_and_deleted():
     gazer.go("More", "Documents", "Letter", "More", "Documents", "Rename")
     gazer.write("note")
     gazer.go("Done")
-    assert (gazer.text, gazer.scene.text_label) == ("Dear", "Note")
+    assert (gazer.text, gazer.view.text_label) == ("Dear", "Note")
     gazer.go("More", "Documents", "Delete it", "Yes, delete for good")
     assert (gazer.text, gazer.session.snapshot().shelf.texts) == ("Chat.", {"": "Chat."})
 
@@ -138,11 +138,11 @@ def test_a_click_through_the_zoom_is_finer_than_the_aim():
     gazer, wanted = Gazer(setup_for(send_keys=True)), np.array([700, 300])
     gazer.go("More", "Pointer", "Yes")
     gazer.look(*wanted, 3000)
-    assert gazer.scene.is_overlay and gazer.made(Point) == []
+    assert gazer.view.is_overlay and gazer.made(Point) == []
     gazer.go("Click")
     gazer.offset = (30, -30)
     gazer.look(*wanted, 1400)
-    part, shown = gazer.scene.zoom
+    part, shown = gazer.view.zoom
     gazer.look_away()
     gazer.look(*(shown[:2] + (wanted - part[:2]) * shown.width / part.width), 1400)
     assert gazer.made(Point) == []

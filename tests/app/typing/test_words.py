@@ -54,10 +54,10 @@ def test_an_alternative_can_replace_the_word_just_written():
 def test_the_guess_and_a_completion_show_on_the_key_being_looked_at():
     gazer = Gazer(draft=Draft("So"))
     gazer.trace("tomor")
-    assert (gazer.scene.looked_at, gazer.scene.completion) == ("r", "tomorrow")
+    assert (gazer.view.looked_at, gazer.view.completion) == ("r", "tomorrow")
     gazer.choose(Verb.PICK, "tomorrow")
     gazer.trace("then")
-    assert (gazer.text, gazer.scene.guess) == ("So tomorrow", "then")
+    assert (gazer.text, gazer.view.guess) == ("So tomorrow", "then")
     assert gazer.made(Word)[0].details == {"completed": "1", "context": "So", "language": "en"}
 
 
@@ -66,7 +66,7 @@ def test_cancel_and_glances_at_the_chart_add_no_letters():
     gazer.trace("xq")
     gazer.choose(Verb.CANCEL)
     gazer.trace("wa")
-    gazer.look(*gazer.scene.regions.chart[:2], 400)
+    gazer.look(*gazer.view.regions.chart[:2], 400)
     gazer.trace("ter")
     gazer.look_away()
     assert len(gazer.state.entry.trace.fixations) == 5
@@ -75,7 +75,7 @@ def test_cancel_and_glances_at_the_chart_add_no_letters():
 def test_offensive_words_are_typeable_but_never_completed():
     gazer = Gazer()
     gazer.trace("fuc")
-    offered = [c.label for c in gazer.scene.controls if c.style in ("likely", "completion")]
+    offered = [c.label for c in gazer.view.controls if c.style in ("likely", "completion")]
     assert not [label for label in offered if "fuck" in label.lower()]
     gazer.write("fuck", "k")
     assert gazer.text == "Fuck"
@@ -101,14 +101,14 @@ def test_the_sentence_so_far_and_the_persons_own_words_decide_between_equal_trac
         gazer = Gazer(draft=Draft(text))
         gazer.handle(DictionaryEdited(text=before or ""))
         gazer.trace("to")
-        return gazer.scene.guess
+        return gazer.view.guess
 
     assert (guess("I want"), guess("I love you"), guess("Zebras go")) == ("to", "too", "to")
     assert guess("Zebras go", "Zebras go too. " * 30) == "too"
 
 
 def next_words(gazer):
-    return {c.box: c.label for c in gazer.scene.controls if c.action.verb == Verb.PREDICTED}
+    return {c.box: c.label for c in gazer.view.controls if c.action.verb == Verb.PREDICTED}
 
 
 def test_next_words_stay_where_they_are_while_the_eyes_cross_the_keys():
@@ -151,7 +151,7 @@ def test_what_the_other_person_said_is_context():
     gazer.handle(PartnerSpoke("Do you want rhubarb?"))
     at = gazer.state.writer.vocabulary.lexicon.index["rhubarb"]
     assert (
-        gazer.state.next_word.prior()[at] > 20 * before[at] and "rhubarb" in gazer.scene.text_label
+        gazer.state.next_word.prior()[at] > 20 * before[at] and "rhubarb" in gazer.view.text_label
     )
 
 
@@ -165,9 +165,9 @@ def test_neural_advice_counts_if_it_is_current_and_moves_no_word_that_may_have_b
     (asked,) = [its for its in session.begin_recording() if isinstance(its, Predict)]
     for t_ms in (0, late_ms):
         session.handle(Tick(t_ms))
-    session.scene()
+    session.view()
     session.handle(Predicted(asked.request - stale, NeuralPrediction("water", (1,))))
-    assert sum(its.label == "Water" for its in session.scene().controls) == offered
+    assert sum(its.label == "Water" for its in session.view().controls) == offered
     at = session.state.writer.vocabulary.lexicon.index["water"]
     assert (session.state.next_word.prior()[at] > 0.1) != stale
 
@@ -175,7 +175,7 @@ def test_neural_advice_counts_if_it_is_current_and_moves_no_word_that_may_have_b
 def test_a_neural_model_that_is_missing_is_told_of_and_typing_goes_on(tmp_path):
     gazer = Gazer(setup_for(language_model=str(tmp_path)))
     gazer.look_away()
-    assert "not used" in gazer.scene.hint
+    assert "not used" in gazer.view.hint
     gazer.write("water")
     assert gazer.text == "Water"
 
@@ -186,7 +186,7 @@ def test_a_stray_glance_long_before_does_not_spoil_the_word(stray):
     gazer.trace(stray)
     gazer.look_away(4000 if len(stray) < 3 else 15_000)
     gazer.trace("water")
-    assert gazer.scene.bars[0].word == "water" and len(gazer.state.entry.trace) == 5
+    assert gazer.view.bars[0].word == "water" and len(gazer.state.entry.trace) == 5
 
 
 def test_a_long_stare_at_the_keys_before_a_word_is_no_letter():
@@ -200,7 +200,7 @@ def test_a_long_stare_at_the_keys_before_a_word_is_no_letter():
     gazer.trace("his")
     his = [
         {bar.word: bar.if_ended for bar in bars}.get("his", 0)
-        for bars in (long_before, gazer.scene.bars)
+        for bars in (long_before, gazer.view.bars)
     ]
     assert his[0] > 3 * his[1]
 
@@ -240,7 +240,7 @@ def test_a_slow_curved_pointer_types_hello_wherever_it_was_left(
     layout, travel_ms, parked, still_ms, jitter_px
 ):
     gazer = Gazer(setup_for(layout, auto_capitals=False), is_pointer=True, ivt=POINTER)
-    keys, regions = gazer.scene.keyboard.keys, gazer.scene.regions
+    keys, regions = gazer.view.keyboard.keys, gazer.view.regions
     stops = [(keys.get(parked, regions.text), still_ms), *((keys[its], 250) for its in "helo")]
     glide(gazer, [*stops, (regions.row_slot(BEST_SLOT), 1400)], travel_ms, jitter_px)
     assert gazer.text == "hello"
@@ -267,7 +267,7 @@ def test_a_models_sharpness_reaches_the_chart():
     def sureness(sharpness):
         gazer = Gazer(model=replace(load_model(), sharpness=sharpness))
         gazer.trace("water")
-        return gazer.scene.bars[0].if_ended
+        return gazer.view.bars[0].if_ended
 
     assert sureness(0.2) < sureness(1.0) - 0.3
 
@@ -276,11 +276,11 @@ def test_practice_teaches_the_model_and_leaves_the_text_alone():
     gazer = Gazer(page=PageId.PRACTICE, draft=Draft("kept"))
     gazer.offset = (30, 0)
     for _ in range(5):
-        gazer.trace(gazer.scene.prompt)
-        gazer.look(*gazer.scene.regions.row_slot(BEST_SLOT)[:2], 700)
+        gazer.trace(gazer.view.prompt)
+        gazer.look(*gazer.view.regions.row_slot(BEST_SLOT)[:2], 700)
     gazer.press(Verb.DELETE_WORD)
     gazer.choose(Verb.BACK)
-    assert "of 5 were" in gazer.scene.hint and gazer.text == "kept"
+    assert "of 5 were" in gazer.view.hint and gazer.text == "kept"
     assert gazer.session.snapshot().adaptation.correction[0, 0] > 0.2
 
 
@@ -297,7 +297,7 @@ def test_training_labels_are_what_was_kept_in_the_end(tmp_path):
     gazer.go("More", "Practice")
     prompts = []
     for keys in ("", "qpqpzm"):
-        prompts.append(gazer.scene.prompt)
+        prompts.append(gazer.view.prompt)
         gazer.trace(keys or prompts[-1])
         gazer.press(Verb.END)
     gazer.go("Stop practice", "Delete word")
