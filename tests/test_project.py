@@ -119,3 +119,9 @@ def test_the_readmes_commands_work(yarbus, tmp_path, monkeypatch):
     )
     assert len(commands) >= 3
     assert [yarbus(*shlex.split(command)).exit_code for command in commands] == [0] * len(commands)
+
+
+def test_only_its_owner_assigns_to_the_sessions_state():
+    assigned = re.compile(r"\bstate\.[\w.]+ [-+|]?= ")
+    files = (ROOT / "app").rglob("*.py")
+    assert [path.name for path in files if assigned.search(path.read_text("utf-8"))] == []

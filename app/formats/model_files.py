@@ -9,7 +9,7 @@ import msgspec
 
 from ...models.tasks.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
 from ...models.words.builtin import builtin_model
-from ...models.words.model import MODEL_NAMES, Model
+from ...models.words.model import MODEL_NAMES, TRAITS, Model
 from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
 from .storage import MAX_DOCUMENT_BYTES, Stored, replacing
@@ -21,7 +21,7 @@ SCENE_MODEL = Stored("scene-model", SceneModel, check=SceneModel.check)
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
     """A built-in model by its name, or a trained one from its file."""
     arguments.path(name_or_file, "The model")
-    if (name := str(name_or_file).lower()) in (*MODEL_NAMES, "search"):
+    if (name := str(name_or_file).lower()) in TRAITS:
         return builtin_model(name)
     if not Path(name_or_file).is_file():
         names = ", ".join(MODEL_NAMES)

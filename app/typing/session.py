@@ -156,6 +156,8 @@ class Session:
         else:
             self._keep_time(has_signal)
         if ended and state.entry.unaccepted != self._saved_unaccepted:
+            if state.writer.aside:  # leaving it now needs a confirmation
+                self._renew_controls()
             self._save()
 
     def _keep_time(self, has_signal: bool) -> None:

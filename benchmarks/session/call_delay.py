@@ -1,8 +1,7 @@
 """How late the alarm starts when a dwell on Call ends in the middle of slow work. Simulated gaze.
 
-    YARBUS_HOME=$(mktemp -d) xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.session.call_delay
-
-The delay runs from the sample that completes the dwell to the request for the alarm's sound.
+It needs a display. The delay runs from the sample that completes the dwell to the
+request for the alarm's sound.
 """
 
 import itertools

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 
-from yarbus import Lexicon, Sample, load_model
+from yarbus import Decoder, Lexicon, Sample, load_model
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.setup import Placement, Setup
@@ -40,8 +40,8 @@ def type_until_killed(name: str, reached: object) -> None:
 
 def main(count: int) -> None:
     context, rng, faults, worst_ms = multiprocessing.get_context("fork"), random.Random(0), 0, 0.0
-    Lexicon.for_language()
-    Session(setup_of(Profile("warm-up"))).state.new_decoder()
+    keyboard = Session(setup_of(Profile("warm-up"))).view().keyboard
+    Decoder(Lexicon.for_language(), keyboard, 40)  # so that no child has to build its tree
     for number in range(count):
         reached = context.RawArray("d", 2)
         child = context.Process(target=type_until_killed, args=(str(number), reached))

@@ -70,7 +70,7 @@ class Gazer:
     def labelled(self, label):
         return next(c for c in self.view.controls if c.label == label)
 
-    def rest(self, control):
+    def dwell(self, control):
         """Until it acts, which must be within a little more than its time."""
         count, deadline_ms = len(self.acted), self.t_ms + 2.2 * control.dwell_ms + 300
         while len(self.acted) == count:
@@ -79,7 +79,7 @@ class Gazer:
 
     def choose(self, verb, value=""):
         self.look_away()
-        self.rest(self.control(verb, value))
+        self.dwell(self.control(verb, value))
 
     def go(self, *labels):
         """Choose each in turn, on whichever sheet it is."""
@@ -89,9 +89,9 @@ class Gazer:
                 shown = [its.label for its in self.view.controls]
                 if label not in shown:
                     assert "Next" in shown, (label, shown)
-                    self.rest(self.labelled("Next"))
+                    self.dwell(self.labelled("Next"))
                     self.look_away()
-            self.rest(self.labelled(label))
+            self.dwell(self.labelled(label))
 
     def press(self, verb, value=""):
         self.handle(Pressed(self.t_ms, Action(verb, value)))

@@ -43,7 +43,7 @@ class DwellTimer:
 
     def __init__(self) -> None:
         self.steady_px = 1.0
-        """A steady dwell stays within this of candidate own middle."""
+        """A steady dwell stays within this of its own middle."""
         self.point: Point | None = None
         """Where the eyes were last dwelling; None if they have not been seen."""
         self._dwells: list[_Dwell] = []
@@ -67,12 +67,12 @@ class DwellTimer:
     def advance(
         self, control: Control | None, point: Point, step_ms: float, weight: float
     ) -> Control | None:
-        """Take `step_ms` of gaze at `control`. Returns it if candidate dwell is complete."""
+        """Take `step_ms` of gaze at `control`. Returns it if its dwell is complete."""
         self._drained_ms = 0.0
         if self._is_held(control, point, step_ms):
             control = None
         dwell = next(
-            (candidate for candidate in self._dwells if self._goes_on(candidate, control, point)),
+            (d for d in self._dwells if self._goes_on(d, control, point)),
             None,
         )
         for other in self._dwells:
@@ -80,9 +80,7 @@ class DwellTimer:
                 other.away_ms += step_ms
                 other.held_ms -= _SLIP_COST * step_ms
         self._dwells = [
-            candidate
-            for candidate in self._dwells
-            if candidate is dwell or (candidate.away_ms <= _SLIP_MS and candidate.held_ms > 0)
+            d for d in self._dwells if d is dwell or (d.away_ms <= _SLIP_MS and d.held_ms > 0)
         ]
         if control is None:
             self.point = point
@@ -104,14 +102,12 @@ class DwellTimer:
         self._drained_ms += drain_ms
         for dwell in self._dwells:
             dwell.held_ms -= drain_ms
-        self._dwells = [candidate for candidate in self._dwells if candidate.held_ms > 0]
+        self._dwells = [d for d in self._dwells if d.held_ms > 0]
 
     def renew(self, under_eyes: Control | None, acted: Control | None = None) -> None:
-        """The controls have changed. A dwell goes on only if candidate control is still there."""
+        """The controls have changed. A dwell goes on only if its control is still there."""
         self._dwells = [
-            candidate
-            for candidate in self._dwells
-            if _same(candidate.control, under_eyes) and not _same(candidate.control, acted)
+            d for d in self._dwells if _same(d.control, under_eyes) and not _same(d.control, acted)
         ]
         if self._dwells or under_eyes is None or self.point is None:
             self._hold = None
@@ -127,7 +123,7 @@ class DwellTimer:
 
     @property
     def _leader(self) -> _Dwell | None:
-        return max(self._dwells, key=lambda candidate: candidate.held_ms, default=None)
+        return max(self._dwells, key=lambda d: d.held_ms, default=None)
 
     def _goes_on(self, dwell: _Dwell, control: Control | None, point: Point) -> bool:
         steady = not dwell.control.steady or math.dist(dwell.point, point) <= self.steady_px

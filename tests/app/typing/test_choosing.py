@@ -194,7 +194,7 @@ def test_checking_the_text_after_each_deletion_is_no_nod():
     delete = gazer.control(Verb.DELETE_WORD)
     for _ in range(6):
         gazer.look(delete.box.x, gazer.view.regions.text.y, 400)
-        gazer.rest(delete)
+        gazer.dwell(delete)
     assert (gazer.text, gazer.page) == ("", PageId.WORDS)
 
 

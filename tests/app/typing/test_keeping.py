@@ -4,7 +4,6 @@ import random
 
 from gazer import Gazer, resumed, setup_for
 
-from yarbus import load_model
 from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.analysis.words.replaying import redecoded_text
 from yarbus.app.formats.profile import Profile
