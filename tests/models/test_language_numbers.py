@@ -13,7 +13,7 @@ from yarbus import Lexicon
 from yarbus.models.language import english, hub, wordlist
 from yarbus.models.language.history import History, drop_last
 from yarbus.models.language.lexicon import key_paths, normalise
-from yarbus.models.language.personal import PersonalWords, Vocabulary
+from yarbus.models.language.personal import PersonalWords, Usage, Vocabulary
 from yarbus.models.language.phrases import Phrases
 from yarbus.models.language.prior import Context, NeuralPrediction, NgramPrior
 from yarbus.models.language.script import LANGUAGES, script_for
@@ -128,8 +128,10 @@ def test_a_phrase_has_two_words_to_two_hundred_characters():
     assert phrases.kept == ("Go home.", "a " + "b" * 198)
     phrases.unlearn("Go  home.")
     assert len(phrases.kept) == 1
-    many = Phrases([f"say {at} now" for at in range(1201)])
-    assert (len(many.kept), len(list(many.continuations([])))) == (1200, 1000)
+    once = Phrases([f"say {at} now" for at in range(1201)])
+    assert (len(once.kept), len(list(once.continuations([])))) == (1200, 50)
+    twice = Phrases([f"say {at // 2} now" for at in range(1200)])
+    assert len(list(twice.continuations([]))) == 500
 
 
 @pytest.mark.parametrize(("between", "first"), [(198, "Want TEA."), (199, "want milk")])
@@ -232,6 +234,7 @@ def test_a_text_teaches_exactly_its_known_words_and_pairs():
         ("ml",),
         {"ich": 2, "will": 2, "mate": 2, "jup": 2},
         {"": {"ich": 2, "jup": 2}, "ich": {"will": 2}, "will": {"mate": 1}},
+        language="de",
     )
 
 
@@ -377,3 +380,21 @@ def test_a_name_is_suggested_once_anyone_has_used_it():
 def test_the_neural_extra_needs_each_of_its_packages(package, monkeypatch):
     monkeypatch.setattr(hub.importlib.util, "find_spec", lambda name: name != package)
     assert not hub.is_installed()
+
+
+def test_each_language_keeps_its_own_usage_and_shares_the_dictionary():
+    german, french = Vocabulary(GERMAN, PersonalWords()), Lexicon({"je": 1}, language="fr")
+    german.add("Mate")
+    german.learn("Tee", "Ich")
+    for sentence in ("Ich will Tee.", "Will ich?", "ich will tee"):
+        german.learn_sentence(sentence)
+    german.forget_sentence("ICH WILL TEE!")
+    usage = Usage({"tee": 1}, {"ich": {"tee": 1}}, (" ich tee",), ("Will ich?",))
+    other = german.in_language(french)
+    assert other.personal == PersonalWords(("Mate",), other_languages={"de": usage})
+    assert (german.sentences, other.sentences) == (["Will ich?"], [])
+    assert [other.knows(word) for word in ("mate", "je", "tee")] == [True, True, False]
+    assert other.in_language(GERMAN).personal == german.personal
+    other.unlearn("Tee", "Ich", "de")
+    assert other.personal.other_languages == {"de": Usage({}, {}, (), ("Will ich?",))}
+    assert refusal(Usage, {}, {"a": {"b": 0}}, (), ()) == "A word's count must be above 0."
