@@ -35,7 +35,7 @@ def test_the_samples_between_fixations_count_as_they_did_live(tmp_path, is_point
     path, setup = tmp_path / "r.jsonl", replace(setup_for(), is_pointer=is_pointer)
     gazer = Gazer(setup, record_to=path)
     text = "Please bring me some more water and open the window then bring me more tea"
-    for sample in simulated_gaze(text, setup, gazer.session.scene):
+    for sample in simulated_gaze(text, setup, gazer.session.view):
         gazer.handle(sample)
     assert_decoded_as_live(gazer, path)
 

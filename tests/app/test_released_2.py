@@ -67,7 +67,9 @@ def test_the_recorded_gaze_and_events_write_the_same_words_again(name, path, out
 @pytest.mark.parametrize("name", TYPED)
 def test_another_model_reads_the_first_words_as_it_did(name, path, output):
     lines = output("replay", path, "--headless", "--model", "tshmm")
-    assert written(lines)[:3] == EXPECTED[name]["other_model"]
+    # Not their probabilities: that release decoded again from other fixations than it did live.
+    now, then = written(lines)[:3], EXPECTED[name]["other_model"]
+    assert [line.split()[1] for line in now] == [line.split()[1] for line in then]
 
 
 @pytest.mark.parametrize("name", TYPED)

@@ -152,26 +152,26 @@ def outputs(qapp, monkeypatch):
     made.close()
 
 
-def test_text_is_sent_once_at_a_time_and_clicks_are_in_device_pixels(outputs, qtbot, monkeypatch):
+def test_every_send_is_answered_and_clicks_are_in_device_pixels(outputs, qtbot, monkeypatch):
     monkeypatch.setattr(outputs_module, "sys", SimpleNamespace(platform="linux"))
-    may_finish = threading.Event()
-    outputs.desktop.write.side_effect = lambda *_: may_finish.wait(20)
+    outputs.desktop.write.side_effect = [None, YarbusError("Broke off")]
     outputs.desktop.point.side_effect = YarbusError("No pointer")
     monitor = Mock(geometry=lambda: QRect(100, 50, 9, 9), devicePixelRatio=lambda: 2)
     for effect in (Send(1, "a"), Send(1, "a"), SendKey("ctrl+c"), Point("right", 10.3, 20)):
         outputs.carry_out(effect, monitor)
-    may_finish.set()
-    qtbot.waitUntil(lambda: len(outputs.posted) == 3)
-    busy, delivered, failed = outputs.posted
-    assert "still" in busy.notice and (delivered, failed.notice) == (
-        Delivered(1, "a"),
-        "No pointer",
-    )
-    expected = [call.write(1, "a"), call.press(["ctrl", "c"]), call.point("right", 121, 90)]
+    qtbot.waitUntil(lambda: len(outputs.posted) == 4)
+    assert outputs.posted[:2] == [Delivered(1, "a"), Delivered(0, "", broke_off=True)]
+    assert [event.notice for event in outputs.posted[2:]] == ["Broke off", "No pointer"]
+    expected = [
+        call.write(1, "a"),
+        call.write(1, "a"),
+        call.press(["ctrl", "c"]),
+        call.point("right", 121, 90),
+    ]
     assert outputs.desktop.method_calls == expected
     outputs_module.QApplication.activeWindow = lambda: "ours"
     outputs.carry_out(SendKey("a"))
-    assert "other program first" in outputs.posted[3].notice
+    assert "other program first" in outputs.posted[4].notice
 
 
 def test_a_call_rings_once_at_full_volume_asks_for_help_and_stops(outputs, qtbot):

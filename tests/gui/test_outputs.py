@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from desktop import loudspeaker, running, wait_for, x_desktop
 
-from yarbus.app.formats.recording.records import NoticePosted
+from yarbus.app.formats.recording.records import Delivered
 from yarbus.app.formats.settings import VOICES, Settings
 from yarbus.app.gui.output.outputs import Outputs
 from yarbus.app.typing.effects import Copy, Send, Speak
@@ -91,9 +91,7 @@ def test_under_wayland_nothing_counts_as_sent(outputs, monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
     monkeypatch.setattr("PySide6.QtWidgets.QApplication.activeWindow", lambda: None)
     outputs.carry_out(Send(0, "hello"))
-    assert [type(event) for event in outputs.posted] == [
-        NoticePosted
-    ] and "Wayland" in outputs.posted[0].notice
+    assert outputs.posted[0] == Delivered(0, "") and "Wayland" in outputs.posted[1].notice
 
 
 def test_gaze_clicks_in_a_real_xterm_and_text_and_keys_arrive_there(tmp_path):
