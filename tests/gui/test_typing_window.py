@@ -260,7 +260,7 @@ def test_the_session_hears_when_a_switch_cannot_reach_the_window(live):
     window.open_settings()
     window.follow_screen()
     view_of(window)
-    assert window.live.runner.session._chooser.is_deaf
+    assert not window.live.runner.session.state.chooser._switch_reaches
 
 
 def test_a_change_of_language_reaches_the_windows_own_buttons(live):

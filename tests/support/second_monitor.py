@@ -34,7 +34,7 @@ for _ in range(3):  # the window notices where it is on a timer
 seen = {
     "dot_device_px": [np.mean(columns), np.mean(rows)],
     "second": app.screens()[1].name(),
-    "gaze": session.gaze[1:3],
+    "gaze": session.gaze.sample[1:3],
     "viewport": session.regions.viewport,
     "monitors": [*monitors, monitor_of(wizard.typing).name()],
 }
