@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from yarbus.app.text import edits
 from yarbus.app.text.document import Document
 from yarbus.app.text.editor import Editor
-from yarbus.app.text.spacing import marks_at_hand, pieces
+from yarbus.app.text.spacing import finished_sentences, gap, marks_at_hand, pieces
 from yarbus.models.language.script import script_for
 
 
@@ -119,3 +119,16 @@ def test_the_edits_alone_rebuild_the_text_and_everything_can_be_undone(steps):
     for _ in steps:
         document.undo()
     assert (document.text, document.spelling) == ("One two. Three", "")
+
+
+@pytest.mark.parametrize("apostrophe", "'’")
+def test_either_apostrophe_joins_a_clitic_and_an_elision(apostrophe):
+    assert gap(script_for("en"), "Zoë", f"{apostrophe}s") == ""
+    assert gap(script_for("fr"), f"l{apostrophe}", "eau") == ""
+
+
+def test_finished_sentences_are_found_by_their_final_marks():
+    text = "Dr. Li came at 3.5 p.m. today. Why?! Not yet"
+    found = list(finished_sentences(script_for("en"), text, 0, len(text)))
+    assert found == ["Dr. Li came at 3.5 p.m. today.", "Why?", "Why?!"]
+    assert list(finished_sentences(script_for("en"), text, 30, 35)) == ["Why?"]

@@ -6,14 +6,17 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from desktop import loudspeaker, running, wait_for, x_desktop
 
+from yarbus import YarbusError
 from yarbus.app.formats.recording.records import Delivered
 from yarbus.app.formats.settings import VOICES, Settings
 from yarbus.app.gui.output.outputs import Outputs
+from yarbus.app.gui.output.system_voice import SystemVoice
 from yarbus.app.typing.effects import Copy, Send, Speak
 
 
@@ -119,3 +122,29 @@ def test_gaze_clicks_in_a_real_xterm_and_text_and_keys_arrive_there(tmp_path):
     assert seen["colour"] == "#123456" and seen["pointer"].startswith(
         ("x:200 y:200", "x:201 y:200")
     )
+
+
+def test_the_systems_voice_follows_the_language_and_lists_none_for_one_that_it_lacks(qapp):
+    pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
+    voice = SystemVoice("mock")
+    assert voice.say("Hei", Settings(language="fi")) and voice.speech.locale().name()[:2] == "fi"
+    assert voice.names("en") and voice.names("tr") == []
+
+
+@pytest.mark.parametrize(
+    ("working", "used"), [({"", "flite"}, ""), ({"mock", "flite"}, "flite"), ({"mock"}, None)]
+)
+def test_the_first_engine_that_works_and_is_audible_is_used(monkeypatch, working, used):
+    def engine(name):
+        state = SimpleNamespace(name="Ready" if name in working else "Error")
+        return SimpleNamespace(engine=lambda: name, state=lambda: state)
+
+    engine.availableEngines = lambda: ["mock", "speechd", "flite"]
+    monkeypatch.setitem(
+        sys.modules, "PySide6.QtTextToSpeech", SimpleNamespace(QTextToSpeech=engine)
+    )
+    if used is None:
+        with pytest.raises(YarbusError, match="install speech-dispatcher"):
+            SystemVoice()
+    else:
+        assert SystemVoice().speech.engine() == used

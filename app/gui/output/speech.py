@@ -91,6 +91,8 @@ class Speech(QObject):
             self.say(text)
 
     def close(self) -> None:
+        # Left to the garbage collector, Qt's engine may be destroyed on another thread, and crash.
+        self.system = None
         self._wanted = None
         self._load_timer.stop()
         self._stop.set()

@@ -295,3 +295,18 @@ def test_call_is_judged_while_the_session_is_held_up(way, calls):
         live.wait()
         live.close()
     assert live.runner.session.state.mode.is_calling == live.frame.view.calling == calls
+
+
+def test_sending_from_another_document_never_erases_the_first():
+    gazer = Gazer(draft=Draft("some tea"), shelf=Shelf({"Notes": "some milk"}))
+    gazer.handle(Delivered(*sent(gazer)[0]))
+    assert sent(gazer, "open=documents", "document=Notes") == [(0, "some milk")]
+    gazer.handle(Delivered(0, "some milk"))
+    assert sent(gazer, "open=documents", "document=") == []
+    assert sent(gazer, "delete_word", "predicted=now") == [(0, "now")]
+
+
+def test_a_word_that_cannot_be_added_is_refused_with_the_reason():
+    gazer = Gazer()
+    gazer.handle(DictionaryEdited(add="two words"))
+    assert gazer.view.hint == "A word has up to 60 letters, and no spaces."

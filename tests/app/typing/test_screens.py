@@ -54,6 +54,17 @@ open=paused call
 open=paused open=waking
 nod
 recentre
+recentre dots
+recentre dots confirm
+open=practice ~qpz end
+open=practice ~qpz end back
+open=documents name=named predicted=x finish
+open=review
+open=category:Mine add
+open=sending send
+open=sending send send
+open=more other_language
+open=values:volume set=0.4 back
 ?speak
 open=more ?clear
 ~water
@@ -108,6 +119,8 @@ def walk(route):
     for step in route.split():
         if step in ("entry", "large"):
             gazer.change(**{"entry": "sentences"} if step == "entry" else {"layout": step})
+        elif step == "dots":
+            gazer.follow_dots()
         elif step[0] == "~":
             gazer.trace(step[1:])
         elif step[0] == "?":

@@ -77,6 +77,14 @@ def test_a_control_under_the_eyes_is_held_until_they_leave(acted, control, x, ms
     assert (timer.held == A) == held
 
 
+def test_a_hold_outlasts_a_renewal_of_the_same_control():
+    timer = begun()
+    timer.renew(A, A)
+    timer.renew(A)
+    timer.advance(A, (90, 0), 999, 1)
+    assert timer.held == A
+
+
 def targets(*controls, readable=(), **settings):
     return Targets(
         controls, tuple, Box(0, -999, 1, 1), readable, True, None, 20, 20, 40, Settings(**settings)
@@ -119,6 +127,7 @@ def test_a_long_blink_has_bounds(gap_ms, chooses):
         sample = monitor.update(Sample(t_ms, at, 0, at not in (2, 3)))
         chosen = chooser.see(page, monitor, sample)
     assert chosen == (A if chooses else None)
+    assert chooser.is_on_control is False  # it came up under the eyes, and is held
 
 
 @pytest.mark.parametrize(("x", "seen"), [(100, 100 * (1 - math.exp(-0.25))), (101, 101)])
