@@ -20,6 +20,7 @@ def commands(data: str) -> list[list[str]]:
         ["benchmarks.words.accuracy", data, "results"],
         ["benchmarks.session.closed_loop", "100"],
         ["benchmarks.tasks.studies", data, "taskvis"],
+        ["benchmarks.camera.face", data, "accuracy", "speed"],
         ["benchmarks.words.speed", data, "decoder"],
     ]
 

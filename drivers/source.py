@@ -24,7 +24,7 @@ class Status(NamedTuple):
 
     state: Literal["connecting", "streaming", "trouble"]
     message: str = ""
-    """In trouble: one line that names the cause and what to try."""
+    """In trouble: one line that names the cause and what to try. Otherwise any advice."""
     rate_hz: float | None = None
 
 
@@ -44,6 +44,8 @@ class Source(ABC):
     options: ClassVar[tuple[Option, ...]] = ()
     is_pointer: ClassVar[bool] = False
     """It follows the desktop's pointer, which may keep quite still and needs no calibration."""
+    has_features: ClassVar[bool] = False
+    """It is a `FeatureSource`: gaze is regressed on features that it measures in pictures."""
 
     units: Units = "raw"
     channel_names: tuple[str, ...] = ()

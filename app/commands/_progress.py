@@ -8,7 +8,7 @@ import click
 
 from ...stimuli.view import Verb
 from ..formats.recording.records import Acted, Leading, Record, Word
-from ..typing.effects import Output
+from ..typing.effects import ForCamera, Output
 from ..typing.runner import raise_faults
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ def with_progress(items: Iterable[T], label: str, length: int | None = None) -> 
         yield from bar
 
 
-def commentary(item: Record | Output) -> None:
+def commentary(item: Record | Output | ForCamera) -> None:
     """A headless session's leading words as they change, and each word as it is written."""
     raise_faults(item)
     if isinstance(item, Leading):

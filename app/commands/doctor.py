@@ -9,6 +9,8 @@ from collections.abc import Iterator
 import click
 
 from ... import __version__
+from ...drivers.camera.devices import cameras
+from ...drivers.camera.networks import are_fetched, networks_folder
 from ...drivers.live.iscan import IscanSource, serial_ports
 from ...drivers.source import PATIENCE_MS, Source, clock_ms
 from ...stimuli.errors import YarbusError
@@ -21,7 +23,7 @@ from ._options import Number, choose_source, source_options
 
 _PACKAGES = ("numpy", "scipy", "PySide6-Essentials", "pyqtgraph", "pyserial", "wordfreq")
 _EXTRAS = {"speech": "PySide6-Addons", "keys": "pynput", "lsl": "pylsl"}
-_EXTRAS |= {"piper": "piper-tts", "neural": "tokenizers"}
+_EXTRAS |= {"piper": "piper-tts", "neural": "tokenizers", "webcam": "ai-edge-litert"}
 
 
 @click.command()
@@ -38,6 +40,14 @@ def command(source: SourceChoice, seconds: float) -> None:
     click.echo(f"Data folder: {data_folder()}")
     click.echo(f"Profiles: {', '.join(profile_names()) or 'none'}")
     click.echo(f"Serial ports: {', '.join(serial_ports()) or 'none'}")
+    named = (f"{number} ({name})" for number, name in cameras().items())
+    click.echo(
+        f"Cameras: {', '.join(named) or 'none'}"
+        if sys.platform == "linux"
+        else "Cameras: try --source webcam"
+    )
+    fetched = "in" if are_fetched() else "fetched on first use, into"
+    click.echo(f"Face models: {fetched} {networks_folder()}")
     click.echo(_desktop())
     if source.options and not source.name:
         source = SourceChoice(IscanSource.name, source.options)
@@ -76,6 +86,7 @@ def _desktop() -> str:
 
 def _watch(tracker: Source, duration_ms: float) -> Iterator[str]:
     samples: list[Sample] = []
+    samples += tracker.read()  # a camera may first have to fetch its models
     start_ms = clock_ms()
     while clock_ms() - start_ms < (duration_ms if samples else 2 * PATIENCE_MS):
         samples += tracker.read()
@@ -90,7 +101,10 @@ def _watch(tracker: Source, duration_ms: float) -> Iterator[str]:
         return
     if isinstance(tracker, IscanSource):
         yield f"  format: {tracker.parser.format}"
-    yield f"  channels: {len(tracker.channel_names)}"
+    if tracker.channel_names:
+        yield f"  channels: {len(tracker.channel_names)}"
+    if tracker.status.state == "streaming" and tracker.status.message:
+        yield f"  advice: {tracker.status.message}"
     yield f"  rate: {tracker.status.rate_hz or 0:.0f} Hz"
     lost = sum(not sample.valid for sample in samples)
     yield f"  eye lost: {lost / len(samples):.0%} of {len(samples)} samples"

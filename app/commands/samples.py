@@ -21,6 +21,7 @@ from ..analysis.tables import SAMPLE_COLUMNS, print_numbers, print_table, sample
 from ..formats.profile import Profile
 from ..formats.settings import Settings
 from ..gui.display import require_display
+from ..tracking.footage import footage_gaze
 from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze
 from ..typing.session import Session
@@ -33,12 +34,20 @@ from ._options import (
     table_options,
 )
 
+_VIDEOS = (".mp4", ".avi", ".mov", ".mkv", ".webm")
 _log = logging.getLogger(__name__)
 
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @click.option("--count", type=click.IntRange(0), help="Stop after this many.")
+@click.option(
+    "--targets",
+    type=PATH,
+    metavar="FILE",
+    help="For a video of a face, or a folder of its frames: a table of frame,x,y to calibrate on. "
+    "Frames count from 0, and x and y are fractions of the screen. It needs --screen.",
+)
 @source_options
 @table_options
 @screen_option
@@ -46,15 +55,20 @@ _log = logging.getLogger(__name__)
 def command(
     file: Path | None,
     count: int | None,
+    targets: Path | None,
     source: SourceChoice,
     screen: Screen | None,
     calibration: Calibration | None,
     **table: Any,
 ) -> None:
-    """Print the samples of a file or a live source as CSV."""
-    if file:
-        if source.name:
-            raise YarbusError("Give either a file or --source, not both.")
+    """Print the samples of a file, a video of a face, or a live source as CSV."""
+    if file and source.name:
+        raise YarbusError("Give either a file or --source, not both.")
+    if targets:
+        samples = _from_footage(file, targets, screen, float(source.options.get("rate", 0)))
+    elif file:
+        if file.suffix.lower() in _VIDEOS or any(file.glob("*.jpg")) or any(file.glob("*.png")):
+            raise YarbusError(f"Gaze from the frames in {file} needs --targets and --screen.")
         rate_hz, channels = source.options.get("rate"), source.options.get("channels")
         missing = GazeFileOptions(
             screen, float(rate_hz or 0) or None, str(channels or ""), calibration, **table
@@ -77,6 +91,16 @@ def command(
     print_table(sys.stdout, SAMPLE_COLUMNS, rows)
 
 
+def _from_footage(
+    frames: Path | None, targets: Path, screen: Screen | None, rate_hz: float
+) -> Iterator[Sample]:
+    if frames is None or screen is None:
+        raise YarbusError("--targets needs a video or a folder of frames, and --screen WxH.")
+    if rate_hz and not 0.01 <= rate_hz <= 10_000:
+        raise YarbusError(f"--rate is 0.01 to 10,000 frames a second, not {rate_hz:g}.")
+    return footage_gaze(frames, targets, screen, rate_hz or None)
+
+
 def _live(choice: SourceChoice, profile: Profile) -> Iterator[Sample]:
     if choice.is_simulated:
         return _simulated()
@@ -85,7 +109,7 @@ def _live(choice: SourceChoice, profile: Profile) -> Iterator[Sample]:
         from ..gui.screens import pointer_now
 
         return _read(choice.open(pointer_now), choice, profile)
-    return _read(choice.open(), choice, profile)
+    return _read(choice.open(store=profile), choice, profile)
 
 
 def _read(source: Source, choice: SourceChoice, profile: Profile) -> Iterator[Sample]:

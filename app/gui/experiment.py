@@ -22,6 +22,7 @@ from ..studies.design import Design
 from ..studies.publishing import Publish
 from ..studies.run import ERASE, GO, RECALIBRATE, Apparatus
 from ..studies.sitting import Sitting
+from ..tracking.camera import MappedCamera
 from ..tracking.feeds import Feed, LiveFeed, PacedFeed
 from ..tracking.sources import SourceChoice
 from .application import application, every_frame, label, run
@@ -185,6 +186,8 @@ def run_experiment(
     pointer = Pointer(monitor)
     source = None if choice.is_simulated else choice.open(pointer.position)
     sitting = Sitting(folder, design, Apparatus(choice.name, screen, model), watchers)
+    if isinstance(source, MappedCamera):
+        sitting.run.teach = source.teach
     feed = LiveFeed(source) if source else PacedFeed(sitting.simulate(condition))
     run(ExperimentWindow(sitting, feed, monitor, show_posterior))
     if sitting.recorder.problem:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
 from ... import __version__
+from ...drivers.live.webcam import WebcamSource
 from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
 from ..formats.profile import Profile, profile_names
@@ -27,6 +28,7 @@ class Home(QWidget):
         ways: list[tuple[str, str, Callable[[], QWidget]]] = [
             ("Watch a demo", "A simulated typist writes a few words.", self._demo),
             ("Try with the mouse", "Pause on each letter, as your eyes would.", self._mouse),
+            ("Use a webcam", "Type with your eyes, through an ordinary camera.", self._webcam),
             (
                 "Connect a tracker",
                 "Choose your tracker and calibrate it, step by step.",
@@ -63,7 +65,7 @@ class Home(QWidget):
             current_theme().muted,
         )
         self.setWindowTitle("Yarbus")
-        fit_to_screen(self, 760, 580)
+        fit_to_screen(self, 760, 640)
 
     def _open(self, make: Callable[[], QWidget]) -> None:
         if self.opened:
@@ -96,12 +98,17 @@ class Home(QWidget):
             profile.save(SOURCE, last)  # a carer's try with the mouse must not unset the tracker
         return window
 
-    def _wizard(self) -> QWidget:
+    def _webcam(self) -> QWidget:
+        last = self._profile().load(SOURCE)
+        return self._wizard(last if last and last.has_features else SourceChoice(WebcamSource.name))
+
+    def _wizard(self, choice: SourceChoice | None = None) -> QWidget:
         from .typing.live import open_typing
         from .wizard.window import Wizard
 
         profile = self._profile()
-        return Wizard(profile, profile.load(SOURCE) or SourceChoice(), open_typing=open_typing)
+        choice = choice or profile.load(SOURCE) or SourceChoice()
+        return Wizard(profile, choice, open_typing=open_typing)
 
     def _player(self) -> QWidget:
         from .player.window import Player

@@ -16,6 +16,7 @@ from ...stimuli.gaze import Fixation, Sample, Tick
 from ...stimuli.screen import Box, Screen
 from ..formats.recording.records import Calibrated, Note, Record
 from ..tracking.calibrating import CalibrationRun
+from ..tracking.lessons import Teach
 from .design import Design
 from .paradigms import PARADIGMS
 
@@ -62,6 +63,8 @@ class ExperimentRun:
         self._recent: deque[Sample] = deque(maxlen=1000)
         self._t_ms = self._since_ms = 0.0
         self._calibrating: CalibrationRun | None = None
+        self.teach: Teach | None = None
+        """Set it for a camera, which fits its own map."""
         self._hint = ""
         self.paradigm = PARADIGMS[design.experiment]
         self.trial = self.paradigm.trial(design, (self._steps or steps)[0], *apparatus[1:])
@@ -221,7 +224,7 @@ class ExperimentRun:
             width, height = (d * screen.px_per_deg / k for d, k in zip(spans, _INSET, strict=True))
             area = Box(screen.box.x, screen.box.y, width, height)
         self._calibrating = CalibrationRun(
-            screen, source, area, points, _KEY_DEG * screen.px_per_deg
+            screen, source, area, points, _KEY_DEG * screen.px_per_deg, teach=self.teach
         )
         self._enter(Phase.CALIBRATION, self._t_ms)
 

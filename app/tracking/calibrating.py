@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ...models.gaze.calibration import AFFINE_TERMS, QUADRATIC_TERMS, Calibration, fit_calibration
+from ...models.gaze.regression import fixes_a_map
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.screen import Box, Screen
+from .lessons import BeginCalibration, Label, Teach, TryFit, TryShift
 from .monitor import GazeMonitor
 
 POINT_COUNTS = (5, 9, 16, 20)
@@ -82,12 +84,18 @@ class CalibrationRun:
         points: int,
         key_px: float,
         base: Calibration | None = None,
+        teach: Teach | None = None,
     ) -> None:
-        """With `base`, one point re-centres that calibration."""
+        """With `base`, one point re-centres that calibration.
+
+        A camera is given `teach`. Its own map is then fitted through that, before the validation,
+        and stays on trial until the caller ends it. The result only scales its gaze to pixels.
+        """
         if base is None and points not in POINT_COUNTS:
             raise YarbusError(f"A calibration takes 5, 9, 16 or 20 points, not {points}.")
         self.result: Result | None = None
         self._screen, self._source, self._key_px, self._base = screen, source, key_px, base
+        self._teach, self._is_fitted = teach, False
         places = [((0.5, 0.5), False)] if base else _places(points)
         self._visits = [
             _Visit((area.left + x * area.width, area.top + y * area.height), is_check)
@@ -95,7 +103,7 @@ class CalibrationRun:
         ]
         self._signal = GazeMonitor(may_keep_still=True)
         self._from: Point = (area.x, area.y)
-        self._begin(list(range(len(self._visits))))
+        self._start([])
 
     @property
     def target(self) -> tuple[float, float, float] | None:
@@ -127,15 +135,33 @@ class CalibrationRun:
         """Show the bad points again, or all of them if none stands out."""
         points = self.result.points if self.result else ()
         bad = [at for at, point in enumerate(points) if point.is_bad]
-        self._begin(bad or list(range(len(self._visits))))
+        self._start([] if self._teach else bad)  # a camera's new map needs validating afresh
+
+    def _start(self, queue: list[int]) -> None:
+        """With these points, or else with all."""
+        if self._teach:
+            self._teach(BeginCalibration())
+        self._begin(queue or list(range(len(self._visits))))
 
     def _begin(self, queue: list[int]) -> None:
         self._queue, self._shown_ms, self._tracked_ms = queue, self._signal.elapsed_ms, 0.0
         if queue:
             visit, self.result = self._visits[queue[0]], None
             visit.samples, visit.lost = [], 0
+            if self._teach and visit.is_check and not self._visits[queue[0] - 1].is_check:
+                self._fit_camera(self._teach)
         else:
             self.result = self._recentre(self._base) if self._base else self._fit()
+
+    def _fit_camera(self, teach: Teach) -> None:
+        seen = [visit for visit in self._visits if not visit.is_check and visit.raw]
+        self._is_fitted = fixes_a_map([visit.target for visit in seen])
+        if self._is_fitted:
+            teach(TryFit(tuple(map(self._label, seen))))
+
+    def _label(self, visit: _Visit) -> Label:
+        first, last = visit.samples[0], visit.samples[-1]
+        return Label.in_pixels(first.t_ms, last.t_ms, self._screen, Box(*visit.target, 0, 0))
 
     def _recentre(self, base: Calibration) -> Result:
         (x, y), gaze = self._visits[0].target, _gaze(base, self._visits[0])
@@ -143,21 +169,17 @@ class CalibrationRun:
             return Result("failed", "No steady look at the dot was seen, so nothing has changed.")
         moved_deg = math.dist(gaze, (x, y)) / self._screen.px_per_deg
         moved, shifted = f"Re-centred by {moved_deg:.1f}°.", base.shifted(x - gaze[0], y - gaze[1])
+        if self._teach:
+            self._teach(TryShift(self._label(self._visits[0])))
+            shifted = base
         if moved_deg > _USUAL_RECENTRING_DEG:
             doubt = "That is far: keep it only if they were looking at the dot."
             return Result("fair", f"{moved} {doubt}", shifted)
         return Result("good", moved, shifted)
 
     def _fit(self) -> Result:
-        seen = [(at, raw) for at, v in enumerate(self._visits) if not v.is_check and (raw := v.raw)]
-        raws, targets = [raw for _, raw in seen], [self._visits[at].target for at, _ in seen]
         checked = sum(visit.is_check and visit.raw is not None for visit in self._visits)
-        results = [
-            self._validate(fit[0], {seen[at][0] for at in fit[1]})
-            for terms in (AFFINE_TERMS, QUADRATIC_TERMS)
-            if checked >= 3
-            and (fit := fit_calibration(raws, targets, terms, self._source, self._screen))
-        ]
+        results = [self._validate(*fit) for fit in self._fits()] if checked >= 3 else []
         if results:
             return min(results, key=lambda result: result[0])[1]
         missed = sum(visit.raw is None for visit in self._visits)
@@ -169,10 +191,26 @@ class CalibrationRun:
         points = [PointResult(v.target, None, None, v.is_check, not v.raw) for v in self._visits]
         return Result("failed", f"{cause}, and try again.", None, tuple(points))
 
+    def _fits(self) -> list[tuple[Calibration, set[int]]]:
+        """Each calibration that could be chosen, with the points that it left out."""
+        if self._teach:
+            direct = Calibration.for_units("fraction", self._source, self._screen)
+            return [(direct, set())] if direct and self._is_fitted else []
+        seen = [(at, raw) for at, v in enumerate(self._visits) if not v.is_check and (raw := v.raw)]
+        raws, targets = [raw for _, raw in seen], [self._visits[at].target for at, _ in seen]
+        return [
+            (fit[0], {seen[at][0] for at in fit[1]})
+            for terms in (AFFINE_TERMS, QUADRATIC_TERMS)
+            if (fit := fit_calibration(raws, targets, terms, self._source, self._screen))
+        ]
+
     def _validate(self, fit: Calibration, left_out: set[int]) -> tuple[float, Result]:
         px_per_deg = self._screen.px_per_deg
         key_deg, points = self._key_px / px_per_deg, []
         for at, visit in enumerate(self._visits):
+            if self._teach and not visit.is_check:  # seen before the camera had its new map
+                points.append(PointResult(visit.target, None, None, False, visit.raw is None))
+                continue
             gaze = _gaze(fit, visit)
             error_deg = gaze and math.dist(gaze, visit.target) / px_per_deg
             is_bad = at in left_out or error_deg is None or error_deg > _FAIR_KEYS * key_deg

@@ -6,8 +6,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
+from ...drivers.camera.source import Preview
 from ...drivers.source import Source, Status, Units, clock_ms
 from ...stimuli.gaze import Sample, Tick
+from .camera import MappedCamera
+from .lessons import CameraLesson
 
 SILENCE_MS = 100.0
 _RETRY_S = 0.5
@@ -45,7 +48,7 @@ class LiveFeed:
     """Reads a source on its own thread, so that a slow paint or decode loses no sample."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
         self._queue: deque[Sample | Tick] = deque()
         self._failure = ""
         self._stop = threading.Event()
@@ -54,15 +57,15 @@ class LiveFeed:
 
     @property
     def status(self) -> Status:
-        return Status("trouble", self._failure) if self._failure else self._source.status
+        return Status("trouble", self._failure) if self._failure else self.source.status
 
     @property
     def units(self) -> Units:
-        return self._source.units
+        return self.source.units
 
     @property
     def channel_names(self) -> tuple[str, ...]:
-        return self._source.channel_names
+        return self.source.channel_names
 
     def poll(self) -> Iterator[Sample | Tick]:
         for _ in range(len(self._queue)):
@@ -87,11 +90,11 @@ class LiveFeed:
             elif clock_ms() - heard_ms >= SILENCE_MS:
                 heard_ms = clock_ms()
                 self._queue.append(Tick(heard_ms))
-        self._source.close()
+        self.source.close()
 
     def _read(self) -> list[Sample]:
         try:
-            samples = self._source.read()
+            samples = self.source.read()
         except Exception as error:  # a driver's bug must not end someone's only input
             failure = f"The tracker's driver failed ({error!r}). Trying again."
             if failure != self._failure:
@@ -102,6 +105,25 @@ class LiveFeed:
         if samples:
             self._failure = ""
         return samples
+
+
+def teach(feed: Feed, lesson: CameraLesson) -> None:
+    """Only a camera learns, so any other feed ignores it."""
+    if camera := _camera(feed):
+        camera.teach(lesson)
+
+
+def preview_of(feed: Feed) -> Preview | None:
+    camera = _camera(feed)
+    return camera and camera.preview
+
+
+def _camera(feed: Feed) -> MappedCamera | None:
+    return (
+        feed.source
+        if isinstance(feed, LiveFeed) and isinstance(feed.source, MappedCamera)
+        else None
+    )
 
 
 class NoFeed:

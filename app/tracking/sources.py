@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...drivers.camera.source import FeatureSource
 from ...drivers.live import source_types
 from ...drivers.live.mouse import MouseSource
 from ...drivers.source import Source
 from ...stimuli.errors import YarbusError
 from ..formats.storage import Stored
+from ..formats.store import Store
+from .camera import MappedCamera
 
 SIMULATED = "simulated"
 """Not a live source: what the simulated person does depends on what they are shown."""
@@ -27,11 +30,21 @@ class SourceChoice:
         return source_type is not None and source_type.is_pointer
 
     @property
+    def has_features(self) -> bool:
+        source_type = source_types().get(self.name)
+        return source_type is not None and source_type.has_features
+
+    @property
     def is_simulated(self) -> bool:
         return self.name == SIMULATED
 
-    def open(self, pointer: Callable[[], tuple[float, float]] | None = None) -> Source:
-        """The live source. The mouse needs `pointer`, which only a window can give."""
+    def open(
+        self, pointer: Callable[[], tuple[float, float]] | None = None, store: Store | None = None
+    ) -> Source:
+        """The live source. The mouse needs `pointer`, which only a window can give.
+
+        A camera keeps its map in `store`.
+        """
         source_type: Any = source_types().get(self.name)
         if source_type is None:
             raise YarbusError(f"There is no live source {self.name!r}. Choose one with --source.")
@@ -44,7 +57,8 @@ class SourceChoice:
             given = {name: type(d)(self.options.get(name, d)) for name, d in defaults.items()}
         except ValueError as error:
             raise YarbusError(f"An option of {self.name} is not a number: {error}.") from None
-        return source_type(**given)
+        source = source_type(**given)
+        return MappedCamera(source, store) if isinstance(source, FeatureSource) else source
 
     def to_remember(self) -> "SourceChoice":
         """A byte capture is for one occasion."""

@@ -6,10 +6,12 @@ from typing import Literal
 
 from ...models.language.lexicon import Lexicon
 from ...models.language.prior import Context
+from ...stimuli.screen import Box
 from ..formats.progress import Tally
 from ..formats.recording.records import Outcome, Started
 from ..formats.settings import Settings
 from ..formats.setup import Setup
+from ..tracking.lessons import CameraLesson
 
 PointerAction = Literal["click", "double", "right", "up", "down"]
 
@@ -98,6 +100,15 @@ class Point:
 
 
 @dataclass(frozen=True)
+class Dwelt:
+    """Gaze chose the control that has this box, which a camera can learn from."""
+
+    start_ms: float
+    end_ms: float
+    box: Box
+
+
+@dataclass(frozen=True)
 class Failed:
     """A bug. The session has dropped the word under way, and goes on."""
 
@@ -106,7 +117,8 @@ class Failed:
 
 Output = Speak | TryAlarm | Copy | Send | SendKey | Point | Failed
 """Those that take a window."""
-Effect = Started | Outcome | Save | Count | Export | Predict | Output
+ForCamera = CameraLesson | Dwelt
+Effect = Started | Outcome | Save | Count | Export | Predict | Output | ForCamera
 Emit = Callable[[Effect], None]
 
 

@@ -17,9 +17,10 @@ from ..formats.profile import Profile
 from ..formats.recording.records import DictionaryEdited, Event, Pressed, Record
 from ..formats.settings import Settings
 from ..formats.setup import Setup
-from ..tracking.feeds import Feed, NoFeed
+from ..tracking.feeds import Feed, NoFeed, teach
 from .call_watch import CALL
-from .effects import Failed, Output
+from .effects import Failed, ForCamera, Output
+from .labelling import Labeller
 from .predictor import BackgroundPredictor
 from .runner import Runner
 
@@ -58,6 +59,7 @@ class LiveSession:
         self.outputs: deque[Output] = deque()
         self.feed: Feed = NoFeed("")
         self._disk = ThreadPoolExecutor(1, "disk")
+        self._labeller, self._screen = Labeller(), setup.view.screen
         self.runner = Runner(
             setup, profile, record_to, self._listen, self._on_disk, BackgroundPredictor
         )
@@ -138,6 +140,7 @@ class LiveSession:
         session, self._published_ms = self.runner.session, clock_ms()
         view, state = session.view(), session.state
         setup, watch = session.snapshot(), session.watch_call()
+        self._screen = setup.view.screen
         with self._lock:
             self._watch, self._watched = watch, list[_Posted]()
             self.frame = Frame(
@@ -171,9 +174,11 @@ class LiveSession:
         elif (view := watch.show(frame.view)) is not frame.view:
             self.frame = frame._replace(view=view)
 
-    def _listen(self, item: Record | Output) -> None:
+    def _listen(self, item: Record | Output | ForCamera) -> None:
         if isinstance(item, Output):
             self.outputs.append(item)
+        for lesson in self._labeller.lessons(item, self._screen):
+            teach(self.feed, lesson)
 
     def _on_disk(self, job: Callable[[], None]) -> None:
         def guarded() -> None:

@@ -29,6 +29,8 @@ def connection(
     """A saved calibration that is stale is stretched to fit: a poor one is better than none."""
     saved, screen = profile.load(CALIBRATION, source), view.screen
     direct = Calibration.for_units(units, source, screen)
+    if not direct and SourceChoice(source).has_features:  # the camera has no map to be scaled
+        saved = None
     if saved and saved.is_stale_for(screen):
         if not (direct and saved == Calibration.for_units(units, source, saved.screen)):
             changed = N_("The screen has changed since the calibration. Please recalibrate.")

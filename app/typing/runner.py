@@ -10,14 +10,14 @@ from ..formats.recording.records import Closed, Event, NoticePosted, Record
 from ..formats.setup import Setup
 from ..locale import _
 from .archive import Archive, OnDisk
-from .effects import Count, Effect, Export, Failed, Output, Predict, Save
+from .effects import Count, Effect, Export, Failed, ForCamera, Output, Predict, Save
 from .predictor import Predictor
 from .session import Session
 
-Listener = Callable[[Record | Output], None]
+Listener = Callable[[Record | Output | ForCamera], None]
 
 
-def raise_faults(item: Record | Output) -> None:
+def raise_faults(item: Record | Output | ForCamera) -> None:
     """The listener for where no one is kept from speaking by a traceback."""
     if isinstance(item, Failed):
         raise item.error

@@ -15,7 +15,7 @@ from ..locale import _, use_language
 from .call_watch import CallWatch
 from .choosing.nod import Nodding
 from .choosing.targets import Targets
-from .effects import Effect, Failed, Predict, Save
+from .effects import Dwelt, Effect, Failed, Predict, Save
 from .entry.methods import entry_for
 from .pages import HOME, Page, home_id, open_page
 from .pages.asking import AskingPage
@@ -146,6 +146,7 @@ class Session:
         has_signal = gaze.see(raw)
         # Controls come first, so that no fault in what follows can stand in the way of Call.
         if chosen := state.chooser.see(self._targets(), state.clock, gaze.sample):
+            self._note_dwell(chosen)
             self._choose(chosen)
         ended, current = gaze.detect()
         if nod := self._nodding.see(ended, current, state.regions.viewport):
@@ -159,6 +160,12 @@ class Session:
             if state.writer.aside:  # leaving it now needs a confirmation
                 self._renew_controls()
             self._save()
+
+    def _note_dwell(self, control: Control) -> None:
+        """For a camera to learn from; but not where gaze may be anywhere, or is being mended."""
+        state, end_ms = self.state, self.state.clock.t_ms
+        if state.gaze.teach and control.style != "area" and not self.page.while_paused:
+            state.emit(Dwelt(end_ms - control.dwell_ms / 2, end_ms, control.box))
 
     def _keep_time(self, has_signal: bool) -> None:
         state, page = self.state, self.page

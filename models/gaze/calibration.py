@@ -117,7 +117,7 @@ def fit_calibration(
     for count in range(spare + 1):
         for left_out in itertools.combinations(range(len(raw)), count):
             kept = np.delete(np.arange(len(raw)), left_out)
-            if _is_flat(design[kept, 1:3]) or _is_flat(goals[kept]):
+            if is_flat(design[kept, 1:3]) or is_flat(goals[kept]):
                 continue
             fitted, _, rank, _ = np.linalg.lstsq(design[kept], goals[kept], rcond=1e-3)
             errors_deg = (design[kept] @ fitted - goals[kept]) / screen.px_per_deg
@@ -133,6 +133,6 @@ def fit_calibration(
     ]
 
 
-def _is_flat(points: Array) -> bool:
+def is_flat(points: Array) -> bool:
     length, width = np.linalg.svd(points - points.mean(0), compute_uv=False)
     return not width > _LEAST_WIDTH * length

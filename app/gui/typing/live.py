@@ -47,7 +47,7 @@ from .window import TypingWindow
 _MAX_HEARD = 300
 _WHOLE_SCREEN_PAGES = (PageId.RESCUE, PageId.CALIBRATING)
 _WATCH_MS = 200
-_TRANSLATED_TITLES = (N_("Mouse"),)
+_TRANSLATED_TITLES = (N_("Mouse"), N_("Webcam"))
 
 
 class LiveWindow(TypingWindow):
@@ -215,7 +215,7 @@ class LiveWindow(TypingWindow):
     def _open(self, choice: SourceChoice) -> Feed:
         """A remembered source that no longer works must not keep the window from opening."""
         try:
-            source = choice.open(self._pointer.position)
+            source = choice.open(self._pointer.position, self.profile)
         except (YarbusError, OSError) as error:
             return NoFeed(f"{error} " + _("Choose Set up tracker."))
         self.profile.save(SOURCE, choice.to_remember())

@@ -179,8 +179,9 @@ class TypingWindow(QWidget):
         status, frame, theme = self.live.feed.status, self.frame, current_theme()
         title = _(self.source_title)
         source = title + (f", {status.rate_hz:.0f} Hz" if status.rate_hz else "")
+        message = status.message and _(status.message)
         if status.state == "trouble":
-            text, ink = status.message, theme.bad
+            text, ink = message, theme.bad
         elif status.state == "connecting":
             text, ink = f"{title}: " + _("connecting…"), theme.muted
         elif frame.is_frozen:
@@ -188,6 +189,8 @@ class TypingWindow(QWidget):
             ink = theme.bad
         elif frame.lost_ms > _LOST_MS:
             text, ink = f"{source}: " + _("eye not seen"), theme.warning
+        elif message:
+            text, ink = f"{source}: {message}", theme.warning
         else:
             text, ink = source, theme.good
         if (share := self.live.runner.predictor.download) is not None:

@@ -14,8 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ....drivers.camera.devices import cameras
 from ....drivers.live import source_types
 from ....drivers.live.iscan import IscanSource, serial_ports
+from ....drivers.live.webcam import WebcamSource
 from ....stimuli.screen import Screen
 from ...tracking.sources import SIMULATED, SourceChoice
 from ..application import label
@@ -96,7 +98,8 @@ class SourceForm(QWidget):
             if isinstance(field, QCheckBox):
                 values[name] = field.isChecked()
             elif isinstance(field, QComboBox):
-                values[name] = field.currentText().strip()
+                listed = field.itemData(field.findText(field.currentText()))
+                values[name] = listed or field.currentText().strip()
             elif isinstance(field, QLineEdit) and field.text().strip():
                 values[name] = field.text().strip()
         return SourceChoice(self.kind.currentData(), values)
@@ -120,6 +123,9 @@ class SourceForm(QWidget):
                 # None is opened unasked: another device may be on it.
                 field.setCurrentIndex(0 if value else -1)
                 field.currentTextChanged.connect(self.changed)
+            elif (source_type, option.name) == (WebcamSource, "camera"):
+                field = _camera_field(str(value))
+                field.currentTextChanged.connect(self.changed)
             else:
                 field = QLineEdit(str(value or ""), placeholderText=help_)
                 field.textEdited.connect(self.changed)
@@ -129,3 +135,15 @@ class SourceForm(QWidget):
                 "" if isinstance(field, QCheckBox) else option.name.capitalize(), field
             )
         self.changed.emit()
+
+
+def _camera_field(chosen: str) -> QComboBox:
+    """The cameras by name. A number, or a video's path, can be typed instead."""
+    field = QComboBox(editable=True)
+    field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for number, name in cameras().items():
+        field.addItem(f"{number}: {name}", str(number))
+    if field.findData(chosen) < 0:
+        field.addItem(f"Camera {chosen}" if chosen.isdecimal() else chosen, chosen)
+    field.setCurrentIndex(field.findData(chosen))
+    return field

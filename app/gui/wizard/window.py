@@ -1,5 +1,6 @@
 """The calibration wizard's window: the screen, the tracker, then calibration and validation."""
 
+import functools
 import itertools
 import random
 from collections.abc import Callable, Iterator
@@ -21,7 +22,8 @@ from ...formats.profile import Profile
 from ...formats.settings import NATIVE, SETTINGS, Settings
 from ...formats.tracker import ADAPTATION, CALIBRATION, SCREEN
 from ...tracking.calibrating import POINT_COUNTS, CalibrationRun, Result
-from ...tracking.feeds import Feed, LiveFeed, NoFeed, PacedFeed
+from ...tracking.feeds import Feed, LiveFeed, NoFeed, PacedFeed, preview_of, teach
+from ...tracking.lessons import EndTrial
 from ...tracking.sources import SOURCE, SourceChoice
 from ..application import application, button, every_frame, fit_to_screen, label, row, run, tint
 from ..canvas import Canvas, target_tiles
@@ -30,6 +32,7 @@ from ..screens import Pointer, cover
 from ..theme import current_theme
 from .forms import ScreenForm, SourceForm
 from .plots import SignalPlot, draw_errors
+from .preview import CameraPreview
 
 _STEPS = (
     ("1 of 3: the screen", "A tape measure is close enough."),
@@ -43,6 +46,10 @@ _STEPS = (
     ),
 )
 _SCREEN, _TRACKER, _RESULT = range(3)
+_CAMERA_ADVICE = (
+    "Put the camera by the screen, facing them. When both eyes are outlined, choose Calibrate. "
+    "They then follow a dot, with the head at rest. No picture is stored or sent."
+)
 
 OpenTyping = Callable[[Profile, SourceChoice], QWidget]
 """Opens the window in which to type with a tracker that has just been set up."""
@@ -72,6 +79,7 @@ class Wizard(QWidget):
         self.screen_form, self.source_form = ScreenForm(profile.load(SCREEN)), SourceForm(choice)
         self._pointer = Pointer(self.screen_form.monitor, self)
         self.signal, self.errors, self.dots = SignalPlot(), screen_plot(), Canvas()
+        self.preview = CameraPreview()
         self.dots.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self.dots.setCursor(Qt.CursorShape.BlankCursor)
         QShortcut(Qt.Key.Key_Escape, self.dots, self.dots.close)
@@ -107,6 +115,9 @@ class Wizard(QWidget):
                 self.signal.recent.append(item)
             if running:
                 running.feed(item)
+        self.preview.show_preview(
+            preview_of(self.feed) if self.preview.isVisible() and not running else None
+        )
         if running and running.target:
             screen = self.screen_form.measured
             self.dots.show_tiles(
@@ -131,6 +142,7 @@ class Wizard(QWidget):
         sides, column = QHBoxLayout(), QVBoxLayout(tracker)
         sides.addWidget(self.source_form, 1)
         sides.addWidget(self.signal.widget, 1)
+        sides.addWidget(self.preview, 2)
         column.addLayout(sides, 1)
         column.addWidget(self.status)
         column = QVBoxLayout(result)
@@ -183,11 +195,15 @@ class Wizard(QWidget):
             self.feed = (
                 PacedFeed(self._simulate(), units="raw")
                 if simulated
-                else LiveFeed(choice.open(self._pointer.position))
+                else LiveFeed(choice.open(self._pointer.position, self.profile))
             )
         except (YarbusError, OSError) as error:
             self.feed = NoFeed(str(error).replace(" with --port", ""))
-        self.skip.setVisible(self.feed.units != "raw")
+        is_camera = choice.has_features
+        self.preview.setVisible(is_camera)
+        self.signal.widget.setVisible(not is_camera)
+        self._advice.setText(_CAMERA_ADVICE if is_camera else _STEPS[_TRACKER][1])
+        self.skip.setVisible(self.feed.units != "raw" and not is_camera)
         self.recentre.setVisible(self._saved() is not None)
         self._show_signal()
 
@@ -209,18 +225,26 @@ class Wizard(QWidget):
         if status.state == "streaming":
             rate = f" at {status.rate_hz:.0f} Hz" if status.rate_hz else ""
             text = f"Samples arrive{rate}. The eye is lost in {loss:.0%} of them."
-            tint(self.status, text, theme.good if loss < 0.25 else theme.warning)
+            is_good = loss < 0.25 and not status.message
+            tint(
+                self.status,
+                f"{status.message} {text}".strip(),
+                theme.good if is_good else theme.warning,
+            )
         else:
             tint(
                 self.status,
                 status.message or "Connecting…",
-                theme.bad if status.message else theme.muted,
+                theme.bad if status.state == "trouble" else theme.muted,
             )
         for widget in (self.next, self.recentre):
             widget.setEnabled(status.state == "streaming")
 
     def _saved(self) -> Calibration | None:
-        saved = self.profile.load(CALIBRATION, self.source_form.choice.name)
+        choice = self.source_form.choice
+        if choice.has_features and self.feed.units == "raw":  # the camera has no map
+            return None
+        saved = self.profile.load(CALIBRATION, choice.name)
         return None if saved is None or saved.is_stale_for(self.screen_form.measured) else saved
 
     def _calibrate(self, base: Calibration | None) -> None:
@@ -231,9 +255,9 @@ class Wizard(QWidget):
         layout = settings.layout if settings.layout in LAYOUTS else script.layout
         key_px = make_keyboard(layout, regions.keyboard, alphabet=script.alphabet).pitch_px
         points = POINT_COUNTS[self.points.currentIndex()]
-        self.run = CalibrationRun(
-            screen, self.source_form.choice.name, screen.box, points, key_px, base
-        )
+        choice = self.source_form.choice
+        to_camera = functools.partial(teach, self.feed) if choice.has_features else None
+        self.run = CalibrationRun(screen, choice.name, screen.box, points, key_px, base, to_camera)
         cover(self.dots, self.screen_form.monitor)
 
     def _redo(self) -> None:
@@ -250,17 +274,21 @@ class Wizard(QWidget):
             {"good": theme.good, "fair": theme.warning}.get(result.verdict, theme.bad),
         )
         self.figures.clear()
+        is_camera = self.source_form.choice.has_features
         if not result.points:
             self._advice.clear()
         if fit and result.points:
             order = "affine" if len(fit.to_x) == 3 else "second order"
+            order = "eyes and head" if is_camera else order
             self.figures.setText(
                 f"Accuracy {fit.accuracy_deg:.2f}°     Precision {fit.precision_deg:.2f}° RMS     "
                 f"Data loss {fit.loss:.0%}     Fit: {order}"
             )
         draw_errors(self.errors, result.points, self.screen_form.measured)
         self.redo.setText(
-            "Redo the bad points" if any(p.is_bad for p in result.points) else "Do it again"
+            "Redo the bad points"
+            if any(p.is_bad for p in result.points) and not is_camera
+            else "Do it again"
         )
         # A poor one is better than none at all, but never replaces one that works.
         self.next.setEnabled(result.is_usable or (fit is not None and self._saved() is None))
@@ -280,6 +308,7 @@ class Wizard(QWidget):
         if learned := profile.load(ADAPTATION, choice.name):
             profile.save(ADAPTATION, learned.recalibrated(), choice.name)
         profile.remember()
+        teach(self.feed, EndTrial(keep=True))
         self.feed.close()
         if not choice.is_simulated:
             profile.save(SOURCE, choice.to_remember())

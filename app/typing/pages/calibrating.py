@@ -29,10 +29,16 @@ class CalibratingPage(Page):
         gaze, key_px = state.gaze, state.layout.keyboard.pitch_px
         base = gaze.calibration if quick else None
         area = state.regions.viewport
-        self._run = CalibrationRun(gaze.placement.screen, gaze.source, area, _POINTS, key_px, base)
+        self._run = CalibrationRun(
+            gaze.placement.screen, gaze.source, area, _POINTS, key_px, base, gaze.teach
+        )
 
     def controls(self) -> list[Control]:
         return []
+
+    def close(self) -> None:
+        if not (self._run.result and self._run.result.calibration):
+            self.state.gaze.end_camera_trial(keep=False)
 
     def view(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().view(controls), target=self._run.target, is_urgent=True)
@@ -72,6 +78,7 @@ class ConfirmingPage(Page, by_address=False):
     def close(self) -> None:
         state = self.state
         if state.gaze.on_trial:
+            state.gaze.end_camera_trial(keep=False)
             state.gaze.try_calibration(None)
             state.tell(_("The new calibration was not confirmed, so the old one is back."))
 

@@ -9,7 +9,9 @@ from ....stimuli.regions import USUAL_ERROR_DEG
 from ....stimuli.screen import Box
 from ...formats.recording.records import Calibrated, Connected
 from ...formats.setup import Placement, Setup
+from ...tracking.lessons import EndTrial, Teach
 from ...tracking.monitor import GazeMonitor
+from ...tracking.sources import SourceChoice
 from ..choosing.drift import SelfCalibration
 from ..effects import Emit
 
@@ -67,7 +69,12 @@ class GazeInput:
         self.on_trial = calibration
         self.record_calibration()
 
+    def end_camera_trial(self, keep: bool) -> None:
+        if self.teach:
+            self.teach(EndTrial(keep))
+
     def keep_calibration(self) -> None:
+        self.end_camera_trial(keep=True)
         self.calibration, self.is_recalibrated = self.on_trial, True
         self.self_calibration.restart(self.self_calibration.adaptation.recalibrated())
         self.try_calibration(None)
@@ -85,6 +92,8 @@ class GazeInput:
         self.source, self.channel_names = tracker.source, tracker.channel_names
         self.is_pointer = self.monitor.may_keep_still = tracker.is_pointer
         self.ivt, self.placement, self.calibration = tracker.ivt, tracker.view, tracker.calibration
+        self.teach: Teach | None = self._emit if SourceChoice(self.source).has_features else None
+        """For a camera, which maps its own gaze to the screen."""
         self.on_trial: Calibration | None = None
         """A new calibration, which is used until the person has confirmed it or failed to."""
         self.is_recalibrated = False

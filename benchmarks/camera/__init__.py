@@ -1,0 +1,1 @@
+"""Benchmarks of gaze from the frames of a camera."""
