@@ -131,6 +131,17 @@ class CalibrationRun:
             self._from = visit.target
             self._begin(self._queue[1:])
 
+    @property
+    def may_replace(self) -> bool:
+        """The result is good enough to take the place of a saved calibration.
+
+        A camera's goes stale whenever the head or the camera moves, so a poor one may, up to a key.
+        """
+        if self.result is None or (fit := self.result.calibration) is None:
+            return False
+        is_near = (fit.accuracy_deg or 0) * self._screen.px_per_deg <= self._key_px
+        return self.result.is_usable or (self._teach is not None and is_near)
+
     def redo_bad_points(self) -> None:
         """Show the bad points again, or all of them if none stands out."""
         points = self.result.points if self.result else ()

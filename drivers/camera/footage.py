@@ -60,7 +60,7 @@ class Footage:
 
     def _open_video(self) -> cv2.VideoCapture:
         # An absolute path cannot be taken for a network address.
-        return cv2.VideoCapture(str(self.path.resolve()))
+        return cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
 
 
 def read_frame(capture: cv2.VideoCapture) -> Image | None:

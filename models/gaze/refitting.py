@@ -11,7 +11,7 @@ from ..hmm.topology import Array
 from .regression import GazeMap
 
 # In fractions of the screen.
-_LABEL_SD, _DRIFT_SD, _WEIGHT_SD = 0.03, 0.04, 0.08
+_LABEL_SD, _OFFSET_SD, _DRIFT_SD, _WEIGHT_SD = 0.03, 0.04, 0.04, 0.08
 _DRIFT_CHOICES = 12.0
 """Drift is taken to last for about this many words and controls."""
 _STUDENT_DF, _REWEIGHTINGS = 4.0, 3
@@ -62,12 +62,11 @@ def refit(base: GazeMap, choices: Sequence[Sequence[LabelledFixation]]) -> GazeM
     fixations = [fixation for choice in choices for fixation in choice]
     if not fixations:
         return base
-    ages = np.repeat(np.arange(len(choices), 0, -1), [len(choice) for choice in choices])
+    ages = np.repeat(np.arange(len(choices), 0.0, -1), [len(choice) for choice in choices])
     features = np.array([fixation.features for fixation in fixations])
     boxes = np.array([fixation.target for fixation in fixations])
     errors, centre = boxes[:, :2] - base.apply(features), features.mean(0)
-    drift = _DRIFT_SD**2 * np.exp(-np.abs(ages[:, None] - ages) / _DRIFT_CHOICES)
-    drift_now = _DRIFT_SD**2 * np.exp(-ages / _DRIFT_CHOICES)
+    drift, drift_now = _drift_covariance(ages[:, None] - ages), _drift_covariance(ages)
     weights, intercepts = base.matrix.copy(), np.array(base.intercepts)
     for axis in (0, 1):
         design = features[:, axis] - centre[axis]
@@ -80,6 +79,11 @@ def refit(base: GazeMap, choices: Sequence[Sequence[LabelledFixation]]) -> GazeM
         weights[axis] += change
         intercepts[axis] += drift_now @ duals - change @ centre[axis]
     return GazeMap.of(weights, intercepts)
+
+
+def _drift_covariance(choices_apart: Array) -> Array:
+    """An offset that lasts, and one that wanders."""
+    return _OFFSET_SD**2 + _DRIFT_SD**2 * np.exp(-np.abs(choices_apart) / _DRIFT_CHOICES)
 
 
 def _robust_duals(signal: Array, noise: Array, errors: Array) -> Array:

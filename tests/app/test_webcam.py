@@ -25,6 +25,7 @@ from yarbus import Sample
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.tracker import CALIBRATION, GAZE_MAP
+from yarbus.app.tracking.calibrating import CalibrationRun
 from yarbus.app.tracking.camera import ADVICE
 from yarbus.app.tracking.lessons import EndTrial, Label, Learn, TryFit
 from yarbus.app.tracking.mapper import GazeMapper
@@ -156,6 +157,17 @@ def test_a_fit_leaves_out_a_stray_frame_and_a_target_that_was_not_looked_at():
     frames[0][0], frames[3] = features_at(3, 3), frames[8]
     assert error_of(fit_gaze_map(frames, grid)) < 0.01
     assert fit_gaze_map(frames[:5], [(x / 5, x / 5) for x in range(5)]) is None
+
+
+@pytest.mark.parametrize(("slip", "may_replace"), [(0.07, True), (0.15, False)])
+def test_a_poor_calibration_may_replace_the_old_one_up_to_a_key(slip, may_replace):
+    mapper, screen, t_ms = GazeMapper(), setup_for().view.screen, 0
+    run = CalibrationRun(screen, "webcam", screen.box, 5, screen.width_px / 10, teach=mapper.teach)
+    while target := run.target:
+        x = target[0] / screen.width_px + slip * (t_ms > 9500)  # the head moves after the fit
+        features = features_at(x + t_ms % 100 / 1e5, target[1] / screen.height_px)
+        run.feed(mapper.map(Measurement(Sample(t_ms := t_ms + 33, t_ms, 0), features)))
+    assert (run.result.verdict, run.may_replace) == ("poor", may_replace)
 
 
 def test_a_calibration_whose_weights_are_gone_is_not_used():

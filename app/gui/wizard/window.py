@@ -291,7 +291,8 @@ class Wizard(QWidget):
             else "Do it again"
         )
         # A poor one is better than none at all, but never replaces one that works.
-        self.next.setEnabled(result.is_usable or (fit is not None and self._saved() is None))
+        may_replace = self.run is not None and self.run.may_replace
+        self.next.setEnabled(may_replace or (fit is not None and self._saved() is None))
 
     def _finish(self, calibration: Calibration | None) -> None:
         profile, choice, screen = self.profile, self.source_form.choice, self.screen_form.measured
