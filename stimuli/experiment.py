@@ -31,6 +31,7 @@ class Phase(StrEnum):
     MESSAGE = auto()
     CALIBRATION = auto()
     MARK = auto()
+    """The fixation mark before a trial."""
     PROMPT = auto()
     STEADY = auto()
     """The mark again, just before the keyboard."""

@@ -39,6 +39,8 @@ class Verb(StrEnum):
     NEXT = auto()
     """Show the controls that did not fit."""
     CONFIRM = auto()
+    ASK = auto()
+    """Ask for a confirmation of the control whose verb is the value."""
     CALL = auto()
     REPLY = auto()
     END = auto()
@@ -59,6 +61,8 @@ class Verb(StrEnum):
     SHIFT = auto()
     SPACE = auto()
     DONE = auto()
+    LEAVE = auto()
+    DISCARD = auto()
     SPEAK = auto()
     SAY = auto()
     RECENTRE = auto()
@@ -97,6 +101,12 @@ class Control(NamedTuple):
     """A dwell chooses it, even for someone who has turned dwell off."""
     reach: Box | None = None
     """Where gaze counts as on it, if that is more than its box."""
+
+    @property
+    def when_pressed(self) -> Action:
+        """A click or key needs no guard against idle gaze, but is asked before it destroys text."""
+        destroys = self.guarded and self.action.verb in (Verb.LEAVE, Verb.DISCARD)
+        return Action(Verb.ASK, self.action.verb) if destroys else self.action
 
 
 class Bar(NamedTuple):

@@ -127,12 +127,12 @@ class Store:
             message = (
                 N_("Not used in the saved {kind}: {fields}. The rest is kept, and so is {file}.")
                 if value and harmed
-                else N_("The saved {kind} was damaged. It is set aside as {file}.")
+                else N_("The file of {kind} was damaged. It is set aside as {file}.")
             )
         else:
             # A needless copy would keep words that the person later deletes.
             may_hold_more = path.exists() and path.stat().st_size not in (0, backup.stat().st_size)
-            message = N_("The saved {kind} was damaged, so its backup is used.")
+            message = N_("The file of {kind} was damaged, so its backup is used.")
         aside = path.with_suffix(f".damaged-{time.time_ns()}.json")
         fields = {"kind": stored.kind, "fields": ", ".join(harmed), "file": aside.name}
         self.warnings.add((path, "damaged"), message, False, **fields)

@@ -57,7 +57,7 @@ def begins_sentence(script: Script, left: str) -> bool:
 
 
 def marks_at_hand(script: Script, left: str) -> str:
-    """Where a question has to be opened, as with ¿, one control opens it and then closes it."""
+    """The three marks on the keyboard. Where questions open with ¿, it and ? share a control."""
     opener, left = script.question_opener, left[-_NEAR:]
     if not opener or left.rfind(opener) > max(map(left.rfind, "?\n")):
         return script.marks

@@ -186,6 +186,9 @@ class Session:
     def _obey(self, event: Event) -> None:
         state = self.state
         match event:
+            case records.Pressed(action=Action(Verb.ASK, verb)):
+                for control in [c for c in self._controls if c.action.verb == verb][:1]:
+                    self._choose(control)
             case records.Pressed():
                 self._act(event.action, state.chooser.control_for(event.action))
             case records.Switched():

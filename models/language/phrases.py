@@ -8,13 +8,14 @@ from .text import after_words, sentences_of
 
 KEPT_SENTENCES = 1200
 RECENT_SENTENCES = 1000
+"""Fewer count than are stored, so that unlearning after a restart works as it does live."""
 MAX_SENTENCE_CHARACTERS = 200
 
 _HALF_LIFE_SENTENCES = 200
 _ONCE_SENTENCES = 50
 """A sentence used only once may have been a mistake, so it lapses after this many others."""
 _LEAST_WORDS = 2
-"""One word alone is left to the next words."""
+"""A phrase must save this many words: single words are suggested by the prior."""
 
 
 class Phrases:

@@ -1,4 +1,4 @@
-"""Plays sound, and makes the call's alarm, which needs no voice and no extra."""
+"""Plays sound, and makes the call's alarm, which needs no voice or optional package."""
 
 import functools
 import threading

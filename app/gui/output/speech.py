@@ -114,7 +114,7 @@ class Speech(QObject):
             self._loaded.emit((name, language))
 
     def _stop_waiting(self) -> None:
-        """For a voice that is neither loaded nor downloading. It is still used if it does load."""
+        """Give up on a voice that has stalled while loading. It is still used if it does load."""
         self._tell(_("That voice is not ready, so the computer's own speaks."))
         self._say_sample(self._wanted)
 

@@ -30,7 +30,7 @@ class Keys:
         elif event.matches(QKeySequence.StandardKey.Redo):
             return Action(Verb.REDO)
         elif key in (_Key.Key_Return, _Key.Key_Enter) and (control := self.focused(view)):
-            return control.action
+            return control.when_pressed
         elif key in (_Key.Key_Space, _Key.Key_Return, _Key.Key_Enter):
             return Switched()
         elif key == _Key.Key_Backspace:

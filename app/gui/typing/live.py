@@ -121,7 +121,7 @@ class LiveWindow(TypingWindow):
         super().follow(before)
         view = self.frame.view
         needs_screen = view.page != before.view.page and view.page in _WHOLE_SCREEN_PAGES
-        if self.helper and needs_screen:  # which is also how gaze is rid of one that was left open
+        if self.helper and needs_screen:  # so a nod also closes a dialog that was left open
             self.helper.close()
         old, new = before.settings, self.frame.settings
         if old.language != new.language:
@@ -194,7 +194,7 @@ class LiveWindow(TypingWindow):
         )  # a switch sends its key to whatever has the focus
 
     def _key(self, event: QKeyEvent) -> None:
-        """Not those that the partner's box, or a dialog, has passed on."""
+        """Ignore keys that were meant for the other person's box, or for a dialog."""
         if not self.partner.hasFocus() and QApplication.activeWindow() in (self, None):
             super()._key(event)
 

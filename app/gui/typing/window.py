@@ -141,7 +141,7 @@ class TypingWindow(QWidget):
         self.setFocus()
         for control in self.frame.view.controls:
             if control.box.contains(x, y) and control.style != "area":
-                self.press(control.action)
+                self.press(control.when_pressed)
                 return
 
     def _enlarge(self, zoom: tuple[Box, Box] | None) -> None:

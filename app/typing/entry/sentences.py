@@ -116,8 +116,8 @@ class SentenceEntry:
     @property
     def unaccepted(self) -> str:
         reading = self._reading()
-        # Idle gaze after a sentence is not worth saving, and must not cost the sentence.
-        if reading.aimless <= _AIMLESS or not reading.words:
+        # Gaze that has fitted no word from its start is not worth saving.
+        if self._unaccepted or reading.aimless <= _AIMLESS or not reading.words:
             self._unaccepted = " ".join(self._shown(reading.words))
         return self._unaccepted
 

@@ -22,7 +22,7 @@ _TEACHING_WORDS = 5
 _PRACTICE_RANK = 50
 _AIMLESS_FIXATIONS = 40
 _STRAY_FIXATIONS, _STRAY_DWELLS, _STALE_DWELLS = 2, 3, 12
-"""So few fixations, so many dwell times ago, were a stray glance. Later still, any number were."""
+"""A trace is dropped after 12 dwell times off the keys, or after 3 if it has under 3 fixations."""
 
 
 class WordEntry:
@@ -119,7 +119,7 @@ class WordEntry:
         state.tallies.count([word], 1, int(completed or word == leaders[0]), offset_deg)
 
     def finish(self) -> None:
-        """Fixations on the way to a control are more often that than a word."""
+        """Nothing is written: these fixations were probably made on the way to a control."""
 
     def review(self) -> list[list[Button]]:
         return []

@@ -1,7 +1,9 @@
 """The list of documents. The one that is open is saved at every change, as the draft."""
 
+import textwrap
+
 from ....stimuli.errors import YarbusError
-from ....stimuli.view import Action, Control
+from ....stimuli.view import Action, Control, Verb
 from ...locale import N_, _
 from ..asides import ASIDES, NAMING, RENAMING
 from ..controls import Button, back, opens
@@ -38,7 +40,7 @@ class DocumentsPage(Page):
                     "document",
                     name,
                     "on" if name == opened else "plain",
-                    " ".join(text[:_PREVIEW].split()),
+                    textwrap.shorten(text[: 2 * _PREVIEW], _PREVIEW, placeholder="…"),
                     steady=True,
                 )
                 for name, text in self.state.documents.texts.items()
@@ -49,7 +51,7 @@ class DocumentsPage(Page):
     def bar(self) -> list[Button]:
         named = [
             Button(_("Rename"), "name", RENAMING.purpose, icon="rename-outline"),
-            Button(_("Delete it"), "discard", icon="delete-outline", guarded=True),
+            Button(_("Delete it"), Verb.DISCARD, icon="delete-outline", guarded=True),
         ]
         return [
             back(),

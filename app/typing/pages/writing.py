@@ -14,7 +14,7 @@ class WritingPage(Page):
         first = opens(_("Edit"), PageId.EDIT, "pencil-outline")
         second = Button(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
         if aside := writer.aside:
-            first = Button(_("Leave"), "leave", caption=_("to the text"), icon="arrow-left")
+            first = Button(_("Leave"), Verb.LEAVE, caption=_("to the text"), icon="arrow-left")
             first = first._replace(
                 guarded=bool(writer.document.with_spelling or self.state.entry.unaccepted)
             )
@@ -30,7 +30,7 @@ class WritingPage(Page):
 
     def question(self, action: Action) -> tuple[str, str]:
         self.finish()
-        return _("Yes, drop it") if action.verb == "leave" else _("Yes, speak"), self._to_say()
+        return _("Yes, drop it") if action.verb == Verb.LEAVE else _("Yes, speak"), self._to_say()
 
     def finish(self) -> None:
         """Write what is half written."""

@@ -310,3 +310,25 @@ def test_a_word_that_cannot_be_added_is_refused_with_the_reason():
     gazer = Gazer()
     gazer.handle(DictionaryEdited(add="two words"))
     assert gazer.view.hint == "A word has up to 60 letters, and no spaces."
+
+
+def test_even_a_click_is_asked_before_it_destroys_text():
+    gazer = Gazer(draft=Draft("Kept.", name="Notes"))
+    for way, verb in (
+        (["open=talk", "aside", "predicted=tea"], "leave"),
+        (["open=documents"], "discard"),
+    ):
+        do(gazer, *way)
+        gazer.press(*gazer.control(verb).when_pressed)
+        assert gazer.page == PageId.ASKING and gazer.view.text
+        do(gazer, verb)
+    assert documents(gazer) == {"": ""}
+
+
+def test_what_is_on_show_is_saved_even_once_no_word_fits():
+    gazer = Gazer(setup_for(entry="sentences"))
+    for keys in ("bring", "water", "qpzmxkvqpqpzmxq"):
+        gazer.trace(keys)
+    gazer.look_away()
+    assert gazer.control(Verb.PICK).caption == "no word fits"
+    assert gazer.session.snapshot().draft.unaccepted.split() == [w for w, _ in gazer.view.tail]
