@@ -103,7 +103,7 @@ def test_the_backup_stands_in_for_a_damaged_or_missing_file(tmp_path, harm, is_s
     path.write_bytes(harm(path.read_bytes())) if harm else path.unlink()
     store = Store(tmp_path)
     assert store.load(SETTINGS) == SWITCH == SETTINGS.read(path)
-    assert store.problems == ["The saved settings was damaged, so its backup is used."]
+    assert store.problems == ["The file of settings was damaged, so its backup is used."]
     assert names(tmp_path) == ["settings.bak", *["settings.damaged"] * is_set_aside, path.name]
 
 
