@@ -148,6 +148,8 @@ class TypingView:
     keyboard: Keyboard | None = None
     key_labels: tuple[tuple[Box, str], ...] = ()
     space_bar: Box | None = None
+    keep_bar: Box | None = None
+    """If there is one, the space bar takes `completion`, and this keeps the word as traced."""
     prompt: str = ""
     """What to practise."""
     guess: str = ""

@@ -30,6 +30,9 @@ from ._options import (
     help="context reads the text before each word from that column of trials.csv [frequency].",
 )
 @click.option("--sentences", is_flag=True, help="Each trial is a whole sentence; print its text.")
+@click.option(
+    "--suggest", is_flag=True, help="With --sentences: a glance at the bar takes the suggestion."
+)
 @language_model_option
 @model_option
 @px_per_deg_option
@@ -41,6 +44,7 @@ def command(
     lexicon: Path | None,
     prior: str | None,
     sentences: bool,
+    suggest: bool,
     language_model: str | None,
     model: Model,
     px_per_deg: float | None,
@@ -51,13 +55,17 @@ def command(
     """Print the ten likeliest words of each trial, a JSON line each."""
     if sentences and prior not in (None, "context"):
         raise click.UsageError(f"--sentences always uses the context, not --prior {prior}.")
+    if suggest and not sentences:
+        raise click.UsageError("--suggest needs --sentences.")
     if language_model and not (sentences or prior == "context"):
         raise click.UsageError("--language-model needs --prior context or --sentences.")
     traces = traces_of(iter_trials(trials), ivt or model.usual_ivt, px_per_deg)
     words = load_lexicon(lexicon, language or "en", prior == "uniform")
     if sentences:
         language_prior = load_language_model(words, language_model)
-        for (trial, *_), reading in decode_sentences(traces, words, model, language_prior, adapt):
+        live = (ivt or model.usual_ivt) if suggest else None
+        read = decode_sentences(traces, words, model, language_prior, adapt, live)
+        for (trial, *_), reading in read:
             line = {"participant": trial.participant, "trial": trial.trial, "text": reading.text}
             click.echo(json.dumps(line))
         return

@@ -35,6 +35,9 @@ from ._progress import commentary
     default="words",
     help="Sentences take a keyboard that is not shuffled [words].",
 )
+@click.option(
+    "--suggest/--no-suggest", default=True, help="In sentences, finish words early [yes]."
+)
 @click.option("--language-model", metavar="M", default="ngram", help="ngram, neural, or a name.")
 @click.option("--speed", type=Number(0.1, 50), default=1.0, help="Of the window's playback.")
 @click.option("--stay", is_flag=True, help="Keep the window open afterwards.")
@@ -47,6 +50,7 @@ def command(
     model: Model,
     language: str | None,
     entry: str,
+    suggest: bool,
     language_model: str,
     speed: float,
     stay: bool,
@@ -61,6 +65,8 @@ def command(
         show_trail=True,
         auto_capitals=first.isupper(),
         entry=entry,
+        finish_early=suggest,
+        final_marks=suggest,
         language_model=language_model,
     )
     if not (headless or has_display()):

@@ -89,6 +89,9 @@ class Settings:
     full_screen: bool = _setting(False, KEYBOARD, N_("Fill the screen"))
 
     entry: str = _setting("words", TYPING, N_("Tracing"), choices=_ENTRIES.copy)
+    finish_early: bool | None = _setting(None, TYPING, N_("In sentences, finish words early"))
+    final_marks: bool | None = _setting(None, TYPING, N_("In sentences, add the final mark"))
+    """Both are None, which is off, in what was stored before they existed."""
     predict: bool = _setting(True, TYPING, N_("Offer next words"))
     language_model: str = _setting(
         "ngram", TYPING, N_("Language model"), choices=_PRIORS.copy, is_open=True

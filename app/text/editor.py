@@ -8,7 +8,7 @@ import regex
 from ...models.language.script import Script
 from .document import Document
 from .edits import Edit
-from .spacing import begins_sentence, gap, piece_before, pieces
+from .spacing import begins_sentence, gap, piece_before, pieces, sentence_start
 
 MAX_SPELLING = 60
 
@@ -61,6 +61,15 @@ class Editor:
             document.spelling, self.shifted = "", False
             if replaces:
                 document.to_end()
+
+    def end_sentence(self, mark: str, word: int = 0) -> None:
+        """Insert a final mark at the end. A question that has to be opened, as with ¿, is."""
+        document, script = self.document, self.script
+        start = sentence_start(script, document.text, len(document.text) - 1)
+        with document.changing():
+            if mark == "?" and script.question_opener not in document.text[start:]:
+                document.edit(Edit(start, start, script.question_opener))
+            self.insert(mark, word)
 
     def replace(self, start: int, stop: int, piece: str, word: int = 0) -> None:
         """Change a word where it stands. If it was selected, writing goes on at the end."""

@@ -5,7 +5,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from ...drivers.simulated.eye import FORAGING, Eye
+from ...drivers.simulated.eye import FORAGING, Condition, Eye
 from ...drivers.simulated.typist import Style, Typist
 from ...models.gaze.calibration import Calibration
 from ...models.language.script import script_for
@@ -52,7 +52,8 @@ def simulated_gaze(
     setup: Setup,
     see: Callable[[], TypingView],
     style: Style = "whole words",
+    condition: Condition = FORAGING,
 ) -> Iterator[Sample]:
     screen = setup.view.screen
-    eye = Eye(FORAGING, screen.px_per_deg, random.Random(setup.seed), (screen.box.x, 0))
+    eye = Eye(condition, screen.px_per_deg, random.Random(setup.seed), (screen.box.x, 0))
     return Typist(eye, see, style).type(text)

@@ -47,7 +47,7 @@ def load_setup(
 ) -> Setup:
     """Where this person left off. A new typist is asked for a layout, then about recording."""
     saved = profile.load(SETTINGS)
-    settings = (saved or Settings()).changed(changes)
+    settings = _with_newer_choices(saved or Settings()).changed(changes)
     page = PageId.CONSENT if settings.record is None else PageId.WORDS
     draft, shelf = profile.documents.load()
     words = profile.load(WORDS) or PersonalWords()  # earlier releases named no language in it
@@ -66,3 +66,9 @@ def load_setup(
         said=profile.load(SAID) or Said(),
     )
     return replace(setup, **structs.asdict(connected))
+
+
+def _with_newer_choices(settings: Settings) -> Settings:
+    """They are on, but for someone who already types sentences: their bar keeps its meaning."""
+    unset = [name for name in ("finish_early", "final_marks") if getattr(settings, name) is None]
+    return settings.changed(dict.fromkeys(unset, settings.entry != "sentences"))

@@ -43,10 +43,14 @@ def bar_under(keyboard: Keyboard) -> Box:
 
 
 def spliced(trials: Sequence[Trial], texts: list[list[str]], marks: str = "") -> Iterator[Trial]:
-    """The texts are dealt out among each person's layouts. One with a word untraced is left out.
+    """`marks` is empty, `bar`, or `below` for the same glances with no bar in the layout."""
+    return (splice(words, marks, rng) for words, rng in dealt(trials, texts))
 
-    `marks` is empty, `bar`, or `below` for the same glances with no bar in the layout.
-    """
+
+def dealt(
+    trials: Sequence[Trial], texts: list[list[str]]
+) -> Iterator[tuple[list[Trial], random.Random]]:
+    """The texts are dealt out among each person's layouts. One with a word untraced is left out."""
     traced = defaultdict(lambda: defaultdict(list))
     for trial in trials:
         traced[trial.participant, trial.keyboard.name][trial.word].append(trial)
@@ -55,26 +59,30 @@ def spliced(trials: Sequence[Trial], texts: list[list[str]], marks: str = "") ->
         for number, words in list(enumerate(texts))[layouts.index(layout) :: len(layouts)]:
             if own.keys() >= set(words):
                 rng = random.Random(f"{person} {layout} {number}")
-                yield splice([rng.choice(own[word]) for word in words], marks, rng)
+                yield [rng.choice(own[word]) for word in words], rng
 
 
 def splice(trials: Sequence[Trial], marks: str, rng: random.Random) -> Trial:
     first = trials[0]
     bar, samples = bar_under(first.keyboard), []
     for trial in trials:
-        _join(samples, [sample for sample in trial.samples if sample.usable])
+        join(samples, [sample for sample in trial.samples if sample.usable])
         if marks:
-            sd_px = LANDING_SD_KEYS * first.keyboard.pitch_px
-            x, y = rng.gauss(bar.x, 2 * sd_px), rng.gauss(bar.y, sd_px)
-            count = round(rng.lognormvariate(math.log(GLANCE_MS), GLANCE_LOG_SD) / STEP_MS)
-            places = [(rng.gauss(x, NOISE_SD_PX), rng.gauss(y, NOISE_SD_PX)) for _ in range(count)]
-            _join(samples, [Sample(at * STEP_MS, *xy) for at, xy in enumerate(places)])
+            join(samples, glance(bar, first.keyboard, rng))
     text = " ".join(trial.word for trial in trials)
     details = {"space_bar": " ".join(map(str, bar))} if marks == "bar" else {}
     return Trial(first.participant, text, first.keyboard, samples, text, PX_PER_DEG, details)
 
 
-def _join(samples: list[Sample], more: list[Sample]) -> None:
+def glance(bar: Box, keyboard: Keyboard, rng: random.Random) -> list[Sample]:
+    sd_px = LANDING_SD_KEYS * keyboard.pitch_px
+    x, y = rng.gauss(bar.x, 2 * sd_px), rng.gauss(bar.y, sd_px)
+    count = round(rng.lognormvariate(math.log(GLANCE_MS), GLANCE_LOG_SD) / STEP_MS)
+    places = [(rng.gauss(x, NOISE_SD_PX), rng.gauss(y, NOISE_SD_PX)) for _ in range(count)]
+    return [Sample(at * STEP_MS, *xy) for at, xy in enumerate(places)]
+
+
+def join(samples: list[Sample], more: list[Sample]) -> None:
     """By a straight saccade, which takes 21 ms and 2.2 ms for each degree."""
     start_ms = 0.0
     if samples:

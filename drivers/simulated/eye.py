@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...stimuli.gaze import Sample
 
@@ -26,6 +26,14 @@ class Condition:
     """The chance of each further fixation on what was sought."""
     blinks_per_min: float
     rate_hz: float = 60.0
+    stray: float = 0.12
+    """On a familiar layout, the chance of a fixation on another key before the one sought."""
+    further_stray: float = 0.0
+    """The chance of each further one."""
+    skip: float = 0.0
+    """The chance that a letter inside a word gets no fixation."""
+    key_sd: float = 0.0
+    """Scatter around a key's centre in key pitches, besides that of landing."""
 
 
 REFERENCE = Condition(0.3, 0.2, 0.08, 300, 0.35, 200, 0.35, 0.5, 0)
@@ -33,6 +41,21 @@ REFERENCE = Condition(0.3, 0.2, 0.08, 300, 0.35, 200, 0.35, 0.5, 0)
 
 FORAGING = Condition(0.35, 0.43, 0.15, math.exp(5.71), 0.64, math.exp(5.31), 0.60, 0.23, 12)
 """Measured in Bhat's 2025 foraging data, but for the noise and blinks, which we assume."""
+
+TYPING = replace(
+    FORAGING,
+    offset_sd_deg=0.249,
+    target_ms=185.0,
+    target_log_sd=0.485,
+    other_ms=147.0,
+    other_log_sd=0.677,
+    refixation=0.451,
+    stray=0.226,
+    further_stray=0.302,
+    skip=0.0934,
+    key_sd=0.187,
+)
+"""Fitted by tools/fit_typist.py to real typists on QWERTY (Kurauchi, Feng and Joshi, 2015)."""
 
 CONDITIONS = {"reference": REFERENCE, "foraging": FORAGING}
 

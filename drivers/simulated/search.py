@@ -20,7 +20,6 @@ _SPOTTING_RANGE = 2.3
 _SACCADE_RANGE = 0.8
 _SIMILAR_PULL = 3.0
 _REVISIT_PULL = 0.4
-_FAMILIAR_SLIP = 0.12
 _UNDERSHOOT_FROM_DEG = 10.0
 _UNDERSHOOT_CHANCE = 0.3
 
@@ -33,8 +32,10 @@ def search(eye: Eye, keyboard: Keyboard, letter: str, familiar: bool) -> Iterato
     """The fixations that come before the first one at `letter`."""
     goal = keyboard.keys[letter]
     if familiar:
-        if eye.rng.random() < _FAMILIAR_SLIP:
+        strays = eye.rng.random() < eye.condition.stray
+        while strays:
             yield from _glance(eye, keyboard, letter, (goal.x, goal.y), set())
+            strays = _happens(eye, eye.condition.further_stray)
         yield from approach(eye, goal.x, goal.y)
         return
     visited: set[str] = set()
@@ -58,10 +59,22 @@ def approach(eye: Eye, x: float, y: float) -> Iterator[Sample]:
 def fixate_letter(eye: Eye, keyboard: Keyboard, letter: str, familiar: bool) -> Iterator[Sample]:
     """Find `letter` and look at it, once or more."""
     yield from search(eye, keyboard, letter, familiar)
-    key = keyboard.keys[letter]
-    yield from eye.fixate(key.x, key.y, eye.duration_ms(on_target=True))
+    x, y = keyboard.keys[letter][:2]
+    if sd_px := eye.condition.key_sd * keyboard.pitch_px:
+        x, y = eye.rng.gauss(x, sd_px), eye.rng.gauss(y, sd_px)
+    yield from eye.fixate(x, y, eye.duration_ms(on_target=True))
     while eye.rng.random() < eye.condition.refixation:
-        yield from eye.fixate(key.x, key.y, eye.duration_ms(on_target=True))
+        yield from eye.fixate(x, y, eye.duration_ms(on_target=True))
+
+
+def skips(eye: Eye, at: int, count: int) -> bool:
+    """Whether letter `at` of `count` gets no fixation. The first and the last always get one."""
+    return 0 < at < count - 1 and _happens(eye, eye.condition.skip)
+
+
+def _happens(eye: Eye, chance: float) -> bool:
+    """What cannot happen draws no number, so a condition without it keeps its seeded gaze."""
+    return chance > 0 and eye.rng.random() < chance
 
 
 def _glance(

@@ -12,7 +12,7 @@ from ...stimuli.gaze import Sample
 from ...stimuli.keyboard import Keyboard
 from ...stimuli.screen import check_scale
 from .eye import FORAGING, Condition, Eye
-from .search import fixate_letter
+from .search import fixate_letter, skips
 
 
 def is_familiar(keyboard: Keyboard) -> bool:
@@ -24,8 +24,14 @@ def visits(keyboard: Keyboard, letters: str) -> list[str]:
     return [next(same) for _, same in itertools.groupby(letters, keyboard.keys.__getitem__)]
 
 
+def fixated(eye: Eye, keyboard: Keyboard, letters: str) -> list[str]:
+    """The visits that this person makes this time, less any that they skip."""
+    every = visits(keyboard, letters)
+    return [letter for at, letter in enumerate(every) if not skips(eye, at, len(every))]
+
+
 def trace_word(eye: Eye, keyboard: Keyboard, letters: str) -> Iterator[Sample]:
-    for letter in visits(keyboard, letters):
+    for letter in fixated(eye, keyboard, letters):
         yield from fixate_letter(eye, keyboard, letter, is_familiar(keyboard))
 
 

@@ -4,7 +4,7 @@ import os.path
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Literal
 
 import regex
@@ -15,7 +15,7 @@ from ...stimuli.view import Action, Control, PageId, TypingView, Verb
 from .chooser import REACTION_MS, READING_MS, SimulatedChooser
 from .eye import Eye
 from .search import fixate_letter
-from .tracing import is_familiar, visits
+from .tracing import fixated, is_familiar
 
 Style = Literal["whole words", "completions", "predictions", "dwell", "no spaces"]
 """Look at every letter; stop once the word is on the key; read the next words suggested too;
@@ -44,6 +44,8 @@ class Typist:
         self._choose = self._chooser.choose
         self._keyboard: Keyboard | None = None
         self._marks = ""
+        self.ending = Action(Verb.PICK)
+        """What they choose to end a sentence."""
 
     def type(self, goal: str) -> Iterator[Sample]:
         """Gaze that makes the text `goal`. It ends when the text is right, or they give up."""
@@ -51,42 +53,39 @@ class Typist:
         pieces, ends = [match[0] for match in found], [0, *(match.end() for match in found)]
         traces, steps, done = Counter[int](), Counter[tuple[int, int]](), 0
         yield from self._eye.hold(self._eye.duration_ms(on_target=False))
-        while (scene := self._see()).text != goal or scene.spelling or scene.tail[1:]:
-            while done and not _holds(scene.text, goal, ends[done]):
+        while (view := self._see()).text != goal or view.spelling or view.tail[1:]:
+            while done and not _holds(view.text, goal, ends[done]):
                 done -= 1
-            while done < len(pieces) and _holds(scene.text, goal, ends[done + 1]):
+            while done < len(pieces) and _holds(view.text, goal, ends[done + 1]):
                 done += 1
-            steps[done, len(scene.spelling)] += 1
-            if steps[done, len(scene.spelling)] > _PATIENCE:
+            steps[done, len(view.spelling)] += 1
+            if steps[done, len(view.spelling)] > _PATIENCE:
                 return
-            if scene.keyboard:
-                self._keyboard = scene.keyboard
+            if view.keyboard:
+                self._keyboard = view.keyboard
                 self._marks = "".join(control.action.value for control in self._row(Verb.MARK))
             piece = pieces[done] if done < len(pieces) else ""
-            if (
-                traces[done]
-                and scene.text == goal[: ends[done]]
-                and (head := _ELISION.match(piece))
-            ):
+            if traces[done] and view.text == goal[: ends[done]] and (head := _ELISION.match(piece)):
                 # It was not suggested whole, so they trace l' and then its word.
                 pieces[done : done + 1] = head[0], piece[head.end() :]
                 ends.insert(done + 1, ends[done + 1] - len(pieces[done + 1]))
                 traces[done] = 0
-            elif scene.page not in (PageId.WORDS, *_SPELLING_PAGES):
-                yield from self._go_back(scene)
-            elif extra := scene.text[ends[done] :].strip():
-                yield from self._mend(scene, extra, piece)
+            elif view.page not in (PageId.WORDS, *_SPELLING_PAGES):
+                yield from self._go_back(view)
+            elif extra := view.text[ends[done] :].strip():
+                yield from self._mend(view, extra, piece)
             elif not piece:
-                yield from self._choose(Action(Verb.DELETE_WORD if scene.spelling else Verb.CANCEL))
-            elif scene.spelling or self._must_spell(scene, piece, traces[done]):
-                yield from self._spell(scene, piece)
-            elif scene.page != PageId.WORDS:
+                yield from self._choose(Action(Verb.DELETE_WORD if view.spelling else Verb.CANCEL))
+            elif view.spelling or self._must_spell(view, piece, traces[done]):
+                yield from self._spell(view, piece)
+            elif view.page != PageId.WORDS:
                 yield from self._choose(Action(Verb.DONE))
             elif piece in self._marks:
                 yield from self._choose(Action(Verb.MARK, piece))
-            elif scene.space_bar:
+            elif view.space_bar:
                 traces[done] += 1
-                yield from self._trace_sentence(self._run_of_words(pieces[done:]))
+                words = self._run_of_words(pieces[done:])
+                yield from self._trace_sentence(words, "".join(pieces[done + len(words) :][:1]))
             else:
                 traces[done] += 1
                 yield from self._trace(piece, reads_suggestions=traces[done] == 1)
@@ -127,9 +126,9 @@ class Typist:
         dotless = self._keyboard and "ı" in self._keyboard.keys
         return word.replace("İ", "i").replace("I", "ı" if dotless else "i").lower()
 
-    def _must_spell(self, scene: TypingView, piece: str, traces: int) -> bool:
+    def _must_spell(self, view: TypingView, piece: str, traces: int) -> bool:
         if self._style == "dwell" or traces >= _TRACES_BEFORE_SPELLING:
-            return not (piece in self._marks and scene.page == PageId.WORDS)
+            return not (piece in self._marks and view.page == PageId.WORDS)
         return not (self._keys(piece) or piece in self._marks)
 
     def _run_of_words(self, pieces: list[str]) -> list[str]:
@@ -145,16 +144,17 @@ class Typist:
             if offered:
                 yield from self._choose(offered.action)
                 return
-        scene = self._see()
-        if (keyboard := scene.keyboard) is None:
+        view = self._see()
+        if (keyboard := view.keyboard) is None:
             return
-        letters = visits(keyboard, self._keys(word))
+        letters = fixated(self._eye, keyboard, self._keys(word))
+        read: tuple[str, str] | None = None
         for count, letter in enumerate(letters, start=1):
             yield from fixate_letter(self._eye, keyboard, letter, is_familiar(keyboard))
             completes = self._style in ("completions", "predictions")
-            if completes and count < len(letters):
+            if completes and count < len(letters) and _on_key(self._see()) != read:
                 yield from self._eye.hold(READING_MS)
-                if word.lower() in _on_key(self._see()):
+                if word.lower() in (read := _on_key(self._see())):
                     break
         else:
             # They go up to the wide box unread, and read it, and if need be the rest, there.
@@ -163,36 +163,70 @@ class Typist:
                 yield from self._chooser.read_until(row[:1], None)
                 yield from self._chooser.read_until(self._row(Verb.PICK)[1:], self._suggested(word))
         offered = self._suggested(word)
-        if offered or self._see().text == scene.text:  # or reading too long has written a word
+        if offered or self._see().text == view.text:  # or reading too long has written a word
             yield from self._choose(offered.action if offered else Action(Verb.CANCEL))
 
-    def _trace_sentence(self, words: list[str]) -> Iterator[Sample]:
-        """Trace them all, read the result, and mend it from the left."""
+    def _trace_sentence(self, words: list[str], then: str) -> Iterator[Sample]:
+        """Trace them all, read the result, and mend it from the left. `then` comes after them."""
         tries, traces = Counter[int](), Counter[int]()
-        while (scene := self._see()).space_bar and scene.keyboard:
-            tail = [self._lower(word) for word, _ in scene.tail]
+        while (view := self._see()).space_bar and view.keyboard:
+            tail = self._tail()
             right = len(os.path.commonprefix([tail, words]))  # pyright: ignore[reportArgumentType]
             tries[right] += 1
             if right == len(tail) and (right == len(words) or tries[right] > 2 * len(words) + 2):
                 break
             if right < len(tail):
-                yield from self._mend_sentence(tail, words, right, is_first=tries[right] <= 2)
+                yield from self._mend_sentence(
+                    tail, words, right, is_first=tries[right] <= 1 + (not view.keep_bar)
+                )
                 continue
             if traces[right] >= _TRACES_BEFORE_SPELLING:
                 break
             traces[right] += 1
-            for word in words[right:]:
-                for letter in visits(scene.keyboard, self._keys(word)):
-                    yield from fixate_letter(self._eye, scene.keyboard, letter, True)
-                if self._style != "no spaces" and word is not words[-1]:
-                    glance_ms = self._eye.duration_ms(on_target=False)
-                    bar = scene.space_bar
-                    x = min(max(self._eye.x, bar.left + bar.height), bar.right - bar.height)
-                    yield from self._eye.fixate(x, bar.y, glance_ms)
-            text = scene.regions.text
-            yield from self._eye.fixate(text.x, text.y, READING_MS * len(words[right:]))
-        if self._see().tail:
-            yield from self._choose(Action(Verb.PICK))
+            unread = 0
+            for count, word in enumerate(words[right:], right + 1):
+                is_taken = yield from self._trace_in_sentence(view, word, count == len(words))
+                if view.keep_bar and not is_taken:  # the bar shows the word, so they read it there
+                    yield from self._eye.hold(READING_MS)
+                    if self._tail() != words[:count]:
+                        break
+                unread += not view.keep_bar
+            is_right = self._tail() == words
+            # What they took, they have read. If anything is amiss, they read it all again.
+            if count := unread if is_right else len(self._tail()[right:]):
+                yield from self._eye.fixate(*view.regions.text[:2], READING_MS * count)
+        if tail := self._see().tail:
+            accept = self._chooser.find(Action(Verb.PICK))
+            adds = (accept.label if accept else "").rpartition(tail[-1][0])[2].strip()
+            if then and then != adds and adds:
+                on_bar = then in self._marks
+                other = Action(Verb.MARK, then) if on_bar else Action(Verb.OPEN, PageId.LETTERS)
+                yield from self._choose(other)
+            else:
+                yield from self._choose(self.ending)
+
+    def _tail(self) -> list[str]:
+        return [self._lower(word) for word, _ in self._see().tail]
+
+    def _trace_in_sentence(
+        self, view: TypingView, word: str, is_last: bool
+    ) -> Generator[Sample, None, bool]:
+        """Returns whether they took it as a suggestion."""
+        assert view.keyboard and view.space_bar
+        read, is_taken = "", False
+        for letter in fixated(self._eye, view.keyboard, self._keys(word)):
+            yield from fixate_letter(self._eye, view.keyboard, letter, True)
+            # One that is the same as before catches no eye. One that changes is read afresh.
+            while view.keep_bar and self._see().completion not in ("", read):
+                read = self._see().completion
+                yield from self._eye.hold(READING_MS)
+            if is_taken := self._lower(read) == word and self._see().completion == read:
+                break
+        if view.keep_bar or not (is_last or self._style == "no spaces"):
+            bar = view.space_bar if is_taken else view.keep_bar or view.space_bar
+            x = min(max(self._eye.x, bar.left + bar.height), bar.right - bar.height)
+            yield from self._eye.fixate(x, bar.y, self._eye.duration_ms(on_target=True))
+        return is_taken
 
     def _mend_sentence(
         self, tail: list[str], words: list[str], at: int, is_first: bool
@@ -220,9 +254,9 @@ class Typist:
     def _suggested(self, word: str, verb: Verb = Verb.PICK) -> Control | None:
         return next((control for control in self._row(verb) if _same(control.label, word)), None)
 
-    def _mend(self, scene: TypingView, extra: str, piece: str) -> Iterator[Sample]:
-        in_text = scene.page == PageId.WORDS
-        if scene.tail:
+    def _mend(self, view: TypingView, extra: str, piece: str) -> Iterator[Sample]:
+        in_text = view.page == PageId.WORDS
+        if view.tail:
             yield from self._choose(Action(Verb.CANCEL))
         elif extra == piece or (_same(extra, piece) and piece[1:] == piece[1:].lower()):
             yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
@@ -231,17 +265,17 @@ class Typist:
             instead = in_text and " " not in extra and self._suggested(piece, Verb.INSTEAD)
             yield from self._choose(instead.action if instead else Action(Verb.DELETE_WORD))
 
-    def _spell(self, scene: TypingView, piece: str) -> Iterator[Sample]:
-        if scene.spelling == piece:
+    def _spell(self, view: TypingView, piece: str) -> Iterator[Sample]:
+        if view.spelling == piece:
             yield from self._choose(Action(Verb.SPACE if self._style == "dwell" else Verb.DONE))
             return
-        if not piece.startswith(scene.spelling):
+        if not piece.startswith(view.spelling):
             yield from self._choose(Action(Verb.BACKSPACE))
             return
-        if scene.page == PageId.WORDS:
+        if view.page == PageId.WORDS:
             yield from self._choose(Action(Verb.OPEN, PageId.LETTERS))
             return
-        character = piece[len(scene.spelling)]
+        character = piece[len(view.spelling)]
         letters = self._keyboard.keys if self._keyboard else ()
         if any(_same(letter, character) for letter in letters) or character in string.ascii_letters:
             pages = [PageId.LETTERS, PageId.ACCENTS]
@@ -274,20 +308,20 @@ class Typist:
             else:
                 del pages[0]
 
-    def _go_back(self, scene: TypingView) -> Iterator[Sample]:
+    def _go_back(self, view: TypingView) -> Iterator[Sample]:
         ways = (Verb.BACK, Verb.CONFIRM, Verb.OPEN)
         controls = [
-            control for verb in ways for control in scene.controls if control.action.verb == verb
+            control for verb in ways for control in view.controls if control.action.verb == verb
         ]
         if controls:
             yield from self._choose(controls[0].action)
         else:
-            yield from self._eye.fixate(*(scene.target or (0, 0))[:2], 400)
+            yield from self._eye.fixate(*(view.target or (0, 0))[:2], 400)
 
 
-def _on_key(scene: TypingView) -> tuple[str, str]:
+def _on_key(view: TypingView) -> tuple[str, str]:
     """The words written on the key that they are looking at."""
-    return scene.guess.lower(), scene.completion.lower()
+    return view.guess.lower(), view.completion.lower()
 
 
 def _same(a: str, b: str) -> bool:

@@ -52,6 +52,8 @@ class Script:
     """Marks that stand apart from their word all the same, as French ? does."""
     sentence_ends: str = ".?!…؟۔"
     question_opener: str = ""
+    questions: str = ""
+    """A pattern that finds, in a sentence in lower case, the sign of its being a question."""
     ordinals: bool = False
     """A stop after a small number makes it an ordinal, as in German: am 3. Mai."""
     abbreviations: frozenset[str] = frozenset()

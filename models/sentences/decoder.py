@@ -36,6 +36,7 @@ from .lattice import (
 )
 from .readings import AlignedWord, Alternative, Reading, aligned_words
 from .search import SearchState, SentenceSearch
+from .suggesting import Suggester
 
 _PATHS, _LIKELY = 4, 1e-3
 _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
@@ -63,10 +64,14 @@ class SentenceDecoder:
         adapt: bool | None = None,
         open_words: int = 3,
         settings: SentenceParameters | None = None,
+        suggest: bool = False,
     ) -> None:
         """Without `space`, a fixation below the keys serves as one at the space bar.
 
         A word settles once `open_words` others have ended after it.
+
+        With `suggest`, a fixation on the space bar takes the word that `suggestion` last gave,
+        and one as far above the keys ends the word as it was traced.
         """
         px_per_deg = check_scale(arguments.number(px_per_deg, "px_per_deg"))
         self.lexicon = arguments.of_type(lexicon, Lexicon, "lexicon")
@@ -90,6 +95,7 @@ class SentenceDecoder:
         """What has been learned of this person. A change counts from the next `start`."""
         self._px_per_deg, self._open_words = px_per_deg, max(open_words, 1)
         self._settings = settings or SentenceParameters()
+        self.suggest = arguments.flag(suggest, "suggest")
         self._settled: list[AlignedWord] = []
         self._bonuses: dict[History, float] = {}
         self.start()
@@ -103,12 +109,13 @@ class SentenceDecoder:
         )
         before = sentence_so_far(context.text, self.lexicon.language)
         self._before = tuple(before[-HISTORY_WORDS - 1 :])
-        self._opening = np.log(self.prior.prior_after(context))
+        self._context, self._openings = context, {(): np.log(self.prior.prior_after(context))}
         words = typeable(self.lexicon, tuple(sorted(self.keyboard.groups.values())), True)
         on_keyboard = self._on_keyboard(self.adaptation)
         self._spotter = WordSpotter(
-            on_keyboard, words, self.lexicon.prior, self.space, self._settings
+            on_keyboard, words, self.lexicon.prior, self.space, self._settings, self.suggest
         )
+        self._suggester = Suggester(words, self._spotter, self._language, self._may_suggest)
         self._search = SearchState((), {0: [self._keep([])]}, self._spotter.start)
         self._pins: dict[Alternative, AlignedWord] = {}
         self._usual_spacing = self.adaptation.spacing
@@ -120,8 +127,57 @@ class SentenceDecoder:
         `samples`, the recent gaze in order of time, adds what happened on the way to it.
         """
         if (fixation := arguments.fixation(fixation)).usable:
-            _, self._search = self._step(fixation, arguments.sample_list(samples))
+            _, search = self._step(fixation, arguments.sample_list(samples))
+            if taken := self._taken(search):
+                self._take(taken, search)
+                return
+            if self.suggest:
+                self._suggester.finish(search, self._spacing(self._settled))
+            self._search = search
             self._settle()
+
+    def suggestion(self, pending: Fixation | None = None, samples: Sequence[Sample] = ()) -> str:
+        """The one word to show where the eyes are; empty if there is none, or without `suggest`.
+
+        Call it with the fixation in progress as that grows. The word that it gives is the one that
+        a fixation on the space bar takes.
+        """
+        if self.suggest and (pending := arguments.pending(pending)):
+            search = self._step(pending, arguments.sample_list(samples))[1]
+            if not self._taken(search):
+                self._suggester.follow(search, self._spacing(self._settled))
+        return self._suggester.word
+
+    def completions(self) -> list[tuple[str, float]]:
+        """With `suggest`: the likeliest words under way, as of the last suggestion."""
+        return [(found.word, found.probability) for found in self._suggester.completions.words]
+
+    def take(self) -> bool:
+        """Take the suggestion without a fixation on the bar, as a switch does. False if none."""
+        if taken := self._with_suggestion(self._search):
+            self._take(taken, self._search)
+        return bool(taken)
+
+    def untake(self) -> bool:
+        """Put the last word back as it was traced, if it is a suggestion that changed the trace."""
+        every = self._all(self._search)
+        last = every[-1] if every else None
+        if not (last and last.is_taken and last.traced and last.choices[1:]):
+            return False
+        self.fix(-1, last.choices[1].word)
+        self._settled[-1] = self._settled[-1]._replace(traced="")
+        return True
+
+    def completed(self) -> list[bool]:
+        """For each of `best().words`, whether its last letters were never looked at."""
+        return [bool(aligned.traced) for aligned in self._all(self._search)]
+
+    def expect(self, context: Context) -> None:
+        """Predict the word after the settled ones from `context`, such as a neural model's."""
+        history = self._settled[-1].history if self._settled else ()
+        self._openings[history] = np.log(self.prior.prior_after(context))
+        self._suggester.forget_priors()
+        self._changed()
 
     def best(self, pending: Fixation | None = None, samples: Sequence[Sample] = ()) -> Reading:
         """The words if the sentence ends now.
@@ -137,8 +193,10 @@ class SentenceDecoder:
             search = (
                 self._step(pending, arguments.sample_list(samples))[1] if pending else self._search
             )
-            words = tuple(aligned.word for aligned in self._all(search))
-            log_odds = _AIMLESS_LOG_ODDS - log_sum([node.score for node in search.ends])
+            taken = pending and self._taken(search)
+            words = tuple(aligned.word for aligned in taken or self._all(search))
+            scores = [taken[-1].score] if taken else [node.score for node in search.ends]
+            log_odds = _AIMLESS_LOG_ODDS - log_sum(scores)
             aimless = 0.5 + 0.5 * math.tanh(log_odds / 2) if words else float(search.taken > 0)
             self._readings[pending] = Reading(words, aimless)
         return self._readings[pending]
@@ -154,7 +212,11 @@ class SentenceDecoder:
         if not -len(every) <= index < len(every):
             raise YarbusError(f"There is no word {index} in a sentence of {len(every)}.")
         index %= len(every)
+        self._suggester.reset()
         old = every[index]
+        if any(aligned.is_taken for aligned in every[index:]):
+            self._replace_settled(index, word)
+            return
         span = next((choice for choice in old.choices if choice.word == word), old.choices[0])
         pin = Alternative(word, span.start, span.stop)
         if pin.start < search.oldest:
@@ -181,9 +243,12 @@ class SentenceDecoder:
         """Take back the last word with its fixations. The words before it settle."""
         root = self._keep(self._all(self._search)[:-1])
         root.spaced = True
+        self._suggester.reset()
         self._pins = {pin: aligned for pin, aligned in self._pins.items() if pin.stop <= root.at}
         self._search = self._search.until(root, self._spotter.start)
         self._changed()
+        if self.suggest:
+            self._expect_next()
 
     def n_best(self, count: int = _RESCORED_PATHS) -> list[tuple[str, float]]:
         """The likeliest whole texts with their probabilities. They share the settled words."""
@@ -224,9 +289,53 @@ class SentenceDecoder:
                 and key_paths([word.text], self.keyboard.keys.keys())[0]
             ):
                 fixations = [search.fixation_at(at) for at in range(aligned.start, aligned.stop)]
-                lesson = [(word.text, word.probability)]
+                lesson = [(aligned.traced or word.text, word.probability)]
                 adaptation = self._on_keyboard(adaptation).learn(fixations, lesson)
         return replace(adaptation, spacing=self._spacing(every))
+
+    def _may_suggest(self, word: str) -> bool:
+        return not self.lexicon.is_offensive(word)
+
+    def _taken(self, search: SearchState) -> list[AlignedWord]:
+        """Every word, if the newest fixation of `search` takes the suggestion; otherwise none."""
+        if not (self.suggest and self._suggester.is_taken(search, self._spacing(self._settled))):
+            return []
+        return self._with_suggestion(self._search)
+
+    def _with_suggestion(self, search: SearchState) -> list[AlignedWord]:
+        """Every word, with the suggestion in place of the trace under way."""
+        if not (found := self._suggester.completion(search, self._spacing(self._settled))):
+            return []
+        source, every = found.source, self._all(search)
+        spans = self._paths([source], _PATHS, _LIKELY)[0].spans
+        as_traced = [aligned.word for aligned in every[-1:] if aligned.start >= source.at]
+        last = self._suggester.aligned(found, search, as_traced)
+        return [*self._settled, *self._aligned(search, spans, [source]), last]
+
+    def _take(self, words: list[AlignedWord], search: SearchState) -> None:
+        root = self._keep(words)
+        root.at, root.spaced = search.taken, True
+        self._search = search.until(root, self._spotter.start)
+        self._suggester.reset()
+        self._expect_next()
+
+    def _replace_settled(self, index: int, word: str) -> None:
+        """Suggestions were taken on sight, so nothing around them is decoded again."""
+        old, history = self._settled[index], ()
+        self._settled[index : index + 1] = [old.fixed(word)] * bool(word)
+        for at, aligned in enumerate(self._settled):
+            history = (*history, aligned.word.text)[-HISTORY_WORDS:]
+            self._settled[at] = aligned._replace(history=history)
+        self._expect_next()
+        (root,) = next(iter(self._search.nodes.values()))
+        root = Node(root.at, history, root.spaced, root.score)
+        self._search = self._searcher().again(self._search, root)
+
+    def _expect_next(self) -> None:
+        """The whole context predicts the next word better than the lattice's two words do."""
+        text = " ".join([self._context.text, *(aligned.word.text for aligned in self._settled)])
+        self._openings = {(): self._openings[()]}
+        self.expect(Context(text, self._context.partner))
 
     def _on_keyboard(self, adaptation: Adaptation) -> KeyboardModel:
         known = adaptation if self.adapt else None
@@ -257,8 +366,8 @@ class SentenceDecoder:
         return SentenceSearch(self._spotter, builder, list(self._pins))
 
     def _language(self, history: History, words: Indices) -> Array:
-        if not history:
-            return self._opening[words]
+        if history in self._openings:
+            return self._openings[history][words]
         before = self._before if len(history) < HISTORY_WORDS else ()
         return self.prior.log_probabilities((*before, *history), words)
 

@@ -33,6 +33,8 @@ class SentenceParameters(NamedTuple):
     """The share of fixations between words that fall anywhere, for any time."""
     gaze_weight: float = 1.2
     """Multiplies the inverse temperature: gaze counts for more against uncertain n-grams."""
+    word_cost: float = 0.0
+    """In nats. Without it, stray fixations are read as short words."""
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0
@@ -75,17 +77,21 @@ class WordSpotter:
         prior: Array,
         space: Box | None,
         settings: SentenceParameters,
+        has_upper_bar: bool = False,
     ) -> None:
-        """`prior` is over the whole lexicon, and guides the pruning."""
+        """`prior` is over the whole lexicon, and guides the pruning.
+
+        With `has_upper_bar`, the space bar's mirror image above the keys ends a word too.
+        """
         self.on_keyboard, self._words, self._settings = on_keyboard, words, settings
-        self._inverse_temperature = on_keyboard.model.sharpness * settings.gaze_weight
+        self.inverse_temperature = on_keyboard.model.sharpness * settings.gaze_weight
         topology = on_keyboard.topology
         self._log_prior = np.log(prior[words.places])
         self._beam = Beam(
             words.tree,
             topology,
             prior[words.places],
-            self._inverse_temperature,
+            self.inverse_temperature,
             settings.token_width,
         )
         self._loop = Forward(words.any_letters, topology)
@@ -99,7 +105,10 @@ class WordSpotter:
         keys, pitch_px = on_keyboard.keyboard.box, on_keyboard.keyboard.pitch_px
         self._space = space or Box(keys.x, keys.bottom + 0.75 * pitch_px, keys.width, pitch_px)
         self._has_bar = space is not None
-        self._near = [box.grown(_AWAY_KEYS * pitch_px) for box in (keys, self._space)]
+        self._bars = [self._space]
+        if has_upper_bar:
+            self._bars.append(self._space._replace(y=2 * keys.y - self._space.y))
+        self._near = [box.grown(_AWAY_KEYS * pitch_px) for box in (keys, *self._bars)]
         self.start = BeamState(self._beam.start, self._loop.start)
 
     def step(
@@ -108,9 +117,11 @@ class WordSpotter:
         """`scores` is the log weight of a word starting at each recent fixation, up to `now`."""
         if not self._has_bar and fixation.y > self._space.y:  # anywhere below the keys will do
             fixation = fixation._replace(y=self._space.y)
+        if len(self._bars) > 1 and not self._has_bar and fixation.y < self._bars[1].y:
+            fixation = fixation._replace(y=self._bars[1].y)
         if not any(box.contains(fixation.x, fixation.y) for box in self._near):
             return self._away(progress)
-        settings, inverse_temperature = self._settings, self._inverse_temperature
+        settings, inverse_temperature = self._settings, self.inverse_temperature
         observation = self.on_keyboard.observe_after(progress.previous, fixation)
         alone = self.on_keyboard.observe([fixation])
         table = self.on_keyboard.log_emissions(observation, self._sought)
@@ -126,7 +137,7 @@ class WordSpotter:
             progress.tokens, now, emissions, scores, settings.most_tokens
         )
         starts, words, log_likelihoods = self._beam.ended(tokens)
-        weights = inverse_temperature * log_likelihoods
+        weights = inverse_temperature * log_likelihoods - settings.word_cost
         guesses = weights + self._log_prior[words]
         ranks = scores[starts - now - 1] + guesses
         best = np.argsort(-ranks, kind="stable")[: settings.most_words]
@@ -173,7 +184,9 @@ class WordSpotter:
                 pause = space = _GLIMPSE_SHARE
         aimless = float(np.exp(table[-1]).mean())
         gap = (1 - settings.pause) * aimless + settings.pause * pause / self._sought.area.item()
-        x, y, width, height = np.array(self._space) / on_keyboard.unit_px
+        seen_y = observation.xy[0, 1] * on_keyboard.unit_px
+        bar = min(self._bars, key=lambda box: abs(box.y - seen_y))
+        x, y, width, height = np.array(bar) / on_keyboard.unit_px
         dx, dy = (on_keyboard.corrected(observation, self._sought).xy[0] - (x, y)).tolist()
         # Flat along the middle of the bar, and falling off around that as around a key.
         flat_x, flat_y = max(width - height, 0), height / 2

@@ -125,7 +125,14 @@ def _keys(view: TypingView, theme: Theme, text_size: float) -> Iterator[Tile]:
         yield Tile(
             _inset(box), "", theme.edge, _("your word appears here"), theme.muted, box.height / 6
         )
-    if bar := view.space_bar:
+    if (keep := view.keep_bar) and (take := view.space_bar):
+        words = (
+            view.guess or _("glance here to keep the word as traced"),
+            _("glance here to take the suggestion"),
+        )
+        for box, text in zip((keep, take), words, strict=True):
+            yield Tile(_inset(box), theme.key, theme.edge, text, theme.muted, box.height / 4)
+    elif bar := view.space_bar:
         yield Tile(_inset(bar), theme.key, theme.edge, _("space"), theme.muted, bar.height / 4)
     fixated = view.keyboard.keys.get(view.looked_at)
     for key, label in view.key_labels:
@@ -133,7 +140,8 @@ def _keys(view: TypingView, theme: Theme, text_size: float) -> Iterator[Tile]:
         edge, ink = (theme.accent,) * 2 if key == fixated else (theme.edge, theme.text)
         yield Tile(_inset(key), theme.key, edge, label, ink, size_px)
         if key == fixated:
-            words = ((view.guess, 0.7, theme.accent), (view.completion, 0.04, theme.second))
+            guess = "" if view.keep_bar else view.guess
+            words = ((guess, 0.7, theme.accent), (view.completion, 0.04, theme.second))
             for word, top, ink in words:
                 place = key.part(0.01, top, 0.99, top + 0.26)
                 yield Tile(place, text=word, ink=ink, size_px=0.17 * key.height, bold=True)

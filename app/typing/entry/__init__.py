@@ -70,6 +70,9 @@ class Entry(Protocol):
     def pick(self, value: str) -> None:
         """Take the suggestion with this value; the best, if empty."""
 
+    def end(self) -> None:
+        """A switch, key or blink has come while the eyes were on no control."""
+
     def finish(self) -> None:
         """They go on to a mark, or to spelling or speaking. Write what that takes for granted."""
 

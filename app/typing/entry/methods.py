@@ -1,12 +1,16 @@
 """The ways of tracing, by the value of their setting."""
 
 from ..state import TypingState
+from .early import EarlyEntry
 from .sentences import SentenceEntry
 from .words import WordEntry
 
 _ENTRIES = {"words": WordEntry, "sentences": SentenceEntry}
+_EARLY = {SentenceEntry: EarlyEntry}
 
 
 def entry_for(state: TypingState) -> type[WordEntry | SentenceEntry]:
     method = _ENTRIES[state.settings.entry]
+    if state.settings.finish_early:
+        method = _EARLY.get(method, method)
     return method if method.suits(state) else WordEntry

@@ -12,12 +12,16 @@ from ....stimuli.screen import Box
 from ....stimuli.view import Bar, Verb
 from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_, _
+from ...text.endings import final_mark
 from ...text.phrases import phrase_book
+from ...text.spacing import gap, sentence_start
 from ..controls import Button, opens
 from ..state import TypingState
 from . import KeyGuess
 
 REVIEW = "review"
+ENDING = "ending"
+"""The value with which Speak first ends the sentence with its final mark."""
 _KEYS_SHARE = 0.8
 _FIX_SLOTS = (2, 4, 1, 5)
 _LABEL_WORDS = 4
@@ -32,6 +36,7 @@ class SentenceEntry:
     """Decodes a sentence, which stays, whatever else is chosen, until accepted or cancelled."""
 
     hint = N_("Trace word after word. A glance at the bar between them helps. Then rest above.")
+    suggests = False
 
     def __init__(self, state: TypingState) -> None:
         self._state = state
@@ -54,8 +59,7 @@ class SentenceEntry:
 
     def start(self) -> None:
         state = self._state
-        area = state.regions.keyboard
-        keys_area = area.part(0, 0, 1, _KEYS_SHARE)
+        keys_area = self._keys_area()
         decoder, document = self._decoder, state.writer.document
         if decoder and document is not self._document:
             self._decoder = None
@@ -65,12 +69,8 @@ class SentenceEntry:
         self._document = document
         if self._cancelled[1] != state.mode.acted_ms:
             self._cancelled = (None, 0.0)
-        self.trace = trace = state.new_trace(keys_area)
-        keys = trace.keyboard.box
-        height = min(area.bottom - keys.bottom, trace.keyboard.pitch_px)
-        trace.space_bar = Box(keys.x, keys.bottom + height / 2, 0.8 * keys.width, height)
-        reach = trace.area
-        trace.area = Box.from_edges(reach.left, reach.top, reach.right, trace.space_bar.bottom)
+        self.trace = state.new_trace(keys_area)
+        self._place_bars()
         self._drop_aimless()
 
     def cancel(self, for_good: bool = False) -> None:
@@ -142,10 +142,13 @@ class SentenceEntry:
         self._settle()
         at, _colon, word = value.partition(":")
         if not value:
-            self._write()
+            self._write(self._final_mark(self._reading().words))
         elif self._decoder and at.isdecimal() and int(at) < len(self._reading().words):
             self._note_mended(self._reading().words[int(at)])
             self._decoder.fix(int(at), word)
+
+    def end(self) -> None:
+        self.pick("")
 
     def finish(self) -> None:
         self._drop_aimless()
@@ -197,6 +200,31 @@ class SentenceEntry:
         if self._decoder and is_answer and not self._state.chooser.is_on_control:
             self._decoder.rescore(dict(zip(self._asked, predicted.scores, strict=True)))
 
+    def _keys_area(self) -> Box:
+        return self._state.regions.keyboard.part(0, 0, 1, _KEYS_SHARE)
+
+    def _place_bars(self) -> None:
+        trace, area = self.trace, self._state.regions.keyboard
+        keys, reach = trace.keyboard.box, trace.area
+        height = min(area.bottom - keys.bottom, trace.keyboard.pitch_px)
+        trace.space_bar = Box(keys.x, keys.bottom + height / 2, 0.8 * keys.width, height)
+        trace.area = Box.from_edges(reach.left, reach.top, reach.right, trace.space_bar.bottom)
+
+    def _predict(self) -> None:
+        """Have a neural model, if there is one, score the likeliest readings."""
+        if self._decoder and self._state.next_word.is_neural:
+            self._asked = tuple(text for text, _chance in self._decoder.n_best(_RESCORED))
+            self._state.next_word.ask(self._asked)
+
+    def _final_mark(self, words: Sequence[SentenceWord]) -> str:
+        """The one that accepting `words` would add; none inside a text, or to a name."""
+        state, writer = self._state, self._state.writer
+        is_text = not ((writer.aside and writer.aside.purpose) or state.mode.is_practising)
+        if not (state.settings.final_marks and is_text and writer.document.is_at_end):
+            return ""
+        text = f"{writer.document.before} {' '.join(self._shown(words))}"
+        return final_mark(state.script, text[sentence_start(state.script, text, len(text) - 1) :])
+
     def _use_decoder(self) -> SentenceDecoder:
         if self._decoder is None:
             state, trace = self._state, self.trace
@@ -210,6 +238,7 @@ class SentenceEntry:
                 state.gaze.self_calibration.adaptation,
                 trace.space_bar,
                 adapt=state.adapts,
+                suggest=self.suggests,
             )
             self._decoder.start(state.next_word.context)
             self._began_in, self._mended_ms, self._unaccepted = trace, set(), ""
@@ -248,9 +277,8 @@ class SentenceEntry:
         if reading.words and reading.text != before.text:
             last = " ".join(word.text for word in reading.words[-_LABEL_WORDS:])
             state.emit(Leading(state.clock.elapsed_ms, ((last, reading.words[-1].probability),)))
-            if state.next_word.is_neural:
-                self._asked = tuple(text for text, _chance in decoder.n_best(_RESCORED))
-                state.next_word.ask(self._asked)
+        if reading.words and (reading.text != before.text or self.suggests):
+            self._predict()
 
     def _settle(self) -> None:
         if pending := self.trace.pending:
@@ -264,6 +292,8 @@ class SentenceEntry:
     def _row_of(self, reading: Reading) -> dict[int, Button]:
         shown, display = self._shown(reading.words), self._state.writer.vocabulary.display
         label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
+        mark = self._final_mark(reading.words)
+        label += mark and gap(self._state.script, label, mark) + mark
         rivals = sorted(
             (chance, word, at)
             for at, read in enumerate(reading.words)
@@ -280,10 +310,11 @@ class SentenceEntry:
             )
             for slot, (_chance, at, word) in zip(_FIX_SLOTS, best, strict=False)
         }
-        row[BEST_SLOT] = Button(label, Verb.PICK, "", "best", _("rest here to accept"))
+        caption = _("rest here to end the sentence") if mark else _("rest here to accept")
+        row[BEST_SLOT] = Button(label, Verb.PICK, "", "best", caption)
         row[0] = opens(_("Change a word"), REVIEW)
         if reading.aimless < _SURE and len(shown) > 1:
-            row[6] = Button(_("Say it"), Verb.SPEAK, "", "on", icon="account-voice")
+            row[6] = Button(_("Say it"), Verb.SPEAK, mark and ENDING, "on", icon="account-voice")
         if reading.aimless > _AIMLESS:
             # Most likely idle gaze, which must not write by brushing past.
             row[BEST_SLOT] = row[BEST_SLOT]._replace(
@@ -291,7 +322,7 @@ class SentenceEntry:
             )
         return row
 
-    def _write(self) -> None:
+    def _write(self, mark: str = "") -> None:
         state, words, decoder = self._state, self._reading().words, self._decoder
         self._decoder = None
         if not (words and decoder):
@@ -299,12 +330,15 @@ class SentenceEntry:
         writer, taught = state.writer, dict[int, str]()
         state.screen_log.note_keyboard(self.trace)
         with writer.document.changing():
-            for word in words:
+            for word, is_completed in zip(words, decoder.completed(), strict=True):
                 top, known = _top(word), state.gaze.self_calibration.adaptation
                 taught[number := writer.number(top, traced=word.text)] = word.text
                 details = state.next_word.details() | {"in_sentence": "1"}
+                details |= {"completed": "1"} if is_completed else {}
                 state.emit(Word(word.start_ms, word.end_ms, word.text, top, known, details, number))
                 writer.editor.insert(writer.editor.shown(word.text), number)
+            if mark:
+                writer.editor.end_sentence(mark, writer.number())
         state.gaze.self_calibration.teach(taught, decoder.learned())
         first_guesses = sum(word.start_ms not in self._mended_ms for word in words)
         traced = first_guesses + len(self._mended_ms)

@@ -40,6 +40,8 @@ class Trace:
         self.left_ms = -math.inf
         """When the eyes were last on the keys."""
         self.space_bar: Box | None = None
+        self.keep_bar: Box | None = None
+        """Where a glance keeps the word as traced, if one at the space bar takes a suggestion."""
         self._px_per_deg = px_per_deg
         size_px = min(keyboard.pitch_px, 4 * px_per_deg)
         self._leftover = current_fixation and Box(
@@ -70,7 +72,7 @@ class Trace:
     def follow(self, current: Fixation | None) -> None:
         if not (current and self._is_letter(current)):
             self.pending = None
-        elif self._has_changed(current):
+        elif has_changed(self.pending, current, self._px_per_deg):
             self.pending = current
 
     def _is_letter(self, fixation: Fixation) -> bool:
@@ -79,15 +81,15 @@ class Trace:
         self._leftover = None
         return self.area.contains(*self.drift.correct(fixation.x, fixation.y))
 
-    def _has_changed(self, current: Fixation) -> bool:
-        if self.pending is None or self.pending.start_ms != current.start_ms:
-            return True
-        grown_ms = current.end_ms - self.pending.end_ms
-        moved_deg = math.dist(current[2:], self.pending[2:]) / self._px_per_deg
-        has_grown = grown_ms >= max(
-            _RESCORE_MS, _RESCORE_SHARE * min(self.pending.duration_ms, _SETTLED_MS)
-        )
-        return has_grown and (self.pending.duration_ms < _SETTLED_MS or moved_deg > 1)
+
+def has_changed(scored: Fixation | None, current: Fixation, px_per_deg: float) -> bool:
+    """Whether the fixation in progress is worth scoring again, since it was `scored`."""
+    if scored is None or scored.start_ms != current.start_ms:
+        return True
+    grown_ms = current.end_ms - scored.end_ms
+    moved_deg = math.dist(current[2:], scored[2:]) / px_per_deg
+    has_grown = grown_ms >= max(_RESCORE_MS, _RESCORE_SHARE * min(scored.duration_ms, _SETTLED_MS))
+    return has_grown and (scored.duration_ms < _SETTLED_MS or moved_deg > 1)
 
 
 def discounted(fixation: Fixation) -> Fixation:

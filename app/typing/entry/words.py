@@ -118,6 +118,9 @@ class WordEntry:
         offset_deg = self.trace.drift.offset_px / state.gaze.px_per_deg
         state.tallies.count([word], 1, int(completed or word == leaders[0]), offset_deg)
 
+    def end(self) -> None:
+        self.pick("")
+
     def finish(self) -> None:
         """Nothing is written: these fixations were probably made on the way to a control."""
 

@@ -73,6 +73,12 @@ class PracticePage(WordsPage):
         summary = _("Practice is over: {right} of {tried} were read right.")
         self.state.tell(summary.format(right=self._right, tried=self._tried))
 
+    def do_end(self, _value: str) -> None:
+        if self.state.entry.trace.keep_bar and self.state.entry.guess().completion:
+            self.state.entry.end()
+        else:
+            self.do_pick("")
+
     def do_pick(self, word: str) -> None:
         prompt = self.prompt
         if ":" in word:  # a word of a sentence is being changed

@@ -8,6 +8,7 @@ from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
 from ...text.spacing import marks_at_hand, pieces
 from ..controls import Button, opens
+from ..entry.sentences import ENDING
 from .page import HOME, Go
 from .writing import WritingPage
 
@@ -111,6 +112,7 @@ class WordsPage(WritingPage):
                 (key, " ".join(script.upper(letters))) for key, letters in keyboard.groups.items()
             ),
             space_bar=trace.space_bar,
+            keep_bar=trace.keep_bar,
             guess=guess.best,
             completion=guess.completion,
             looked_at=keyboard.nearest(*trace.drift.correct(*pending[2:])) if pending else "",
@@ -146,7 +148,12 @@ class WordsPage(WritingPage):
         self.state.entry.pick(word)
 
     def do_end(self, _value: str) -> Go:
-        return self.do_pick("")
+        self.state.entry.end()
+
+    def do_speak(self, value: str) -> Go:
+        if value == ENDING:
+            self.state.entry.pick("")
+        return super().do_speak(value)
 
     def do_cancel(self, _value: str) -> None:
         self.state.entry.cancel()

@@ -40,7 +40,7 @@ class NextWordContext:
         self._writer, self._conversation, self._preferences = writer, conversation, preferences
         self._clock, self._emit = clock, emit
         self._asked: _Question | None = None
-        self._asked_ms = 0.0
+        self._asked_ms, self._is_ahead = 0.0, False
 
     @property
     def is_neural(self) -> bool:
@@ -56,15 +56,22 @@ class NextWordContext:
             self.context = Context(text, partner)
             self.ask()
 
-    def ask(self, sentences: tuple[str, ...] = ()) -> None:
-        """Ask the neural model, if there is one, for the next word or to score `sentences`."""
+    def ask(self, sentences: tuple[str, ...] = (), after: str = "") -> None:
+        """Ask the neural model, if there is one, for the next word or to score `sentences`.
+
+        `after` is what has been traced since the cursor, and is not yet in the text.
+        """
+        self._is_ahead = bool(after)
         self.request += 1
         if (asked := self._asked) and self.is_neural:
-            lexicon, context = self._writer.vocabulary.lexicon, Context(asked.text, asked.partner)
+            text = f"{asked.text} {after}".strip(" ") if after else asked.text
+            lexicon, context = self._writer.vocabulary.lexicon, Context(text, asked.partner)
             self._emit(Predict(self.request, asked.model, lexicon, context, sentences))
 
     def take(self, prediction: NeuralPrediction) -> bool:
         """True if it has come in time to change the suggestions that are shown."""
+        if self._is_ahead:  # it is not about the word at the cursor
+            return False
         self.context = Context(self.context.text, self.context.partner, prediction)
         return self._clock.elapsed_ms - self._asked_ms <= _UNREAD_MS
 
