@@ -24,6 +24,7 @@ class Change(NamedTuple):
     text: str
     """The whole text afterwards."""
     old_text: str
+    is_undo: bool = False
 
     @property
     def untouched_end(self) -> int:
@@ -151,4 +152,7 @@ class Document:
                 history.append(_UndoStep(undoing, forgets, spans, selection, spelling))
                 made = tuple(edit for edit, _ in done)
                 after = tuple(self.spans)
-                self._changes.append(Change(made, forgets, spans, after, self.text, old_text))
+                is_undo = history is self._future
+                self._changes.append(
+                    Change(made, forgets, spans, after, self.text, old_text, is_undo)
+                )

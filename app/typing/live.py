@@ -1,5 +1,6 @@
 """A session on a thread of its own, with the disk on another, so that neither delays a frame."""
 
+import math
 import sys
 import threading
 from collections import deque
@@ -32,7 +33,13 @@ _SWITCH_S = 0.001
 _IDLE_MS = 100
 _TRAIL_SAMPLES = 24
 
-_Posted = Sample | Tick | Event | Callable[[], object]
+
+class _Posted(NamedTuple):
+    """An event, or a job for the session's thread, and its place among the gaze."""
+
+    after_ms: float
+    """The time of the newest sample that was still waiting when it was posted."""
+    item: Sample | Tick | Event | Callable[[], object]
 
 
 class Frame(NamedTuple):
@@ -75,7 +82,7 @@ class LiveSession:
         threading.Thread(target=self._keep_watch, name="call watch", daemon=True).start()
 
     def post(self, event: Sample | Tick | Event) -> None:
-        self._posted.append(event)
+        self._post(event)
 
     def learn_text(self, text: str) -> None:
         """Call it on a thread: it counts the words first, so that the session need not."""
@@ -83,13 +90,13 @@ class LiveSession:
         self.post(DictionaryEdited(text=text))
 
     def delete_recordings(self) -> None:
-        self._posted.append(self.runner.delete_recordings)
+        self._post(self.runner.delete_recordings)
 
     def wait(self, for_disk: bool = True) -> None:
         """Until all that was posted is in `frame`, and on the disk."""
         for _turn in range(2):  # the second begins after the first has been published
             done = threading.Event()
-            self._posted.append(done.set)
+            self._post(done.set)
             done.wait(30)
         if for_disk:
             self._disk.submit(int).result()
@@ -108,16 +115,16 @@ class LiveSession:
         self._turn()
 
     def _turn(self) -> None:
-        runner, oldest_ms, self._turn_began_ms = self.runner, None, clock_ms()
+        runner, oldest_ms, count, self._turn_began_ms = self.runner, None, 0, clock_ms()
         try:
             for item in self.feed.poll():
                 oldest_ms = item.t_ms if oldest_ms is None else oldest_ms
+                count += self._take_posted(before_ms=item.t_ms)
                 runner.handle(item)
                 if gaze := runner.session.state.gaze.sample:
                     self._trail.append(gaze)
-            count = len(self._posted)
-            for _job in range(count):
-                self._take(self._posted.popleft())
+            waiting = self.feed.waiting()
+            count += self._take_posted(before_ms=waiting[0].t_ms if waiting else math.inf)
             runner.archive.retry()
             is_old = clock_ms() - self._published_ms > _IDLE_MS
             if runner.catch_up() or count or oldest_ms is not None or is_old:
@@ -128,13 +135,22 @@ class LiveSession:
             self._stop.wait(_IDLE_MS / 1000)
         self._turn_began_ms = None
 
-    def _take(self, posted: _Posted) -> None:
-        if callable(posted):
-            posted()
-            return
-        self.runner.handle(posted)
-        if posted is self._early_call:
-            self._early_call = None
+    def _post(self, item: Sample | Tick | Event | Callable[[], object]) -> None:
+        """After the gaze that came before it, so that a switch chooses what was looked at then."""
+        waiting = self.feed.waiting()
+        self._posted.append(_Posted(waiting[-1].t_ms if waiting else -math.inf, item))
+
+    def _take_posted(self, before_ms: float) -> int:
+        """Handle what was posted before the sample of that time. Returns how much that was."""
+        count, posted = 0, self._posted
+        for _turn in range(len(posted)):
+            if posted[0].after_ms >= before_ms:
+                break
+            item, count = posted.popleft().item, count + 1
+            item() if callable(item) else self.runner.handle(item)
+            if item is self._early_call:
+                self._early_call = None
+        return count
 
     def _publish(self, oldest_ms: float) -> None:
         session, self._published_ms = self.runner.session, clock_ms()
@@ -166,8 +182,10 @@ class LiveSession:
         if frame.view.calling:
             return
         seen, self._watched = set(map(id, self._watched)), list(self._posted.copy())
-        posted = [item for item in self._watched if id(item) not in seen and not callable(item)]
-        if any(map(watch.calls, [*self.feed.waiting(), *posted])):
+        gaze = [_Posted(item.t_ms, item) for item in self.feed.waiting()]
+        news = [*gaze, *(posted for posted in self._watched if id(posted) not in seen)]
+        news.sort(key=lambda posted: posted.after_ms)
+        if any(watch.calls(item) for _after_ms, item in news if not callable(item)):
             self._early_call = Pressed(self.feed.now_ms(), CALL)
             self.post(self._early_call)
             self.frame = frame._replace(view=_calling(frame.view))

@@ -36,6 +36,8 @@ class Session:
         self._controls: tuple[Control, ...] = ()
         """Those of the page, without its row of suggestions."""
         self._idle_ms, self._failed_ms, self._saved_unaccepted = 0.0, float("-inf"), ""
+        self._saved_before = ""
+        """The text as it stood when those unaccepted words were saved."""
         if setup.draft.unaccepted:
             state.writer.append(setup.draft.unaccepted)
             state.tell(_("The sentence that you were tracing has been added to the text."))
@@ -101,7 +103,7 @@ class Session:
             draft=replace(state.writer.draft, unaccepted=unaccepted),
             page=home_id(state),
             shuffle=state.layout.shuffle,
-            shelf=state.documents.shelf,
+            shelf=state.documents.to_save(),
             said=state.conversation.said,
         )
 
@@ -197,6 +199,7 @@ class Session:
                 state.chooser.set_focus(not event.deaf)
             case records.Closed():
                 state.finish_tracing()
+                state.writer.outbox.end(True, False)  # typing that has begun goes on to its end
             case records.NoticePosted():
                 state.tell(event.notice)
             case records.Delivered():
@@ -303,6 +306,7 @@ class Session:
 
     def _save(self) -> None:
         self._saved_unaccepted = self.state.entry.unaccepted
+        self._saved_before = self.state.writer.document.text
         self.state.emit(self.saving())
 
     def _recover(self, error: Exception) -> None:
@@ -316,7 +320,8 @@ class Session:
         if again and not self.page.decodes:
             return
         with contextlib.suppress(Exception):
-            if self._saved_unaccepted and not state.mode.is_practising:
+            is_written = state.writer.document.text != self._saved_before
+            if self._saved_unaccepted and not (is_written or state.mode.is_practising):
                 state.writer.append(self._saved_unaccepted)
         self._saved_unaccepted = ""
         for page in (HOME, PageId.LETTERS, PageId.RESCUE)[again:]:

@@ -15,7 +15,7 @@ from PySide6.QtCore import QRect
 
 from yarbus import YarbusError
 from yarbus.app import locale
-from yarbus.app.formats.recording.records import Delivered
+from yarbus.app.formats.recording.records import Delivered, NoticePosted
 from yarbus.app.formats.settings import VOICES, Settings
 from yarbus.app.gui.output import desktop, piper, sound, speech
 from yarbus.app.gui.output import outputs as outputs_module
@@ -154,24 +154,30 @@ def outputs(qapp, monkeypatch):
 
 def test_every_send_is_answered_and_clicks_are_in_device_pixels(outputs, qtbot, monkeypatch):
     monkeypatch.setattr(outputs_module, "sys", SimpleNamespace(platform="linux"))
-    outputs.desktop.write.side_effect = [None, YarbusError("Broke off")]
     outputs.desktop.point.side_effect = YarbusError("No pointer")
     monitor = Mock(geometry=lambda: QRect(100, 50, 9, 9), devicePixelRatio=lambda: 2)
-    for effect in (Send(1, "a"), Send(1, "a"), SendKey("ctrl+c"), Point("right", 10.3, 20)):
+    outputs.desktop.focus = lambda: "1"
+    for effect in (Send(0, "a"), Send(1, "b"), SendKey("ctrl+c"), Point("right", 10.3, 20)):
         outputs.carry_out(effect, monitor)
-    qtbot.waitUntil(lambda: len(outputs.posted) == 4)
-    assert outputs.posted[:2] == [Delivered(1, "a"), Delivered(0, "", broke_off=True)]
-    assert [event.notice for event in outputs.posted[2:]] == ["Broke off", "No pointer"]
-    expected = [
-        call.write(1, "a"),
-        call.write(1, "a"),
-        call.press(["ctrl", "c"]),
-        call.point("right", 121, 90),
-    ]
-    assert outputs.desktop.method_calls == expected
+    qtbot.waitUntil(lambda: len(outputs.posted) == 3)
+    assert outputs.posted == [Delivered(0, "a"), Delivered(1, "b"), NoticePosted("No pointer")]
+    keys = [call.write(0, "a"), call.write(1, "b"), call.press(["ctrl", "c"])]
+    assert outputs.desktop.method_calls == [*keys, call.point("right", 121, 90)]
     outputs_module.QApplication.activeWindow = lambda: "ours"
     outputs.carry_out(SendKey("a"))
-    assert "other program first" in outputs.posted[4].notice
+    assert "other program first" in outputs.posted[3].notice
+
+
+def test_nothing_is_erased_in_another_window_and_no_enter_follows(outputs, qtbot):
+    may_go_on, windows = threading.Event(), iter("12")
+    outputs.desktop.focus = lambda: may_go_on.wait(20) and next(windows)
+    for effect in (Send(0, "a"), Send(1, "b"), SendKey("enter")):
+        outputs.carry_out(effect)
+    may_go_on.set()
+    outputs._sender.submit(int).result()
+    assert outputs.posted[1] == Delivered(0, "", broke_off=True)
+    assert "Another window" in outputs.posted[2].notice
+    assert outputs.desktop.method_calls == [call.write(0, "a")]
 
 
 def test_a_call_rings_once_at_full_volume_asks_for_help_and_stops(outputs, qtbot):

@@ -20,6 +20,10 @@ _PATIENCE_S = 5
 class Desktop(Protocol):
     """The keyboard and pointer that other programs see."""
 
+    def focus(self) -> str:
+        """Tells apart the windows that may have the keyboard; empty if it cannot."""
+        ...
+
     def write(self, erase: int, text: str) -> None: ...
 
     def press(self, keys: list[str]) -> None:
@@ -39,6 +43,9 @@ def open_desktop() -> Desktop:
 
 class _Xdotool:
     """By XTEST, which is as real keys. Programs such as xterm ignore keys that are merely sent."""
+
+    def focus(self) -> str:
+        return self._run("getwindowfocus", "-f").decode()
 
     def write(self, erase: int, text: str) -> None:
         if erase:
@@ -61,12 +68,12 @@ class _Xdotool:
         )
         self._run("mousemove", "--", x, y, "click", "--repeat", times, "--delay", 60, button)
 
-    def _run(self, *words: object, text: str = "", takes_ms: int = 0) -> None:
+    def _run(self, *words: object, text: str = "", takes_ms: int = 0) -> bytes:
         command, limit_s = ["xdotool", *map(str, words)], _PATIENCE_S + 2 * takes_ms / 1000
         try:
-            subprocess.run(
+            return subprocess.run(
                 command, input=text.encode(), capture_output=True, check=True, timeout=limit_s
-            )
+            ).stdout
         except subprocess.TimeoutExpired:
             raise YarbusError(_("It could not all be sent: xdotool does not answer.")) from None
         except FileNotFoundError:
@@ -91,6 +98,9 @@ class _Pynput:
                 )
         self._keyboard: Any = keyboard
         self._mouse: Any = mouse
+
+    def focus(self) -> str:
+        return ""
 
     def write(self, erase: int, text: str) -> None:
         keys = self._keyboard.Controller()

@@ -37,6 +37,7 @@ class Outputs(QObject):
         self.sound_problem = ""
         self.speech = Speech(self._tell, engine)
         self._sender = ThreadPoolExecutor(1, "desktop")
+        self._written_in, self._failures = "", 0
         self._calling = QTimer(self, interval=_CALL_EVERY_MS)
         self._calling.timeout.connect(self._call_again)
         self._is_calling, self._has_closed = False, threading.Event()
@@ -145,21 +146,25 @@ class Outputs(QObject):
         def write(desktop: Desktop) -> None:
             answer = Delivered(0, "", broke_off=True)
             try:
+                last, self._written_in = self._written_in, desktop.focus()
+                if send.erase and last != self._written_in:
+                    raise YarbusError(_("Another window has the keyboard, so nothing was erased."))
                 desktop.write(send.erase, send.text)
                 answer = Delivered(send.erase, send.text)
             finally:
+                self._failures += answer.broke_off
                 self._post(answer)
 
         try:
-            self._type(write)
+            self._type(write, is_text=True)
         except YarbusError:
             self._post(Delivered(0, ""))
             raise
 
-    def _type(self, job: Callable[[Desktop], None]) -> None:
+    def _type(self, job: Callable[[Desktop], None], is_text: bool = False) -> None:
         if QApplication.activeWindow():
             raise YarbusError(_("Nothing was sent. Click in the other program first."))
-        self._on_desktop(job)
+        self._on_desktop(job, is_text)
 
     def _point(self, point: Point, monitor: QScreen) -> None:
         # Qt keeps a screen's corner in device pixels, and only macOS counts in logical ones.
@@ -173,10 +178,14 @@ class Outputs(QObject):
 
         self._on_desktop(click)
 
-    def _on_desktop(self, job: Callable[[Desktop], None]) -> None:
+    def _on_desktop(self, job: Callable[[Desktop], None], is_text: bool = False) -> None:
+        failures = self._failures
+
         def attempt(desktop: Desktop) -> None:
             try:
-                job(desktop)
+                # An Enter that waited behind a text that broke off would submit half of it.
+                if is_text or failures == self._failures:
+                    job(desktop)
             except Exception as error:  # on this thread, no one else would hear of it
                 self._tell(str(error))
 

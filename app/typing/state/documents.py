@@ -36,6 +36,13 @@ class Documents:
     def is_full(self) -> bool:
         return len(self.texts) > MAX_DOCUMENTS
 
+    def to_save(self) -> Shelf:
+        """The shelf's copy of the open document may lag behind it, but keeps nothing deleted."""
+        name, text = self._writer.name, self._writer.main.with_spelling
+        if not text.startswith(self.shelf.texts.get(name, "")):
+            self.shelf = Shelf(self.shelf.texts | {name: text}, self.shelf.unsaid)
+        return self.shelf
+
     def begin_aside(self, aside: Aside) -> None:
         self._put_away_aside()
         self._writer.begin_aside(aside)
@@ -63,11 +70,14 @@ class Documents:
             writer.rename(name)
 
     def discard(self) -> None:
-        """Delete the open document. The conversation cannot be deleted."""
+        """Delete the open document, and the sentences learned from it. The conversation stays."""
         if (name := self._writer.name) != CONVERSATION:
             self._put_away_aside()
             texts = self.texts
-            del texts[name]
+            text, vocabulary = " ".join(texts.pop(name).split()), self._writer.vocabulary
+            for sentence in set(vocabulary.personal.sentences):
+                if sentence in text:
+                    vocabulary.forget_sentence(sentence)
             self._switch(texts, CONVERSATION)
             self._writer.outbox.forget(name)
 

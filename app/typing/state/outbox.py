@@ -1,10 +1,11 @@
 """What of each document another program already holds, so that Send brings it up to date."""
 
 import os.path
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...text.document import Change
+from ...text.document import UNDO_DEPTH, Change
 from ...text.edits import Edit
 
 
@@ -19,10 +20,15 @@ class _Sent:
     """What stands just before the other program's cursor. It came from the document `name`."""
     erasable_end: int = 0
     """The position in that document at which it ended."""
+    is_fresh: bool = False
+    """A key or click has moved the cursor, so what is sent next needs no space before it."""
 
     def sealed(self) -> "_Sent":
         ends = self.ends | ({self.name: self.erasable_end} if self.erasable else {})
-        return _Sent(ends)
+        return _Sent(ends, is_fresh=self.is_fresh and not self.erasable)
+
+    def wanted(self, text: str, start: int) -> str:
+        return text[start:].lstrip(" ") if self.is_fresh else text[start:]
 
     def about(self, name: str) -> "_Sent":
         return self if name == self.name else self.sealed()
@@ -38,8 +44,8 @@ class Outbox:
         self._delivered = _Sent(ends)
         self._on_its_way: _Sent | None = None
         """What `_delivered` becomes if the text that is being typed arrives."""
-        self._cleared: list[int] = []
-        """How much had been sent of each text that was cleared, for Undo."""
+        self._past_ends: deque[int] = deque(maxlen=UNDO_DEPTH)
+        """How much of the open document was beyond recall before each change, for Undo."""
 
     @property
     def is_busy(self) -> bool:
@@ -53,7 +59,7 @@ class Outbox:
     def unsent(self, name: str, text: str) -> tuple[int, str]:
         """The backspaces, and then the text, that would bring the other program up to date."""
         sent = (self._on_its_way or self._delivered).about(name)
-        wanted = text[sent.ends.get(name, 0) :].lstrip(" ")
+        wanted = sent.wanted(text, sent.ends.get(name, 0))
         kept = len(os.path.commonprefix([sent.erasable, wanted]))
         return len(sent.erasable) - kept, wanted[kept:]
 
@@ -61,8 +67,8 @@ class Outbox:
         """What `unsent` gave is now being typed."""
         sent = self._delivered.about(name)
         start = max(sent.ends.get(name, 0), text.rfind("\n") + 1)  # a line break is Enter
-        erasable = text[start:].lstrip(" ")
-        self._on_its_way = _Sent(sent.ends | {name: start}, name, erasable, len(text))
+        ends, erasable = sent.ends | {name: start}, sent.wanted(text, start)
+        self._on_its_way = _Sent(ends, name, erasable, len(text), sent.is_fresh)
 
     def end(self, has_arrived: bool, is_uncertain: bool) -> None:
         """`is_uncertain` if typing broke off, so that some part of it may have arrived."""
@@ -74,10 +80,11 @@ class Outbox:
 
     def seal(self) -> None:
         """The other program's cursor may have moved, so nothing that was sent can be erased."""
-        self._update(_Sent.sealed)
+        self._update(lambda sent: replace(sent.sealed(), is_fresh=True))
 
     def forget(self, name: str) -> None:
         """Count none of this document as sent."""
+        self._past_ends.clear()
         self._set_end(name, 0)
 
     def rename(self, old: str, new: str) -> None:
@@ -89,18 +96,22 @@ class Outbox:
 
     def leave_document(self) -> None:
         """Its undo history ends."""
-        self._cleared.clear()
+        self._past_ends.clear()
 
     def follow(self, name: str, change: Change) -> None:
         """Keep the positions in step with a change to the document `name`."""
+        sent = self._on_its_way or self._delivered
+        sent = sent.about(name) if change.forgets else sent.sealed()
+        if not change.is_undo:
+            self._past_ends.append(sent.ends.get(name, 0))
         if change.forgets:
             for edit in change.edits:
                 self._update(lambda sent, edit=edit: _after_edit(sent, name, edit))
-        elif not change.text:
-            self._cleared.append((self._on_its_way or self._delivered).sealed().ends.get(name, 0))
-            self.forget(name)
-        elif self._cleared:
-            self._set_end(name, self._cleared.pop())
+        else:  # Clear, or its undoing: the other program keeps what it has
+            self._set_end(name, 0)
+        if change.is_undo and self._past_ends:
+            end = self._past_ends.pop()
+            self._update(lambda sent: sent.with_end(name, max(sent.ends.get(name, 0), end)))
 
     def _set_end(self, name: str, end: int) -> None:
         self._update(lambda s: (s.sealed() if s.name == name else s).with_end(name, end))

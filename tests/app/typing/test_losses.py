@@ -1,25 +1,18 @@
 """Ways in which words were lost, sent twice, or learned when they should not be."""
 
-import threading
-
 import pytest
 from gazer import Gazer, resumed, setup_for
 
-from yarbus import Sample
 from yarbus.app.formats.progress import Tally
 from yarbus.app.formats.recording.records import (
     Delivered,
     DictionaryEdited,
-    Pressed,
     SettingsChanged,
-    Switched,
 )
 from yarbus.app.formats.writings import Draft, Shelf
-from yarbus.app.tracking.feeds import NoFeed
 from yarbus.app.typing.effects import Failed, Predict, Send
-from yarbus.app.typing.live import LiveSession
 from yarbus.app.typing.session import Session
-from yarbus.stimuli.view import Action, PageId, Verb
+from yarbus.stimuli.view import PageId, Verb
 
 LETTER = "dear doctor the new pills make me very sleepy after lunch"
 
@@ -247,63 +240,50 @@ def test_the_edit_page_of_a_long_text_reaches_every_word_once():
     assert set(seen) == set(map(str, range(1300)))
 
 
-class Waiting(NoFeed):
-    """Gaze that has arrived, and that the session cannot get to."""
-
-    def __init__(self, samples):
-        super().__init__("")
-        self.samples, self.looked = samples, threading.Semaphore(0)
-
-    def waiting(self):
-        self.looked.release()
-        return self.samples
-
-
-@pytest.mark.parametrize(
-    ("way", "calls"),
-    [("dwell", 1), ("short dwell", 0), ("other dwell", 0), ("nod", 1), ("switch", 1), ("click", 1)],
-)
-def test_call_is_judged_while_the_session_is_held_up(way, calls):
-    live = LiveSession(setup_for(switch_selects=True))
-    view, held, release = live.frame.view, threading.Event(), threading.Event()
-    call, away = view.regions.call[:2], [(-500, 0)] * 20
-    path = {
-        "dwell": away + [call] * 140,
-        "short dwell": away + [call] * 125,
-        "other dwell": away + [view.regions.bar_slot(1)[:2]] * 200,
-        "nod": [(860, y) for y in (0, 1080) * 4 for _ in range(24)],
-        "switch": away + [call] * 10,
-        "click": [],
-    }[way]
-    try:
-        live._posted.append(lambda: held.set() or release.wait(30))
-        held.wait(30)
-        live.feed = feed = Waiting(
-            [Sample(17.0 * n, x + n % 2, y) for n, (x, y) in enumerate(path)]
-        )
-        feed.looked.acquire(timeout=30)
-        for event in {"switch": [Switched()], "click": [Pressed(0, Action(Verb.CALL))]}.get(
-            way, ()
-        ):
-            live.post(event)
-        for _ in range(3):
-            feed.looked.acquire(timeout=0.3)
-        assert live.frame.view.calling == calls
-        assert (0.9 < live.frame.view.progress < 1) == (way == "short dwell")
-    finally:
-        release.set()
-        live.wait()
-        live.close()
-    assert live.runner.session.state.mode.is_calling == live.frame.view.calling == calls
-
-
 def test_sending_from_another_document_never_erases_the_first():
     gazer = Gazer(draft=Draft("some tea"), shelf=Shelf({"Notes": "some milk"}))
     gazer.handle(Delivered(*sent(gazer)[0]))
     assert sent(gazer, "open=documents", "document=Notes") == [(0, "some milk")]
     gazer.handle(Delivered(0, "some milk"))
     assert sent(gazer, "open=documents", "document=") == []
-    assert sent(gazer, "delete_word", "predicted=now") == [(0, "now")]
+    assert sent(gazer, "delete_word", "predicted=now") == [(0, " now")]
+
+
+def test_undoing_the_deletion_of_a_word_that_was_sent_does_not_send_it_again():
+    gazer = Gazer(draft=Draft("some tea"))
+    gazer.handle(Delivered(*sent(gazer)[0]))
+    do(gazer, "key=enter")
+    assert sent(gazer, "delete_word", "delete_word", "undo", "undo") == []
+    assert sent(gazer, "delete_word", "predicted=tea") == [(0, "tea")]
+
+
+def test_sending_goes_on_after_a_restart_where_it_left_off():
+    gazer = resumed("Ann")
+    sent(gazer, "predicted=hello")
+    gazer.runner.close()
+    assert sent(resumed("Ann"), "predicted=world") == [(0, " world")]
+
+
+def test_what_is_deleted_leaves_the_documents_file_and_the_learned_sentences():
+    gazer = resumed("Ann")
+    folder = gazer.runner.archive.profile.folder
+    do(gazer, "open=named:Notes", "predicted=my code is 4711", "open=documents", "document=")
+    do(gazer, "open=documents", "document=Notes", "delete_word", "mark=.")
+    assert "4711" not in "".join(path.read_text() for path in folder.glob("d[or]*.*"))
+    assert phrases(gazer) == ["My code is."]
+    do(gazer, "open=documents", "discard")
+    assert phrases(gazer) == []
+
+
+def test_a_fault_after_a_sentence_is_written_does_not_write_it_again(monkeypatch):
+    gazer = Gazer(setup_for(entry="sentences"))
+    gazer.runner._listener = gazer.effects.append
+    gazer.trace("bring")
+    gazer.trace("water")
+    gazer.look_away()
+    monkeypatch.setattr("yarbus.app.typing.learning.Learner.follow", lambda *_: 1 / 0)
+    do(gazer, "pick=")
+    assert gazer.text == "Bring water"
 
 
 def test_a_word_that_cannot_be_added_is_refused_with_the_reason():

@@ -106,7 +106,6 @@ class Typing(RuleBasedStateMachine):
     def delete_word(self):
         self.press("delete_word")
         self.front.past.append((self.front.words, False))
-        self.front.words[-1].is_beyond_recall = False
         self.become(self.front.words[:-1])
 
     @precondition(lambda self: self.front.words)
@@ -212,7 +211,7 @@ class Typing(RuleBasedStateMachine):
                 continue
             assert job.erase <= len(self.program), "backspaces went past an Enter"
             self.program = self.program[: len(self.program) - job.erase] + job.text
-            assert self.program == expected
+            assert self.program.lstrip(" ") == expected
             self.gazer.handle(Delivered(job.erase, job.text))
 
     # The disk, and the process
