@@ -21,6 +21,7 @@ def commands(data: str) -> list[list[str]]:
         ["benchmarks.session.closed_loop", "100"],
         ["benchmarks.tasks.studies", data, "taskvis"],
         ["benchmarks.camera.face", data, "accuracy", "speed"],
+        ["benchmarks.webcam.words", data],
         ["benchmarks.words.speed", data, "decoder"],
     ]
 

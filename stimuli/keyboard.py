@@ -93,12 +93,19 @@ class Keyboard:
 
 
 def make_keyboard(
-    layout: str, area: Box, seed: int = 0, shuffle: int = 0, alphabet: str = ENGLISH
+    layout: str,
+    area: Box,
+    seed: int = 0,
+    shuffle: int = 0,
+    alphabet: str = ENGLISH,
+    *,
+    key_shape: float = 1.0,
 ) -> Keyboard:
     """The largest keyboard with square keys that fits in `area`.
 
     `seed` and `shuffle` (a count of words or trials) fix the order of the `random` layout.
     A layout that has no rows of its own takes the letters of `alphabet`.
+    With a `key_shape` above 1, keys fill the width, and are up to that many times as tall as wide.
     """
     area, alphabet = arguments.box(area, "area"), arguments.of_type(alphabet, str, "alphabet")
     if not (isinstance(layout, str) and layout in LAYOUTS):
@@ -107,6 +114,9 @@ def make_keyboard(
     columns = max(len(row) + indent for row, indent in rows)
     pitch_px = min(area.width / columns, area.height / len(rows))
     square = Box(area.x, area.y, pitch_px * columns, pitch_px * len(rows))
+    if (key_shape := arguments.number(key_shape, "key_shape")) > 1:
+        height = min(area.height, key_shape * area.width / columns * len(rows))
+        square = area._replace(height=height)
     board = area if LAYOUTS[layout].is_large else square
     keys = {
         letter: board.cell(indent + column, at, columns, len(rows))

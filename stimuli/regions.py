@@ -1,5 +1,7 @@
 """How the typing screen is divided. Every page shares it, so controls never move."""
 
+import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +12,19 @@ BEST_SLOT = 3
 USUAL_ERROR_DEG = 0.6
 _ROW_EDGES = (0.0, 0.13, 0.26, 0.39, 0.61, 0.74, 0.87, 1.0)
 _LARGE_ROW = {2: (0.0, 0.3), BEST_SLOT: (0.3, 0.7), 4: (0.7, 1.0)}
-_HINT = 0.04
+_NARROW_ROW = {
+    1: (0, 0.18),
+    2: (0.18, 0.36),
+    BEST_SLOT: (0.36, 0.64),
+    4: (0.64, 0.82),
+    5: (0.82, 1),
+}
+_HINT, _COARSE_TEXT = 0.04, 0.13
+_COARSE_DEG, _COARSE_WIDTH = 0.9, 0.019
+"""Gaze is coarse if it is off by both of these; the second is a quarter of a usual key."""
+_SLOT_ERRORS = 2.8
+"""In coarse gaze, a control is at least this many errors wide."""
+_KEY_SHAPES = (1.1, 1.6)
 _CALL_REACH_DEG = 3.4
 """Call has nothing else this near its centre, so that gaze that is far off still finds it."""
 
@@ -20,6 +34,7 @@ class Regions:
     """The parts of the typing screen, sized for the window and the tracker's accuracy.
 
     From the top: text, suggestions, keys, hint and bar. At the side: replies, chart and Call.
+    For coarse gaze the suggestions come first, and the keys take the whole width.
     """
 
     viewport: Box
@@ -30,26 +45,59 @@ class Regions:
     keyboard_size: float = 1.0
     is_large: bool = False
     """Few, very large targets."""
+    error_xy_deg: tuple[float, float] = (0.0, 0.0)
+    """The RMS error along each axis, if that is known."""
+
+    @cached_property
+    def is_coarse(self) -> bool:
+        """Gaze is too far off for the usual keys, so they take the chart's and replies' room."""
+        least_deg = max(_COARSE_DEG, _COARSE_WIDTH * self.viewport.width / self.px_per_deg)
+        return max(self.error_xy_deg) >= least_deg
+
+    @cached_property
+    def key_shape(self) -> float:
+        """The most height that a key may have, over its width."""
+        across, down = self.error_xy_deg
+        # Rows are few, and told apart by nothing else, so even an equal error earns them more.
+        return (
+            min(max(1.3 * down / (across or 1), _KEY_SHAPES[0]), _KEY_SHAPES[1])
+            if self.is_coarse
+            else 1.0
+        )
 
     @cached_property
     def target_px(self) -> float:
         """The least height of a control."""
         height = self.viewport.height
-        wanted_px = (1.7 + 1.2 * self.error_deg) * self.px_per_deg
+        error_deg = self.error_xy_deg[1] if self.is_coarse else self.error_deg
+        wanted_px = (1.7 + 1.2 * error_deg) * self.px_per_deg
+        if self.is_coarse:  # the keys need the height as much
+            return min(max(wanted_px, 0.11 * height), 0.16 * height)
         return 0.19 * height if self.is_large else min(max(wanted_px, 0.11 * height), 0.17 * height)
+
+    @cached_property
+    def least_width_px(self) -> float:
+        """The least width of a control for coarse gaze."""
+        return _SLOT_ERRORS * self.error_xy_deg[0] * self.px_per_deg if self.is_coarse else 0.0
 
     @cached_property
     def text(self) -> Box:
         view = self.viewport
+        if self.is_coarse:  # it keeps the suggestions from the keys
+            return self._left_of_side(self.row.bottom, self.row.bottom + _COARSE_TEXT * view.height)
         height = max(self.target_px, 0.165 * view.height)
         return Box.from_edges(view.left, view.top, self._side_x, view.top + height)
 
     @cached_property
     def beside_text(self) -> Box:
-        return Box.from_edges(self._side_x, self.text.top, self.viewport.right, self.text.bottom)
+        return self._at_side(
+            self.viewport.top, self.row.bottom if self.is_coarse else self.text.bottom
+        )
 
     @cached_property
     def row(self) -> Box:
+        if self.is_coarse:
+            return self._left_of_side(self.viewport.top, self.viewport.top + self.target_px)
         view, top = self.viewport, self.text.bottom
         return Box.from_edges(view.left, top, view.right, top + self.target_px)
 
@@ -60,13 +108,13 @@ class Regions:
 
     @cached_property
     def below_row(self) -> Box:
-        return self._left_of_side(self.row.bottom, self.hint.top)
+        return self._left_of_side(max(self.row.bottom, self.text.bottom), self.hint.top)
 
     @cached_property
     def keyboard(self) -> Box:
         # The hint keeps the keys from the bar, and as much keeps them from the row.
-        room, margin = self.below_row, 0.008 * self.viewport.height
-        top = room.top + self.hint.height + margin
+        room, margin = self._for_keys, 0.008 * self.viewport.height
+        top = room.top + margin + (0 if self.is_coarse else self.hint.height)
         area = Box.from_edges(room.left + margin, top, room.right - margin, room.bottom)
         size = self.keyboard_size
         return area._replace(width=area.width * size, height=area.height * size)
@@ -87,6 +135,8 @@ class Regions:
     def call_reach(self) -> Box:
         reach_px = min(_CALL_REACH_DEG * self.px_per_deg, 0.24 * self.viewport.height)
         call = self.call
+        if self.is_coarse:  # the keys are just above it, but there is nothing beyond its corner
+            return Box.from_edges(call.left, self.hint.top, call.x + reach_px, call.y + reach_px)
         return call._replace(
             width=max(call.width, 2 * reach_px), height=max(call.height, 2 * reach_px)
         )
@@ -94,7 +144,9 @@ class Regions:
     def replies(self, beside_keys: bool) -> list[Box]:
         """Places for quick replies: two, and two more where the chart leaves room."""
         room = self._at_side(self.row.bottom, self.call_reach.top)
-        if self.is_large:
+        if self.is_coarse and beside_keys:
+            return []
+        if self.is_large or self.is_coarse:
             return [room.cell(0, at, 1, 2) for at in range(2)]
         rows = 1 if (beside_keys and self.chart) or room.height < 2 * self.target_px else 2
         room = self._at_side(room.top, room.top + rows * self.target_px)
@@ -104,20 +156,22 @@ class Regions:
     def chart(self) -> Box | None:
         """None if it is not wanted, or there is no room for it."""
         room = self._at_side(self.row.bottom + self.target_px, self.call_reach.top)
-        fits = room.height >= 0.17 * self.viewport.height and not self.is_large
+        fits = room.height >= 0.17 * self.viewport.height and not (self.is_large or self.is_coarse)
         return room.grown(-4) if self.wants_chart and fits else None
 
     @property
     def bar_slots(self) -> int:
-        return 5 if self.is_large else 10
+        if self.is_large:
+            return 5
+        return min(max(int(self.bar.width / (self.least_width_px or 1)), 5), 10)
 
     @property
     def row_slots(self) -> tuple[int, ...]:
-        return tuple(_LARGE_ROW if self.is_large else range(len(_ROW_EDGES) - 1))
+        return tuple(self._row_edges)
 
     def row_slot(self, slot: int) -> Box:
         """A place for a suggestion. The widest is for the best one."""
-        left, right = _LARGE_ROW[slot] if self.is_large else _ROW_EDGES[slot : slot + 2]
+        left, right = self._row_edges[slot]
         return self.row.part(left, 0, right, 1)
 
     def bar_slot(self, slot: int, span: int = 1) -> Box:
@@ -125,7 +179,14 @@ class Regions:
 
     def letter_area(self, keyboard: Keyboard) -> Box:
         """Where a fixation counts as typing: the keys and a margin, but nothing else on show."""
-        near, room = keyboard.box.grown(keyboard.pitch_px / 2), self.below_row
+        near, room = keyboard.box.grown(keyboard.pitch_px / 2), self._for_keys
+        if self.is_coarse:  # it may land anywhere that is nearer to the keys than to a control
+            return Box.from_edges(
+                near.left - keyboard.pitch_px / 2,
+                self.text.y,
+                near.right + keyboard.pitch_px / 2,
+                self.bar.top,
+            )
         # Where the keys reach down to the hint, low gaze at them cannot be told from gaze at it.
         is_tight = self.hint.top - keyboard.box.bottom < 0.5 * self.px_per_deg
         return Box.from_edges(
@@ -134,6 +195,18 @@ class Regions:
             min(near.right, room.right),
             min(near.bottom, self.bar.top if is_tight else room.bottom),
         )
+
+    @cached_property
+    def _for_keys(self) -> Box:
+        room, right = self.below_row, self.viewport.right
+        return Box.from_edges(room.left, room.top, right, room.bottom) if self.is_coarse else room
+
+    @cached_property
+    def _row_edges(self) -> Mapping[int, tuple[float, float]]:
+        if self.is_large:
+            return _LARGE_ROW
+        fits = _ROW_EDGES[1] * self.row.width >= self.least_width_px
+        return dict(enumerate(itertools.pairwise(_ROW_EDGES))) if fits else _NARROW_ROW
 
     @cached_property
     def _side_x(self) -> float:

@@ -64,13 +64,21 @@ def command(
     if sentences:
         language_prior = load_language_model(words, language_model)
         live = (ivt or model.usual_ivt) if suggest else None
-        read = decode_sentences(traces, words, model, language_prior, adapt, live)
+        read = decode_sentences(traces, words, model, language_prior, adapt, live, ivt is not None)
         for (trial, *_), reading in read:
             line = {"participant": trial.participant, "trial": trial.trial, "text": reading.text}
             click.echo(json.dumps(line))
         return
     in_context = load_language_model(words, language_model) if prior == "context" else None
-    decoded = decode_traces(traces, words, model, adapt, warn=True, language_model=in_context)
+    decoded = decode_traces(
+        traces,
+        words,
+        model,
+        adapt,
+        warn=True,
+        language_model=in_context,
+        keep_fixations=ivt is not None,
+    )
     for (trial, fixations, _), posterior in decoded:
         line = {
             "participant": trial.participant,

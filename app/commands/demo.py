@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ...drivers.simulated.webcam import WEBCAMS
 from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ..formats.settings import NATIVE, Settings
@@ -39,6 +40,12 @@ from ._progress import commentary
     "--suggest/--no-suggest", default=True, help="In sentences, finish words early [yes]."
 )
 @click.option("--language-model", metavar="M", default="ngram", help="ngram, neural, or a name.")
+@click.option(
+    "--tracker",
+    type=click.Choice(["good", *WEBCAMS], case_sensitive=False),
+    default="good",
+    help="The errors of the simulated tracker [good].",
+)
 @click.option("--speed", type=Number(0.1, 50), default=1.0, help="Of the window's playback.")
 @click.option("--stay", is_flag=True, help="Keep the window open afterwards.")
 @headless_option
@@ -52,6 +59,7 @@ def command(
     entry: str,
     suggest: bool,
     language_model: str,
+    tracker: str,
     speed: float,
     stay: bool,
     headless: bool,
@@ -59,8 +67,9 @@ def command(
     """Watch a simulated typist use the real keyboard."""
     text = tidy(text, language or "en")
     first = next((character for character in text if character.isalpha()), "")
+    webcam = WEBCAMS.get(tracker)
     settings = Settings(
-        layout or ("random" if entry == "words" else NATIVE),
+        layout or ("random" if entry == "words" and not webcam else NATIVE),
         language or "en",
         show_trail=True,
         auto_capitals=first.isupper(),
@@ -72,18 +81,18 @@ def command(
     if not (headless or has_display()):
         click.echo("There is no display, so the demo runs without a window.", err=True)
         headless = True
-    setup = plain_setup(model, settings, seed)
+    setup = plain_setup(model, settings, seed, webcam=webcam)
     if headless:
         runner = Runner(setup, record_to=record, listener=commentary)
         try:
-            for sample in simulated_gaze(text, setup, runner.session.view):
+            for sample in simulated_gaze(text, setup, runner.session.view, webcam=webcam):
                 runner.handle(sample)
         finally:
             runner.close()
     else:
         from ..gui.typing.demo import run_demo
 
-        runner = run_demo(setup, text, record, speed, stay)
+        runner = run_demo(setup, text, record, speed, stay, webcam)
     typed, problems = runner.session.state.writer.draft.text, runner.archive.problems
     click.echo(typed)
     if problems or (headless and typed != text):

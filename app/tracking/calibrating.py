@@ -234,8 +234,12 @@ class CalibrationRun:
             for a, b in itertools.pairwise(visit.samples)
         ]
         accuracy_deg, lost = statistics.fmean(errors), sum(visit.lost for visit in checks)
+        misses = [(p.gaze, p.target) for p in points if p.is_check and p.gaze]
+        x, y = (math.hypot(*(gaze[at] - goal[at] for gaze, goal in misses)) for at in (0, 1))
+        to_rms_deg = 1 / math.sqrt(len(misses)) / px_per_deg
         fit = replace(
             fit,
+            error_xy_deg=(x * to_rms_deg, y * to_rms_deg),
             accuracy_deg=accuracy_deg,
             precision_deg=math.sqrt(statistics.fmean(step**2 for step in steps_px)) / px_per_deg,
             loss=lost / (lost + sum(len(visit.samples) for visit in checks)),

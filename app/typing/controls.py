@@ -23,8 +23,11 @@ class Button(NamedTuple):
     steady: bool = False
     guarded: bool = False
     vital: bool = False
+    shift_px: tuple[float, float] | None = None
+    """Where corrected gaze lands, from the control, if it is the one that is meant."""
 
     def at(self, box: Box, usual_ms: float) -> Control:
+        shift = self.shift_px
         return Control(
             Action(self.verb, self.value),
             self.label,
@@ -36,6 +39,7 @@ class Button(NamedTuple):
             steady=self.steady,
             guarded=self.guarded,
             vital=self.vital,
+            reach=shift and box._replace(x=box.x + shift[0], y=box.y + shift[1]),
         )
 
 

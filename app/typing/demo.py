@@ -1,12 +1,15 @@
 """The simulated typist at the real session."""
 
+import math
 import random
 import string
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from ...drivers.simulated.eye import FORAGING, Condition, Eye
 from ...drivers.simulated.typist import Style, Typist
+from ...drivers.simulated.webcam import LAPTOP, Webcam, WebcamEye
 from ...models.gaze.calibration import Calibration
 from ...models.language.script import script_for
 from ...models.words.model import Model
@@ -20,6 +23,8 @@ from ..tracking.sources import SIMULATED
 
 DEMO_TEXT = "bring more water"
 MAX_DEMO_CHARACTERS = 100_000
+_MEAN_OVER_RMS = 0.886
+"""Of the length of a normal error in two dimensions."""
 
 
 def tidy(text: str, language: str = "en") -> str:
@@ -37,11 +42,18 @@ def tidy(text: str, language: str = "en") -> str:
 
 
 def plain_setup(
-    model: Model, settings: Settings, seed: int = 0, screen: Screen | None = None
+    model: Model,
+    settings: Settings,
+    seed: int = 0,
+    screen: Screen | None = None,
+    webcam: Webcam | None = None,
 ) -> Setup:
     """A session that owes nothing to any profile or monitor, for gaze in screen pixels."""
-    screen = screen or Screen()
+    screen = screen or (LAPTOP if webcam else Screen())
     calibration, view = Calibration(SIMULATED, screen), Placement(screen, screen.box)
+    if webcam:
+        accuracy_deg = _MEAN_OVER_RMS * math.hypot(*webcam.error_deg)
+        calibration = replace(calibration, accuracy_deg=accuracy_deg, error_xy_deg=webcam.error_deg)
     return Setup(
         SIMULATED, model, model.usual_ivt, calibration, view=view, settings=settings, seed=seed
     )
@@ -53,7 +65,12 @@ def simulated_gaze(
     see: Callable[[], TypingView],
     style: Style = "whole words",
     condition: Condition = FORAGING,
+    webcam: Webcam | None = None,
 ) -> Iterator[Sample]:
     screen = setup.view.screen
-    eye = Eye(condition, screen.px_per_deg, random.Random(setup.seed), (screen.box.x, 0))
+    rng, start = random.Random(setup.seed), (screen.box.x, 0)
+    if webcam:
+        eye = WebcamEye(condition, webcam, screen, rng, start)
+    else:
+        eye = Eye(condition, screen.px_per_deg, rng, start)
     return Typist(eye, see, style).type(text)

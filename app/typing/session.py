@@ -1,6 +1,7 @@
 """The typing session: events in, effects out. Time comes from the samples alone."""
 
 import contextlib
+import math
 from dataclasses import replace
 
 from ...models.language.lexicon import Lexicon
@@ -24,6 +25,8 @@ from .state import TypingState
 _UNCALIBRATED_WAIT_MS = 3_000
 _SAME_FAULT_MS = 10_000
 _POINTER_SD_DEG = 0.15
+_COARSE_SD_DEG = 1.0
+"""About what drift correction leaves of coarse gaze's error."""
 
 
 class Session:
@@ -125,6 +128,9 @@ class Session:
         error_px = gaze.error_deg * gaze.px_per_deg
         # A large correction is an uncertain one, the more so far from the keys.
         sd_px = max(error_px, drift.offset_px / 2)
+        scatter_deg = math.hypot(*gaze.meter.scatter_deg) if gaze.meter.is_poor else 0.0
+        if state.regions.is_coarse:
+            sd_px = error_px = _COARSE_SD_DEG * gaze.px_per_deg
         return Targets(
             self._controls,
             self._row,
@@ -136,6 +142,8 @@ class Session:
             error_px,
             gaze.px_per_deg,
             state.settings,
+            scatter_deg * gaze.px_per_deg,
+            state.regions.viewport if state.regions.is_coarse else None,
         )
 
     def _row(self) -> tuple[Control, ...]:
@@ -270,7 +278,10 @@ class Session:
         if by and not self.page.mends_calibration:
             self._nodding.note_action(state.clock.t_ms)
         try:
-            self._go(then or self.page.act(action), by)
+            to = then or self.page.act(action)
+            if by and not self.page.mends_calibration:
+                state.learn_from_dwell(by)
+            self._go(to, by)
         except YarbusError as error:
             state.tell(str(error))
             self._go(None, by)

@@ -12,6 +12,8 @@ import numpy as np
 from ...stimuli.errors import YarbusError
 from ..hmm.emissions import Observations, Values
 from ..hmm.topology import Array, Topology
+from .error_field import ErrorField
+from .scatter import ScatterMeter
 
 MEMORY = 0.94
 """Each word keeps this share of the evidence before it, so drift is followed."""
@@ -26,6 +28,8 @@ _SEEKING_FIRST = 0.3
 _LIMITS = np.array([[1.5], [0.8], [0.8]])
 """No run of wrong words can move gaze further than this, in the model's units."""
 _SPREAD_LIMITS = (0.5, 2.0)
+_POOR_SPREAD = 1.8
+"""Fixations this much further from their keys than the model's come from a poor tracker."""
 _TIMING_LIMIT = math.log(3)
 
 
@@ -51,6 +55,8 @@ class Adaptation:
     """In whole sentences, the share of their words that they end at the space bar."""
     starts: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """Their traces that began on the first letter, in search of it, and after it."""
+    errors: ErrorField | None = None
+    """Only while the tracker is poor. It then takes the place of the offset, gain and scatter."""
 
     def __post_init__(self) -> None:
         numbers = (
@@ -87,7 +93,30 @@ class Adaptation:
 
     def recalibrated(self) -> "Adaptation":
         """Their spread and timing, without the offset and gain."""
-        return replace(self, places=Adaptation.places, misses=Adaptation.misses)
+        fresh = replace(self, places=Adaptation.places, misses=Adaptation.misses)
+        if not self.errors:
+            return fresh
+        # It may be a better tracker now, so it has to show again that it is inaccurate.
+        return replace(fresh, scatter=(self.looks, self.looks), errors=self.unlearned().errors)
+
+    def unlearned(self) -> "Adaptation":
+        """Only what was measured of the tracker, and nothing that words have taught."""
+        errors = self.errors
+        measured = errors and ErrorField(errors.scatter_deg, errors.step_ms, errors.is_noisy)
+        return Adaptation(errors=measured)
+
+    def for_tracker(self, meter: ScatterMeter) -> "Adaptation":
+        """With an error field if the tracker is poor: by `meter`, or by the words so far."""
+        if not meter.step_ms:
+            return self
+        if not (meter.is_poor or math.sqrt(self.spread.prod()) >= _POOR_SPREAD):
+            return replace(self, errors=None) if self.errors else self
+        known = self.errors or ErrorField()
+        scatter_deg, step_ms, is_noisy = meter.scatter_deg, meter.step_ms, meter.is_poor
+        if (known.scatter_deg, known.step_ms, known.is_noisy) == (scatter_deg, step_ms, is_noisy):
+            return self
+        errors = replace(known, scatter_deg=scatter_deg, step_ms=step_ms, is_noisy=is_noisy)
+        return replace(self, errors=errors)
 
     def correct(self, observations: Observations, region: Array) -> Observations:
         return observations._replace(
@@ -98,13 +127,26 @@ class Adaptation:
 
     def adjust(self, values: Values) -> Values:
         """A model's emission values, as they are for this person."""
-        adjusted = dict(values)
+        adjusted = self.timed(values)
         for name, ratio in zip(("sd_x", "sd_y"), self.spread, strict=True):
             if name in values:
                 adjusted[name] *= float(ratio)
+        return adjusted
+
+    def timed(self, values: Values) -> dict[str, float]:
+        """A model's emission values, with this person's durations."""
+        adjusted = dict(values)
         if "target_ms" in values:
             adjusted["target_ms"] *= math.exp(self.timing)
         return adjusted
+
+    def retimed(self, observations: Observations, weights: Array, values: Values) -> "Adaptation":
+        """As `updated`, but it learns only their durations, and leaves their spread as it is."""
+        looks = _SLOW_MEMORY * self.looks + float(weights.sum())
+        slowness = weights @ (observations.log_duration - math.log(values["target_ms"]))
+        x, y = np.maximum(self.spread**2 * (looks + _HABIT) - _HABIT, 0).tolist()
+        slowness = _SLOW_MEMORY * self.slowness + float(slowness)
+        return replace(self, looks=looks, scatter=(x, y), slowness=slowness)
 
     def opened(self, topology: Topology) -> Topology:
         """`topology`, with traces beginning as this person's do."""
@@ -154,6 +196,7 @@ class Adaptation:
             _SLOW_MEMORY * self.slowness + float(weights @ (observations.log_duration - usual)),
             self.spacing,
             self.starts,
+            self.errors,
         )
 
 

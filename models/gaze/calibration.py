@@ -38,6 +38,8 @@ class Calibration:
     """This and the next two are from its validation; None if it had none."""
     precision_deg: float | None = None
     loss: float | None = None
+    error_xy_deg: tuple[float, float] | None = None
+    """The validation's RMS error along each axis, which the layout follows."""
 
     def __post_init__(self) -> None:
         numbers = (*self.to_x, *self.to_y, *self.centre, *self.scale)

@@ -24,7 +24,8 @@ class Chain:
     Its states are numbered `position * topology.size + s`, with one more for after the last symbol.
     """
 
-    def __init__(self, topology: Topology, path: Sequence[Symbol]) -> None:
+    def __init__(self, topology: Topology, path: Sequence[Symbol], may_go_on: bool = False) -> None:
+        """If `may_go_on`, a trace may stop before the last symbol."""
         size, count = topology.size, len(path) * topology.size + 1
         self.topology = topology
         self.start, self.final = np.zeros(count), np.zeros(count)
@@ -41,7 +42,7 @@ class Chain:
                     self.transitions[blocks[at], blocks[to]] = chance * onwards
         self.final[blocks[-1]], self.final[-1] = moves[-1].final, 1
         self.transitions[:, -1] = self.final * topology.linger
-        self.final *= 1 - topology.linger
+        self.final = np.ones(count) if may_go_on else self.final * (1 - topology.linger)
 
     def spread(self, table: Array) -> Array:
         """From log emissions (states, fixations, positions) to (fixations, chain states)."""

@@ -73,7 +73,8 @@ class Forward:
         if log_late is None:
             log_late = log_emissions[:size, codes]
         else:
-            log_late = log_late[:size, tree.codes[tree.parents[tree.seconds]], codes]
+            skipped = tree.codes[tree.parents[tree.seconds]] % log_late.shape[1]  # in any layer
+            log_late = log_late[:size, skipped, codes]
         peak = float(max(log_emissions.max(), log_late.max(initial=-math.inf)))
         alpha = borrow(size + 2, tree.size)
         alpha.fill(0)
@@ -108,8 +109,9 @@ class Forward:
         """Move among each node's states, and weigh the result by the emissions."""
         moves = self._moves / state.total
         alpha = borrow(*state.alpha.shape)
-        if not self.tree.runs:  # each node is a symbol
-            alpha[:-2] = emissions * (moves[0] @ np.vstack([state.alpha[:-2], inflow]))
+        if not self.tree.runs:  # all nodes share their transitions
+            moved = moves[0] @ np.vstack([state.alpha[:-2], inflow])
+            np.multiply(self.tree.own(emissions), moved, out=alpha[:-2])
             alpha[-2:] = self._sums[0] @ alpha[:-2]
             return alpha
         # A symbol's nodes share their emissions, so one small matrix does it all in one pass.

@@ -82,6 +82,10 @@ class Tree(Generic[S]):
         self.ends, self._level_ends = self.ends[order], self._level_ends[order]
         return order
 
+    def own(self, emissions: Array) -> Array:
+        """Each node's column of (states, symbols), in a tree that has no `runs`."""
+        return emissions
+
     def first_share(self, skip_first: float) -> float:
         """What enters each of `firsts` at the start."""
         return 1 - skip_first

@@ -338,7 +338,7 @@ class SentenceDecoder:
         self.expect(Context(text, self._context.partner))
 
     def _on_keyboard(self, adaptation: Adaptation) -> KeyboardModel:
-        known = adaptation if self.adapt else None
+        known = adaptation if self.adapt else adaptation.unlearned()
         return KeyboardModel(self.model, self.keyboard, self._px_per_deg, known)
 
     def _changed(self) -> None:

@@ -20,8 +20,11 @@ from ..language.lexicon import Lexicon, normalise
 from .builtin import resolve_model
 from .keyboard_model import Attention, KeyboardModel, paths_on, wanted_keys
 from .model import Model
-from .posterior import Posterior
+from .offsets import MOST_FIXATIONS, OffsetScorer
+from .posterior import Posterior, RescoredPosterior
 
+_RESCORED_TEMPERING = 0.9
+"""A poor tracker has faults that are not modelled, so its gaze is trusted less."""
 _TEACHING_WORDS = 5
 _LEAST_TEACHING_PROBABILITY = 0.05
 _MOST_TEACHING_FIXATIONS = 150
@@ -115,10 +118,12 @@ class Decoder:
         if keyboard is not None:
             self.keyboard = arguments.of_type(keyboard, Keyboard, "keyboard")
         model, keys = self.model, tuple(sorted(self.keyboard.groups.values()))
-        known = self.adaptation if self.adapt else None
+        known = self.adaptation if self.adapt else self.adaptation.unlearned()
         self._words = words = typeable(self.lexicon, keys, model.by_letter)
         self._on_keyboard = KeyboardModel(model, self.keyboard, self._px_per_deg, known)
         self._sought = self._on_keyboard.seek(words.wanted)
+        is_poor = self._on_keyboard.errors is not None
+        self._offsets = OffsetScorer(self._on_keyboard, self._sought) if is_poor else None
         topology = self._on_keyboard.topology
         trees = [words.tree, words.any_letters] if model.by_letter else [words.tree]
         self._passes = [Forward(tree, topology) for tree in trees]
@@ -161,8 +166,13 @@ class Decoder:
                 self._posteriors = {
                     key: posterior for key, posterior in self._posteriors.items() if not key
                 }
-            states = self._step(pending, samples).states if pending else self._states
-            self._posteriors[pending] = self._summarise(states)
+            observed, states = self._step(pending, samples) if pending else ([], self._states)
+            posterior, trace = self._summarise(states), [*self._fixations, *observed]
+            if self._offsets and 0 < len(trace) <= MOST_FIXATIONS:
+                likelihoods = functools.partial(self._offsets.likelihoods, trace)
+                tempering = _RESCORED_TEMPERING * self.model.sharpness
+                posterior = RescoredPosterior(posterior, likelihoods, tempering)
+            self._posteriors[pending] = posterior
         return self._posteriors[pending]
 
     def end_word(self, word: str | None = None) -> None:
@@ -184,6 +194,13 @@ class Decoder:
         confidence = 1.0 if word else 1 - posterior.no_word
         sure = [(w, p * confidence) for w, p in guesses if p >= _LEAST_TEACHING_PROBABILITY]
         return self._on_keyboard.learn(self._fixations, sure)
+
+    def learned_so_far(self, word: str | None = None) -> Adaptation:
+        """As `learned`, but the trace may be only the start of `word`, or of the likeliest."""
+        if not (self.adapt and 0 < len(self._fixations) <= _MOST_TEACHING_FIXATIONS):
+            return self.adaptation
+        guesses = [(word, 1.0)] if word else self.posterior().top_typing(_TEACHING_WORDS)
+        return self._on_keyboard.learn(self._fixations, guesses, may_go_on=True)
 
     def attention(self, fixations: Sequence[Fixation], word: str) -> list[Attention]:
         """By Viterbi: the letter sought, and the state, at each fixation if `word` was meant."""

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..language.lexicon import normalise
 
 _UNKNOWN_WORD_PRIOR = 0.03
 _LEADERS = 16
+_RESCORED_ENDED, _RESCORED_TYPING = 60, 20
 
 
 class Posterior:
@@ -61,6 +62,12 @@ class Posterior:
         log_odds = self._log_any_letters - math.log(evidence) - self._state.log_evidence
         log_odds += math.log(_UNKNOWN_WORD_PRIOR / (1 - _UNKNOWN_WORD_PRIOR))
         return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+    @functools.cached_property
+    def log_evidence(self) -> float:
+        """Of the trace so far, as the start of any word of the lexicon."""
+        evidence = float(self._prior @ self._typing_likelihoods)
+        return math.log(evidence) + self._state.log_evidence if evidence > 0 else -math.inf
 
     @property
     def log_likelihoods(self) -> Array:
@@ -116,3 +123,37 @@ class Posterior:
         # Ties go to the earlier word, so that every machine gives the same list.
         order = contenders[np.argsort(-probabilities[contenders], kind="stable")[:count]]
         return [(self.words[int(at)], float(probabilities[at])) for at in order]
+
+
+class RescoredPosterior(Posterior):
+    """A posterior whose leading words share their probability out again, by a finer model."""
+
+    def __init__(
+        self,
+        first: Posterior,
+        likelihoods: Callable[[list[str]], tuple[Array, Array]],
+        inverse_temperature: float,
+    ) -> None:
+        """`likelihoods` gives those of some words: if they end now, and if they may go on."""
+        super().__init__(
+            first.words,
+            first._index,
+            first._prior,
+            first._forward,
+            first._state,
+            log_any_letters=first._log_any_letters,
+        )
+        leaders = [*first.top(_RESCORED_ENDED), *first.top_typing(_RESCORED_TYPING)]
+        words = list(dict.fromkeys(word for word, _ in leaders))
+        places = np.array([first._index[word] for word in words])
+
+        def shared_out(before: Array, own: Array) -> Array:
+            joint, after = first._prior[places] * own**inverse_temperature, before.copy()
+            if joint.sum() > 0:
+                after[places] = joint / joint.sum() * before[places].sum()
+            return after
+
+        ended, typing = likelihoods(words)
+        self.probabilities = shared_out(first.probabilities, ended if ended.any() else typing)
+        self.typing_probabilities = shared_out(first.typing_probabilities, typing)
+        self.no_word, self.log_evidence = first.no_word, first.log_evidence

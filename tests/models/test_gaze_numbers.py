@@ -131,7 +131,7 @@ def test_one_fixation_updates_the_running_sums():
     assert after.misses == pytest.approx((weight, 0, weight / 2, 0, 0, 0))
     assert (after.looks, *after.scatter) == pytest.approx((10.3, 9.8 + 4 * weight, 9.8))
     assert after.slowness == pytest.approx(0.98 + 0.5 * math.log(2))
-    assert astuple(after)[-2:] == (0.7, (1, 2, 3))
+    assert astuple(after)[-3:] == (0.7, (1, 2, 3), None)
     assert before.started(np.array([0, 1, 0])).starts == pytest.approx((0.98, 2.96, 2.94))
 
 

@@ -60,6 +60,13 @@ def plain(value):
     return float(f"{value:.10g}") if isinstance(value, float) else value
 
 
+def released_fields(adaptation):
+    """A good tracker has no error field, which was added since."""
+    *fields, errors = astuple(adaptation)
+    assert errors is None
+    return fields
+
+
 def checksum(table):
     """The row count, and column sums in which each row has its own weight."""
     rows = np.array(table, float).reshape(len(table), -1) if len(table) else np.zeros((0, 1))
@@ -149,7 +156,9 @@ def calibration(terms, count):
     raw[2] = (raw[2][0] + 400, raw[2][1])
     fitted, left_out = fit_calibration(raw, targets, terms, "test", Screen())
     points = [fitted.apply(Sample(0, *xy))[1:3] for xy in [*raw, (-900, 900)]]
-    return msgspec.to_builtins(fitted), left_out, points
+    fields = msgspec.to_builtins(fitted)
+    assert fields.pop("error_xy_deg", None) is None  # it was added since, and comes from validation
+    return fields, left_out, points
 
 
 @case(
@@ -178,7 +187,7 @@ def words(model, layout):
             }
         )
         decoder.end_word(None if at % 3 == 1 else word)
-    return found, astuple(decoder.adaptation)
+    return found, released_fields(decoder.adaptation)
 
 
 def sentence_state(decoder):
@@ -205,7 +214,7 @@ def sentences(model, space, context, letters):
             reading = decoder.best(fixation, samples)
             live.append((reading.text, reading.aimless, sum(w.settled for w in reading.words)))
         decoder.update(fixation, samples)
-    return live, sentence_state(decoder), astuple(decoder.learned())
+    return live, sentence_state(decoder), released_fields(decoder.learned())
 
 
 @case()
@@ -217,7 +226,7 @@ def long_passage():
     for at, fixation in enumerate(trace("wegototown now^" * 18, keyboard, random.Random(9))[1]):
         decoder.update(fixation)
         found.append(sum(word.settled for word in decoder.best().words) if at % 25 == 0 else 0)
-    return checksum(found), decoder.best().text, astuple(decoder.learned())
+    return checksum(found), decoder.best().text, released_fields(decoder.learned())
 
 
 @case()
@@ -240,7 +249,7 @@ def repairs():
     found.append(sentence_state(decoder))
     for fixation in fixations[-3:]:
         decoder.update(fixation)
-    return found, sentence_state(decoder), astuple(decoder.learned())
+    return found, sentence_state(decoder), released_fields(decoder.learned())
 
 
 @case(("search",), ("sshmm",), ("dswhmm",), ("top-down",))

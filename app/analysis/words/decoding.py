@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ....drivers.files.word_list import read_word_list
 from ....models.gaze.adaptation import Adaptation
+from ....models.gaze.change_points import ChangePointDetector
 from ....models.gaze.fixations import IvtSettings, detect_fixations
+from ....models.gaze.scatter import ScatterMeter
 from ....models.hmm.topology import Array
 from ....models.language.language_model import LanguageModel
 from ....models.language.lexicon import Lexicon
@@ -28,6 +30,30 @@ class TrialFixations(NamedTuple):
     trial: Trial
     fixations: list[Fixation]
     px_per_deg: float
+
+
+class Participants:
+    """What each participant's trials so far have shown of them and of their tracker."""
+
+    def __init__(self, model: Model, keep_fixations: bool = False) -> None:
+        """Unless `keep_fixations`, those of a poor tracker are detected again, without I-VT."""
+        self.learned: dict[str, Adaptation] = {}
+        self._meters: dict[str, ScatterMeter] = {}
+        self._model, self._keep_fixations = model, keep_fixations
+
+    def next_trial(self, trace: TrialFixations) -> tuple[TrialFixations, Adaptation]:
+        """The trace as it should be decoded, and the adaptation to decode it with."""
+        trial, known = trace.trial, self.learned.get(trace.trial.participant, Adaptation())
+        if not self._model.traits.by_keyboard:
+            return trace, known
+        meter = self._meters.setdefault(trial.participant, ScatterMeter(trace.px_per_deg))
+        for sample in trial.samples:
+            meter.note(sample)
+        meter.measure()
+        if meter.is_poor and not self._keep_fixations:
+            detector = ChangePointDetector(trace.px_per_deg, meter)
+            trace = trace._replace(fixations=list(detector.read(trial.samples)))
+        return trace, known.for_tracker(meter)
 
 
 def load_lexicon(path: Path | None, language: str = "en", uniform: bool = False) -> Lexicon:
@@ -89,15 +115,16 @@ def decode_traces(
     adapt: bool | None = None,
     warn: bool = False,
     language_model: LanguageModel | None = None,
+    keep_fixations: bool = False,
 ) -> Iterator[tuple[TrialFixations, Posterior]]:
     """Each participant's self-calibration carries from one of their trials to the next.
 
     With a `language_model`, each word's prior follows from its trial's `context` and `partner`.
     """
-    learned: dict[str, Adaptation] = {}
-    for trace in traces:
+    participants = Participants(model, keep_fixations)
+    for given in traces:
+        trace, known = participants.next_trial(given)
         trial = trace.trial
-        known = learned.get(trial.participant)
         prior = language_model.prior(*_said_before(trial)) if language_model else None
         decoder = decode_trace(trace, lexicon, model, known, prior, adapt=adapt)
         if warn and (left_out := decoder.untypeable):
@@ -109,7 +136,7 @@ def decode_traces(
                 ", ".join(left_out[:3]),
             )
         posterior = decoder.posterior()
-        learned[trial.participant] = decoder.learned()
+        participants.learned[trial.participant] = decoder.learned()
         yield trace, posterior
 
 

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from ....models.gaze.adaptation import Adaptation
 from ....models.gaze.calibration import Calibration
+from ....models.gaze.change_points import ChangePointDetector
 from ....models.gaze.fixations import FixationDetector, IvtSettings
+from ....models.gaze.scatter import ScatterMeter
 from ....models.language.lexicon import Lexicon
 from ....models.language.personal import Vocabulary
 from ....models.language.prior import Context, NeuralPrediction
@@ -63,16 +65,24 @@ class RecordedWord(NamedTuple):
         return self._replace(
             model=choices.model or self.model,
             ivt=choices.ivt or (choices.model.usual_ivt if choices.model else self.ivt),
-            adaptation=None if choices.calibration else self.adaptation,
+            adaptation=self.adaptation.unlearned()
+            if choices.calibration and self.adaptation
+            else self.adaptation,
         )
 
     def trace(self, samples: Iterable[Sample]) -> TrialFixations:
         """Its fixations on the keys, and the samples on the way to each, from gaze in pixels."""
         word, shown = self.record, self.shown
+        meter, errors = ScatterMeter(shown.px_per_deg), word.adaptation and word.adaptation.errors
+        is_noisy = bool(errors and errors.is_noisy and self.model.traits.by_keyboard)
         detector = FixationDetector(shown.px_per_deg, self.ivt)
+        if is_noisy:
+            detector = ChangePointDetector(shown.px_per_deg, meter)
         gaze = [sample for sample in samples if self.lead_in_ms <= sample.t_ms <= word.end_ms]
         detected: list[Fixation] = []
         for sample in gaze:
+            if is_noisy:
+                meter.add(sample)
             detected += detector.update(sample if sample.usable else Tick(sample.t_ms))
         detected += detector.flush()
         is_letter = [f.end_ms > word.start_ms and shown.counts(f) for f in detected]
@@ -121,7 +131,9 @@ class RecordedSettings:
                     self._shown,
                     self._setup.model,
                     self._tracker.ivt,
-                    item.adaptation if self._adapts else None,
+                    item.adaptation
+                    if self._adapts
+                    else item.adaptation and item.adaptation.unlearned(),
                     self._tracker.is_pointer,
                     max([earliest_ms, *ends_ms[-1:]]),
                 )

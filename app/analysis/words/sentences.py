@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from ....drivers.files.trial_folder import space_bar
-from ....models.gaze.adaptation import Adaptation
 from ....models.gaze.fixations import ADAPTIVE, FixationDetector, IvtSettings
 from ....models.language.language_model import LanguageModel
 from ....models.language.lexicon import Lexicon
@@ -13,7 +12,7 @@ from ....models.words.model import Model
 from ....stimuli.gaze import Fixation, Sample
 from ...typing.entry.trace import has_changed
 from ..loading import recorded_context
-from .decoding import TrialFixations
+from .decoding import Participants, TrialFixations
 
 _OPEN_WORDS = 12
 """Nobody is reading along, so a word can stay open to what follows it for longer."""
@@ -52,6 +51,7 @@ def decode_sentences(
     language_model: LanguageModel | None = None,
     adapt: bool | None = None,
     suggest: IvtSettings | None = None,
+    keep_fixations: bool = False,
 ) -> Iterator[tuple[TrialFixations, Reading]]:
     """Each participant's self-calibration carries from one of their trials to the next.
 
@@ -60,8 +60,9 @@ def decode_sentences(
     glance at the bar takes the suggestion that would have been on show.
     """
     language_model = language_model or LanguageModel(lexicon)
-    learned: dict[str, Adaptation] = {}
-    for trace in traces:
+    participants = Participants(model, keep_fixations)
+    for given in traces:
+        trace, known = participants.next_trial(given)
         trial = trace.trial
         decoder = SentenceDecoder(
             lexicon,
@@ -69,7 +70,7 @@ def decode_sentences(
             trace.px_per_deg,
             model,
             language_model.vocabulary,
-            learned.get(trial.participant),
+            known,
             space_bar(trial),
             adapt=adapt,
             open_words=_OPEN_WORDS,
@@ -89,5 +90,5 @@ def decode_sentences(
             texts = [text for text, _ in decoder.n_best()]
             scores = neural.log_probabilities(context, texts, lexicon.language)
             decoder.rescore(dict(zip(texts, scores, strict=True)))
-        learned[trial.participant] = decoder.learned()
+        participants.learned[trial.participant] = decoder.learned()
         yield trace, decoder.best()

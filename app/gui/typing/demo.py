@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
+from ....drivers.simulated.webcam import Webcam
 from ...formats.setup import Setup
 from ...tracking.feeds import PacedFeed
 from ...typing.demo import simulated_gaze
@@ -14,11 +15,16 @@ from .window import TypingWindow
 
 
 def demo_window(
-    setup: Setup, text: str, record_to: Path | None = None, speed: float = 1, stay: bool = True
+    setup: Setup,
+    text: str,
+    record_to: Path | None = None,
+    speed: float = 1,
+    stay: bool = True,
+    webcam: Webcam | None = None,
 ) -> TypingWindow:
     live = LiveSession(setup, record_to=record_to)
     window = TypingWindow(live, "Simulated typist")
-    feed = PacedFeed(simulated_gaze(text, setup, live.runner.session.view), speed)
+    feed = PacedFeed(simulated_gaze(text, setup, live.runner.session.view, webcam=webcam), speed)
     QTimer.singleShot(300, window, lambda: setattr(live, "feed", feed))
     watch = QTimer(window, interval=1500)
     watch.timeout.connect(lambda: feed.finished and not stay and window.close())
@@ -26,9 +32,16 @@ def demo_window(
     return window
 
 
-def run_demo(setup: Setup, text: str, record_to: Path | None, speed: float, stay: bool) -> Runner:
+def run_demo(
+    setup: Setup,
+    text: str,
+    record_to: Path | None,
+    speed: float,
+    stay: bool,
+    webcam: Webcam | None = None,
+) -> Runner:
     application()
-    window = demo_window(setup, text, record_to, speed, stay)
+    window = demo_window(setup, text, record_to, speed, stay, webcam)
     run(window)
     window.live.close()
     return window.live.runner

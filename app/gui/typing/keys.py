@@ -20,7 +20,9 @@ class Keys:
 
     def read(self, event: QKeyEvent, view: TypingView) -> Action | Switched | None:
         key, row = event.key(), view.regions.row
-        words = sorted((c for c in view.controls if c.box.y == row.y), key=lambda c: c.box.x)
+        words = sorted(
+            (c for c in view.controls if row.contains(*c.box[:2])), key=lambda c: c.box.x
+        )
         if key in (_Key.Key_Tab, _Key.Key_Right, _Key.Key_Backtab, _Key.Key_Left):
             self._move_focus(view, 1 if key in (_Key.Key_Tab, _Key.Key_Right) else -1)
         elif event.isAutoRepeat():

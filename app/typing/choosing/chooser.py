@@ -16,6 +16,8 @@ _STEADY_SDS = 1.7
 """Of the gaze's error: about a degree for a good tracker."""
 _SMOOTHING_MS, _JUMP_DEG = 80.0, 2.5
 """Noise is averaged over this long, but not across a saccade."""
+_NOISY_SMOOTHING_MS, _JUMP_SCATTERS = 130.0, 3.0
+"""The same for a poor tracker, whose noise alone would pass for a saccade."""
 _LONG_BLINK_MS = (600.0, 2000.0)
 _UNSEEN_MS = 2000.0
 """After this long, the eyes may be anywhere."""
@@ -33,9 +35,13 @@ class Chooser:
         self._switch_reaches, self._is_hidden = True, False
         self._dwell = DwellTimer()
         self._uncorrected: Point | None = None
-        """Where the eyes are dwelling, before drift correction."""
         self._smooth: Point = (-1e6, -1e6)
         self._before_loss: Control | None = None
+
+    @property
+    def uncorrected(self) -> Point | None:
+        """Where the eyes are dwelling, before drift correction."""
+        return self._uncorrected
 
     def set_focus(self, has_focus: bool) -> None:
         """A switch sends a key, which reaches the window only while that has the focus."""
@@ -62,10 +68,10 @@ class Chooser:
             dwell.lose(float("inf") if self._is_hidden else monitor.lost_ms)
             return None
         dwell.lose(monitor.gap_ms)
-        raw = self._smoothed(gaze, monitor.gap_ms, targets.px_per_deg)
+        raw = self._smoothed(gaze, monitor.gap_ms, targets)
         point, is_first = targets.corrected(raw), self._uncorrected is None
         control = targets.at(point, dwell.control)
-        dwell.steady_px = _STEADY_SDS * targets.error_px
+        dwell.steady_px = _STEADY_SDS * max(targets.error_px, targets.scatter_px)
         if is_first:  # wherever the eyes happen to be, they have not chosen it
             dwell.point = point
             dwell.renew(control)
@@ -125,10 +131,13 @@ class Chooser:
         """A blink or a bouncing switch must not stop the call that it has just made."""
         return bool(control and control.vital and control == self._dwell.held)
 
-    def _smoothed(self, gaze: Sample, step_ms: float, px_per_deg: float) -> Point:
+    def _smoothed(self, gaze: Sample, step_ms: float, targets: Targets) -> Point:
         x, y = self._smooth
-        share = 1 - math.exp(-step_ms / _SMOOTHING_MS)
-        if math.dist((x, y), gaze[1:3]) > _JUMP_DEG * px_per_deg:
+        share = 1 - math.exp(
+            -step_ms / (_NOISY_SMOOTHING_MS if targets.scatter_px else _SMOOTHING_MS)
+        )
+        jump_px = max(_JUMP_DEG * targets.px_per_deg, _JUMP_SCATTERS * targets.scatter_px)
+        if math.dist((x, y), gaze[1:3]) > jump_px:
             share = 1.0
         self._smooth = (x + share * (gaze.x - x), y + share * (gaze.y - y))
         return self._smooth

@@ -2,18 +2,31 @@
 
 import math
 
+import numpy as np
+
 from ....models.gaze.adaptation import Adaptation
 from ....models.words.model import Model
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.screen import Box
+
+_AHEAD_S = 2.0
+"""A poor tracker's error changes quickly, so between words less of it is taken to last."""
 
 
 class DriftCorrection:
     """Takes the learned offset off gaze, in pixels. Beyond the keys it holds as at their edge."""
 
     def __init__(
-        self, adaptation: Adaptation, model: Model, keyboard: Keyboard, px_per_deg: float
+        self,
+        adaptation: Adaptation,
+        model: Model,
+        keyboard: Keyboard,
+        px_per_deg: float,
+        in_word: bool = False,
     ) -> None:
+        """`in_word` says that `adaptation` has learned from the word under way."""
+        self._errors, self._px_per_deg = adaptation.errors, px_per_deg
+        self._t_s = 0.0 if in_word else _AHEAD_S
         unit_px = model.unit_px(keyboard.pitch_px, px_per_deg)
         self._miss_px: list[list[float]] = (adaptation.correction * unit_px).tolist()
         xs, ys = ([key[axis] for key in keyboard.keys.values()] for axis in (0, 1))
@@ -21,9 +34,16 @@ class DriftCorrection:
 
     @property
     def offset_px(self) -> float:
+        middle = self._area[:2]
+        if self._errors:
+            return math.dist(middle, self.correct(*middle))
         return math.hypot(*self._miss_px[0])
 
     def correct(self, x: float, y: float) -> tuple[float, float]:
+        if self._errors:
+            xy_deg = np.array([x, y]) / self._px_per_deg
+            dx, dy = (self._errors.mean_deg(xy_deg, self._t_s) * self._px_per_deg).tolist()
+            return x - dx, y - dy
         area, (constant, by_x, by_y) = self._area, self._miss_px
         across = min(max(2 * (x - area.x) / area.width, -1), 1)
         down = min(max(2 * (y - area.y) / area.height, -1), 1)

@@ -11,6 +11,7 @@ from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_
 from ..controls import Button
 from . import KeyGuess, candidates
+from .retrace import Retrace
 
 if TYPE_CHECKING:
     from ..state import TypingState
@@ -21,6 +22,7 @@ _OUTER_SLOTS = (0, 6)
 _TEACHING_WORDS = 5
 _PRACTICE_RANK = 50
 _AIMLESS_FIXATIONS = 40
+_VISIT_MS = 200
 _STRAY_FIXATIONS, _STRAY_DWELLS, _STALE_DWELLS = 2, 3, 12
 """A trace is dropped after 12 dwell times off the keys, or after 3 if it has under 3 fixations."""
 
@@ -46,6 +48,7 @@ class WordEntry:
 
     def start(self) -> None:
         self.trace, self._decoder, self.is_idle = self._state.new_trace(), None, False
+        self._retrace: Retrace | None = None
         if self._language != self._state.settings.language:
             self._language, self._bars = self._state.settings.language, (None, ())
 
@@ -58,7 +61,11 @@ class WordEntry:
             if self.trace.takes(fixation):
                 self._drop_if_stale(fixation.end_ms, is_back=True)
                 self._count(fixation)
+            elif self._decoder and self.trace.fixations and self._is_visit(fixation):
+                self._retrace = Retrace(self._decoder, self._new_decoder())
         self.trace.follow(current)
+        if not self.trace:  # one that was made only to be shown must leave no mark
+            self._decoder = None
         if not self._state.chooser.is_on_control:
             self._drop_if_stale(self._state.clock.t_ms, is_back=bool(self.trace.pending))
 
@@ -69,6 +76,8 @@ class WordEntry:
         if self._row[0] is not posterior:
             writer = self._state.writer
             row = candidates.row_of(posterior, writer.vocabulary.lexicon, writer.editor.shown)
+            if self._state.regions.is_coarse and not self.trace.pending:
+                row = {slot: self._aimed(button, slot) for slot, button in row.items()}
             self._row = (posterior, row)
         row = self._row[1]
         if len(self.trace) == 1 and (suggested := self._state.suggested()):
@@ -111,7 +120,11 @@ class WordEntry:
         number = self._record(
             word, posterior, state.next_word.details() | ({"completed": "1"} if completed else {})
         )
-        if word in leaders and not completed:  # a completion's last letters were never looked at
+        if self._use_decoder().adaptation.errors:  # a poor tracker needs every lesson
+            state.gaze.self_calibration.teach(
+                {number: word}, self._use_decoder().learned_so_far(word)
+            )
+        elif word in leaders and not completed:  # a completion's last letters were never looked at
             learned = self._use_decoder().learned(None if word == leaders[0] else word)
             state.gaze.self_calibration.teach({number: word}, learned)
         state.writer.editor.insert(state.writer.editor.shown(word), number)
@@ -149,6 +162,8 @@ class WordEntry:
     def take_prediction(self, predicted: Predicted) -> None:
         if self._decoder:
             self._decoder.set_prior(self._state.next_word.prior())
+        if self._retrace:
+            self._retrace.decoder.set_prior(self._state.next_word.prior())
 
     def _one_letter_words(self, best: str) -> dict[int, Button]:
         """Those on the key of the only fixation, such as è beside e. They have no other way in."""
@@ -161,18 +176,36 @@ class WordEntry:
         return dict(zip(_OUTER_SLOTS, buttons, strict=False))
 
     def _use_decoder(self) -> Decoder:
-        if self._decoder is None:
-            state = self._state
-            self._decoder = Decoder(
-                state.writer.vocabulary.lexicon,
-                state.layout.keyboard,
-                state.gaze.px_per_deg,
-                state.model,
-                adapt=state.adapts,
-                adaptation=state.gaze.self_calibration.adaptation,
-            )
-            self._decoder.set_prior(state.next_word.prior())
+        self._decoder = self._decoder or self._new_decoder()
         return self._decoder
+
+    def _new_decoder(self) -> Decoder:
+        state = self._state
+        decoder = Decoder(
+            state.writer.vocabulary.lexicon,
+            state.layout.keyboard,
+            state.gaze.px_per_deg,
+            state.model,
+            adapt=state.adapts,
+            adaptation=state.gaze.self_calibration.adaptation,
+        )
+        decoder.set_prior(state.next_word.prior())
+        return decoder
+
+    def _aimed(self, button: Button, slot: int) -> Button:
+        """Each word implies its own offset, and so its own place for gaze that means it."""
+        state, decoder = self._state, self._use_decoder()
+        is_shown = slot in state.regions.row_slots and button.verb == Verb.PICK
+        if not (is_shown and decoder.adaptation.errors):
+            return button
+        own = state.drift_correction(decoder.learned_so_far(button.value), in_word=True)
+        place = state.regions.row_slot(slot)[:2]
+        (x, y), (own_x, own_y) = self.trace.drift.correct(*place), own.correct(*place)
+        return button._replace(shift_px=(x - own_x, y - own_y))
+
+    def _is_visit(self, fixation: Fixation) -> bool:
+        """Whether coarse gaze has stopped away from the keys, as when trying for a control."""
+        return self._state.regions.is_coarse and fixation.duration_ms >= _VISIT_MS
 
     def _posterior(self, provisional: bool = False) -> Posterior | None:
         pending = self.trace.pending if provisional else None
@@ -183,9 +216,14 @@ class WordEntry:
     def _count(self, fixation: Fixation) -> None:
         decoder, state = self._use_decoder(), self._state
         decoder.update(self.trace.add(fixation), self.trace.samples)
+        retrace, trace = self._retrace, self.trace
+        if retrace and retrace.wins(trace.fixations[-1], trace.samples, decoder):
+            self._decoder = decoder = retrace.decoder
+            trace.fixations, self._retrace = retrace.fixations, None
         self.is_idle = True
         # The word so far says how far gaze is off, which helps to hit the control that ends it.
-        self.trace.drift = state.drift_correction(decoder.learned())
+        learned = decoder.learned_so_far() if decoder.adaptation.errors else decoder.learned()
+        self.trace.drift = state.drift_correction(learned, in_word=True)
         top = tuple(decoder.posterior().top(_LEADERS))
         if [word for word, _ in top] != self._leaders:
             self._leaders = [word for word, _ in top]
@@ -204,6 +242,7 @@ class WordEntry:
         patience_ms = dwell_ms * (_STRAY_DWELLS if is_stray else _STALE_DWELLS)
         if trace.fixations and t_ms - trace.left_ms > patience_ms:
             trace.fixations, trace.samples, self._decoder = [], [], None
+            self._retrace = None
             trace.drift = self._state.drift_correction(self._state.gaze.self_calibration.adaptation)
 
     def _record(self, word: str, posterior: Posterior, details: dict[str, str]) -> int:
@@ -211,7 +250,7 @@ class WordEntry:
         self.bars()
         top = tuple(posterior.top(_RECORDED_WORDS))
         number = state.writer.number(top, traced=word)
-        span_ms, known = (fixations[0].start_ms, fixations[-1].end_ms), state.gaze.self_calibration
+        span_ms, known = (fixations[0].start_ms, fixations[-1].end_ms), self._use_decoder()
         state.emit(Word(*span_ms, word, top, known.adaptation, details, number))
         state.layout.next_shuffle()
         return number

@@ -31,6 +31,8 @@ class AskingPage(Page, by_address=False):
     def body(self) -> list[Control]:
         area = self.state.regions.page
         corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
+        if self.state.regions.is_coarse:  # below, it could be taken for Back
+            corners = [area.part(x, 0, x + 0.3, 0.45) for x in (0, 0.7)]
         box = max(corners, key=lambda corner: math.dist(corner[:2], self._control.box[:2]))
         yes = Button(self._yes, *self._control.action, "best", icon="check", steady=True)
         return [self.place(yes, box)]

@@ -80,7 +80,7 @@ class Page:
         return (*self.body(), *bar, last, *self.replies(), self.call())
 
     def replies(self, slowness: float = _REPLY_SLOWNESS) -> list[Control]:
-        boxes = self.state.regions.replies(self.decodes) if self.has_replies else ()
+        boxes = self.state.regions.replies(self.has_keyboard) if self.has_replies else ()
         return [
             self.place(
                 Button(_(text), Verb.REPLY, text, icon=icon, slowness=slowness, steady=True), box
@@ -134,7 +134,8 @@ class Page:
     ) -> list[Control]:
         """No cell is smaller than the accuracy allows; what does not fit goes on another sheet."""
         area, least_px = area or self.state.regions.page, self.state.regions.target_px
-        columns = min(most[0], max(2, int(area.width / (shape * least_px))))
+        width_px = max(shape * least_px, min(self.state.regions.least_width_px, area.width / 4))
+        columns = min(most[0], max(2, int(area.width / width_px)))
         rows = min(most[1], max(2, int(area.height / least_px)))
         shown = one_sheet(buttons, columns * rows, self._sheets["body"], "body")
         rows = min(rows, max(2, math.ceil(len(shown) / columns)))
@@ -170,6 +171,11 @@ class Page:
     def is_looked_over(self) -> bool:
         """Time spent here counts towards pausing."""
         return True
+
+    @property
+    def has_keyboard(self) -> bool:
+        """Its keys, and their chart, leave less room for the quick replies."""
+        return self.decodes
 
     @property
     def is_aimless(self) -> bool:

@@ -38,7 +38,8 @@ class WakingPage(PausedPage):
 
     def resume(self) -> Control:
         yes = Button(_("Yes, resume"), Verb.CONFIRM, style="best", icon="play", vital=True)
-        return self.place(yes, self.state.regions.page.part(0.62, 0, 0.92, 0.27))
+        regions = self.state.regions
+        return self.place(yes, regions.page.part(0.62, 0, 0.92, 0.5 if regions.is_coarse else 0.27))
 
     def do_confirm(self, _value: str) -> Go:
         self.state.mode.set_paused(False)

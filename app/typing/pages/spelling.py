@@ -59,10 +59,12 @@ class SpellingPage(WritingPage):
             PageId.SYMBOLS: "123",
             PageId.ACCENTS: _apart(script.more_letters[:3]),
         }
+        done = Button(_("Done"), Verb.DONE, style="best", icon="check")
+        backspace = Button(_("Backspace"), Verb.BACKSPACE, icon="backspace-outline")
+        undo = Button(_("Undo"), Verb.UNDO, icon="undo")
+        is_coarse = self.state.regions.is_coarse  # a miss of Backspace must not end the word
         return [
-            Button(_("Done"), Verb.DONE, style="best", icon="check"),
-            Button(_("Backspace"), Verb.BACKSPACE, icon="backspace-outline"),
-            Button(_("Undo"), Verb.UNDO, icon="undo"),
+            *((backspace, undo, done) if is_coarse else (done, backspace, undo)),
             Button(_("Space"), Verb.SPACE, icon="keyboard-space"),
             Button(_("Shift"), Verb.SHIFT, "", "on" if shifted else "plain", icon="arrow-up-bold"),
             *(opens(label, page) for page, label in pages.items()),
@@ -111,9 +113,17 @@ class LettersPage(SpellingPage):
             return super().keys()
         # Searching a shuffled keyboard at every letter would be slow for nothing.
         layout = state.layout.name if LAYOUTS[state.layout.name].rows else "alphabetical"
-        keys = make_keyboard(layout, regions.below_row, alphabet=state.script.alphabet).keys
+        area, alphabet = (
+            regions.keyboard if regions.is_coarse else regions.below_row,
+            state.script.alphabet,
+        )
+        keys = make_keyboard(layout, area, alphabet=alphabet, key_shape=regions.key_shape).keys
         placed = map(self.place, self.buttons("".join(keys)), keys.values())
         return [*placed, *self._completions()]
+
+    @property
+    def has_keyboard(self) -> bool:
+        return self.state.regions.is_coarse and not self.state.regions.is_large
 
     def do_predicted(self, word: str) -> Go:
         writer = self.state.writer
@@ -132,12 +142,13 @@ class LettersPage(SpellingPage):
         words = writer.vocabulary.completions(
             state.next_word.context, prefix, len(_COMPLETION_SLOTS)
         )
+        slots = [slot for slot in _COMPLETION_SLOTS if slot in state.regions.row_slots]
         return [
             self.place(
                 Button(writer.editor.shown(word), Verb.PREDICTED, word, "completion", steady=True),
                 state.regions.row_slot(slot),
             )
-            for slot, (word, _chance) in zip(_COMPLETION_SLOTS, words, strict=False)
+            for slot, (word, _chance) in zip(slots, words, strict=False)
         ]
 
 

@@ -20,6 +20,7 @@ _NEXT_WORD, _IN_FLOW_MS = 1.4, 2000
 """A next word takes this much more than ending one, for this long after the last."""
 _UNASKED, _FRESH_MS = 1.4, 8000
 """A suggestion takes this much longer again, once nothing has been done for this long."""
+_CLEAR_OF_BAR = 0.85
 _SELECTED = N_("Choose a word to put in its place, or trace or spell one.")
 _INSIDE = N_("Writing inside the text. To go on at its end, rest on To end.")
 
@@ -64,6 +65,9 @@ class WordsPage(WritingPage):
         ]
         talk = opens(_("Talk"), PageId.TALK, "forum-outline") if document.is_at_end else to_end
         more = opens(_("More"), PageId.MORE, "dots-horizontal")
+        if self.state.regions.is_coarse:  # few fit, so what mends a word comes first
+            delete, undo = self.deleting()
+            return [delete, cancel, spell, undo, *marks, talk, more]
         return [cancel, *self.deleting(), spell, *marks, talk, more]
 
     def row(self) -> list[Control]:
@@ -94,10 +98,15 @@ class WordsPage(WritingPage):
         return self.state.entry.row()
 
     def readable(self) -> list[Box]:
-        chart = self.state.regions.chart
+        regions, trace = self.state.regions, self.state.entry.trace
+        if regions.is_coarse:
+            # Gaze that is far off still finds the bar, whose dwell is longer than any letter's.
+            keys = trace.keyboard.box.part(0, 0, 1, _CLEAR_OF_BAR)
+            return [keys] if trace.fixations else [keys, regions.text]
+        chart = regions.chart
         return [
             *super().readable(),
-            self.state.entry.trace.keyboard.box,
+            trace.keyboard.box,
             *([chart] if chart else ()),
         ]
 
@@ -120,6 +129,8 @@ class WordsPage(WritingPage):
         )
 
     def see(self, raw: Sample | Tick, ended: list[Fixation], current: Fixation | None) -> Go:
+        if not self.state.entry.trace:
+            self.state.gaze.follow_tracker()
         self.state.entry.see(ended, current)
 
     @property

@@ -3,12 +3,16 @@
 Pages read any part, and change it only through its methods.
 """
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Final
+
+import numpy as np
 
 from ....models.gaze.adaptation import Adaptation
 from ....models.language.script import Script, script_for
 from ....stimuli.regions import Regions
 from ....stimuli.screen import Box
+from ....stimuli.view import Control
 from ...formats.settings import Settings
 from ...formats.setup import Setup
 from ...locale import _, use_language
@@ -113,14 +117,25 @@ class TypingState:
         """Call it when the window, the screen or the calibration's accuracy has changed."""
         self.layout.arrange(self.settings)
 
-    def drift_correction(self, adaptation: Adaptation) -> DriftCorrection:
+    def drift_correction(self, adaptation: Adaptation, in_word: bool = False) -> DriftCorrection:
         """Someone who sees a pointer corrects their own offset."""
         known = adaptation if self.adapts and not self.gaze.is_pointer else Adaptation()
-        return DriftCorrection(known, self.model, self.layout.keyboard, self.gaze.px_per_deg)
+        keyboard, px_per_deg = self.layout.keyboard, self.gaze.px_per_deg
+        return DriftCorrection(known, self.model, keyboard, px_per_deg, in_word)
+
+    def learn_from_dwell(self, control: Control) -> None:
+        """A chosen control shows a poor tracker's error just now, and away from the keys."""
+        known, point = self.gaze.self_calibration, self.chooser.uncorrected
+        errors = known.adaptation.errors
+        if errors and point and self.adapts and control.style != "area" and not self.gaze.on_trial:
+            gaze_deg, control_deg = np.array([point, control.box[:2]]) / self.gaze.px_per_deg
+            errors = errors.after_dwell(gaze_deg, control_deg)
+            known.adaptation = replace(known.adaptation, errors=errors)
 
     def new_trace(self, area: Box | None = None) -> Trace:
         """Lay out the keys for the next word, and predict it."""
         keyboard, gaze = self.layout.place_keys(area), self.gaze
+        gaze.follow_tracker()
         drift = self.drift_correction(gaze.self_calibration.adaptation)
         self.suggestions.expire()
         self.next_word.update()

@@ -3,7 +3,8 @@
 import copy
 
 from ....models.gaze.calibration import Calibration
-from ....models.gaze.fixations import FixationDetector
+from ....models.gaze.scatter import ScatterMeter
+from ....models.gaze.switching import SwitchingDetector
 from ....stimuli.gaze import Fixation, Sample, Tick
 from ....stimuli.regions import USUAL_ERROR_DEG
 from ....stimuli.screen import Box
@@ -20,7 +21,7 @@ class GazeInput:
     """Owns the tracker's connection, its calibration, and the latest gaze."""
 
     def __init__(self, setup: Setup, emit: Emit) -> None:
-        self._emit = emit
+        self._emit, self._model_adapts = emit, setup.model.traits.by_keyboard
         self.monitor = GazeMonitor(may_keep_still=setup.is_pointer)
         self.self_calibration = SelfCalibration(setup.adaptation)
         self.sample: Sample | None = None
@@ -37,6 +38,13 @@ class GazeInput:
         return max(USUAL_ERROR_DEG, (self.calibration and self.calibration.accuracy_deg) or 0)
 
     @property
+    def error_xy_deg(self) -> tuple[float, float]:
+        """Along each axis: as validated, or else as typing has shown it of a poor tracker."""
+        errors = self.self_calibration.adaptation.errors
+        measured = self.calibration and self.calibration.error_xy_deg
+        return measured or (errors.error_deg if errors and not self.is_pointer else (0.0, 0.0))
+
+    @property
     def eye_sample(self) -> Sample | None:
         """The latest sample, unless it is a pointer's, whose path has no saccades to read."""
         return None if self.is_pointer else self.sample
@@ -46,6 +54,8 @@ class GazeInput:
         trusted, calibration = self.monitor.update(raw), self.on_trial or self.calibration
         sample = calibration.apply(trusted) if calibration and trusted else None
         self.sample = sample if sample and sample.usable else None
+        if self.eye_sample and self._model_adapts:
+            self.meter.add(self.eye_sample)
         return trusted is not None
 
     def detect(self) -> tuple[list[Fixation], Fixation | None]:
@@ -54,7 +64,12 @@ class GazeInput:
         return ended, self.detector.current
 
     def restart_detector(self) -> None:
-        self.detector = FixationDetector(self.px_per_deg, self.ivt)
+        self.detector = SwitchingDetector(self.px_per_deg, self.ivt, self.meter)
+
+    def follow_tracker(self) -> None:
+        """Between words: tell self-calibration how poor the tracker is now."""
+        known = self.self_calibration
+        known.adaptation = known.adaptation.for_tracker(self.meter)
 
     def connect(self, connected: Connected) -> None:
         self._use(connected)
@@ -85,7 +100,7 @@ class GazeInput:
     def fork(self) -> "GazeInput":
         """A copy for another thread. Call its `restart_detector` before its `detect`."""
         other = copy.copy(self)
-        other.monitor = self.monitor.fork()
+        other.monitor, other.meter = self.monitor.fork(), self.meter.fork()
         return other
 
     def _use(self, tracker: Setup | Connected) -> None:
@@ -98,4 +113,5 @@ class GazeInput:
         """A new calibration, which is used until the person has confirmed it or failed to."""
         self.is_recalibrated = False
         """The calibration was made in this session, rather than loaded or stretched to fit."""
+        self.meter = ScatterMeter(self.px_per_deg)
         self.restart_detector()

@@ -34,13 +34,17 @@ class ScreenLayout:
             settings.show_chart,
             settings.keyboard_size,
             LAYOUTS[self.name].is_large,
+            gaze.error_xy_deg,
         )
         self.place_keys()
 
     def keys_in(self, area: Box | None = None) -> Keyboard:
         """The keyboard as it would be in `area`, or in its usual place."""
         area = area or self.regions.keyboard
-        return make_keyboard(self.name, area, self._seed, self.shuffle, self._alphabet)
+        shape = self.regions.key_shape
+        return make_keyboard(
+            self.name, area, self._seed, self.shuffle, self._alphabet, key_shape=shape
+        )
 
     def place_keys(self, area: Box | None = None) -> Keyboard:
         self.keyboard = self.keys_in(area)

@@ -67,6 +67,12 @@ def _log_density(values: Values, observations: Observations, sought: Sought) -> 
     sd_x, sd_y = values["sd_x"], values["sd_y"]
     lasts = _durations(values, observations)
 
+    # A poor tracker's scatter averages out only over a long fixation.
+    if "sample_ms" in values:
+        samples = 1 + np.exp(observations.log_duration) / values["sample_ms"]
+        sd_x = np.sqrt(sd_x**2 + values["scatter_x"] ** 2 / samples)
+        sd_y = np.sqrt(sd_y**2 + values["scatter_y"] ** 2 / samples)
+
     # Fixations fall a little short of their key, and scatter more at the edges and when glimpsed.
     short = (1 - values.get("target_reach", 1.0)) * observations.has_previous
     wide = 1 + observations.is_glimpse * (values.get("glimpse_sd", 1.0) - 1)
@@ -79,7 +85,8 @@ def _log_density(values: Values, observations: Observations, sought: Sought) -> 
     mean_x, mean_y = from_x + pull * (key_x - from_x), from_y + pull * (key_y - from_y)
     again = heavy_tailed(x - mean_x, y - mean_y, scale * sd_x, scale * sd_y) * lasts["again"]
 
-    on_keys = heavy_tailed(x[..., None] - keys_x, y[..., None] - keys_y, sd_x, sd_y)
+    by_key = (np.expand_dims(sd, -1) for sd in (sd_x, sd_y))
+    on_keys = heavy_tailed(x[..., None] - keys_x, y[..., None] - keys_y, *by_key)
     similar = mix(sought.similar, on_keys) * lasts["off"]
 
     near = heavy_tailed(x - from_x, y - from_y, values["near_sd_x"], values["near_sd_y"])

@@ -1,0 +1,1 @@
+"""Typing with the errors of real webcams."""
