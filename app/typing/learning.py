@@ -95,7 +95,8 @@ class Learner:
     def _learn(self, text: str, start: int, stop: int) -> Lesson | None:
         script, vocabulary = self._script, self.vocabulary
         piece, before = text[start:stop], text[max(0, start - _CONTEXT) : start].rstrip(" ")
-        words = WORD.findall(piece)
+        is_compound = "-" in piece and vocabulary.knows(script.lower(piece))
+        words = [piece] if is_compound else WORD.findall(piece)
         if len(words) != 1 or any(character.isdigit() for character in piece):
             return None
         spelling, word = words[0], script.lower(words[0])

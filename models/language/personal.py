@@ -156,13 +156,19 @@ class Vocabulary:
         prior = self.prior_after(context)
         return suggestions.likeliest(self.lexicon, prior, count, self._strangers(context))
 
-    def completions(self, context: Context, prefix: str, count: int) -> list[tuple[str, float]]:
-        """As `next_words`, among words that start with `prefix`, with or without their accents."""
+    def completions(
+        self, context: Context, prefix: str, count: int, names: bool = False
+    ) -> list[tuple[str, float]]:
+        """As `next_words`, among words that start with `prefix`, with or without their accents.
+
+        With `names`, strangers' names are offered too.
+        """
         at = self.lexicon.starting_with(prefix)
         prior = np.zeros(len(self.lexicon.words))
         chances = self.prior_after(context)[at]
         prior[at] = chances / chances.sum()
-        return suggestions.likeliest(self.lexicon, prior, count, self._strangers(context))
+        is_left_out = (lambda _word: False) if names else self._strangers(context)
+        return suggestions.likeliest(self.lexicon, prior, count, is_left_out)
 
     def continuations(self, context: Context, count: int) -> list[str]:
         """The rest, as it was written, of their own sentences that begin as this one does."""

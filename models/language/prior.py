@@ -15,9 +15,11 @@ from numpy.typing import ArrayLike
 
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
+from .elision import weights_after
 from .history import History
 from .lexicon import Lexicon
 from .ngram import LONGEST_HISTORY, Ngrams, Part, shipped_ngrams
+from .script import LANGUAGES, script_for
 from .text import last_sentences
 
 MAX_PREDICTED_WORDS = 1000
@@ -123,6 +125,8 @@ class NgramPrior:
             self._language = lexicon.prior * (1 - _CORPUS_SHARE * known.any())
             shares = ngrams.singles[known] * (_CORPUS_SHARE / self._coverage)
             self._language[self._places[known]] += shares
+        self._elided = script_for(lexicon.language).elided if lexicon.language in LANGUAGES else ()
+        self._weights_after = functools.cache(functools.partial(weights_after, lexicon))
         self._summed = functools.lru_cache(maxsize=256)(self._sum)
         self._counts = np.zeros(len(lexicon.words))
         self.refresh(self._history.counts)
@@ -181,7 +185,11 @@ class NgramPrior:
             mixture = mixture.under([self._part(shares)])
         left, parts = mixture
         rest = 1 - _PLAIN_SHARE
-        return _Mixture(left * rest + _PLAIN_SHARE, [(at, p * rest) for at, p in parts])
+        mixture = _Mixture(left * rest + _PLAIN_SHARE, [(at, p * rest) for at, p in parts])
+        if sentence and (elided := f"{sentence[-1]}'") in self._elided:
+            fitting = self._vector(mixture) * self._weights_after(elided)
+            return _Mixture(0.0, [(np.arange(len(fitting)), fitting / fitting.sum())])
+        return mixture
 
     def _echoes(self, sentences: Iterable[Sequence[str]]) -> Part:
         at, _ = self._part({word: 1.0 for words in sentences for word in words})

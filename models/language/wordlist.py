@@ -1,12 +1,14 @@
 """A language's words as they are written.
 
 wordfreq folds case, ß and final sigma, and splits elisions. data/spellings puts them back.
+It splits at hyphens too, and data/hyphenated.toml has the commonest of those words.
 """
 
 import functools
 import heapq
 import itertools
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterator
 from operator import itemgetter
@@ -47,6 +49,7 @@ def commonest(language: str, size: int) -> dict[str, float]:
     floors = dict.fromkeys(map(script.lower, script.extra_words), _EXTRA_FREQUENCY)
     floors |= dict.fromkeys(english.CARE if language == "en" else (), english.CARE_FREQUENCY)
     chosen |= {word: max(chosen.get(word, 0), floors[word]) for word in sorted(floors)}
+    chosen |= {script.lower(word): share for word, share in _hyphenated(language).items()}
     return dict(sorted(chosen.items(), key=itemgetter(1), reverse=True)[:size])
 
 
@@ -76,13 +79,19 @@ def spellings(language: str) -> dict[str, str]:
     return _listed(language)[0]
 
 
+def _hyphenated(language: str) -> dict[str, float]:
+    """As they are written, with their frequencies."""
+    bands = tomllib.loads((DATA / "hyphenated.toml").read_text("utf-8")).get(language, {})
+    return {word: int(count) / 1e6 for count, words in bands.items() for word in words.split()}
+
+
 @functools.lru_cache(maxsize=3)
 def _listed(language: str) -> tuple[dict[str, str], dict[str, float]]:
     """A line is a spelling, then perhaps a frequency in a billion that replaces wordfreq's."""
     script, path = script_for(language), DATA / "spellings" / f"{language}.txt"
     lines = path.read_text("utf-8").splitlines() if path.is_file() else []
     written, mended = {}, {}
-    for line in itertools.chain(lines, sorted(script.extra_words)):
+    for line in itertools.chain(lines, sorted(script.extra_words), _hyphenated(language)):
         spelling, _, count = line.partition("\t")
         if not spelling.startswith("#"):
             word = script.lower(spelling).removesuffix("'")
