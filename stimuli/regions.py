@@ -10,6 +10,8 @@ from .screen import Box
 
 BEST_SLOT = 3
 USUAL_ERROR_DEG = 0.6
+EDITION = 2
+"""Of the pages. Recorded gaze is played again at the edition that it was looking at."""
 _ROW_EDGES = (0.0, 0.13, 0.26, 0.39, 0.61, 0.74, 0.87, 1.0)
 _LARGE_ROW = {2: (0.0, 0.3), BEST_SLOT: (0.3, 0.7), 4: (0.7, 1.0)}
 _NARROW_ROW = {
@@ -19,7 +21,7 @@ _NARROW_ROW = {
     4: (0.64, 0.82),
     5: (0.82, 1),
 }
-_HINT, _COARSE_TEXT = 0.04, 0.13
+_HINT, _COARSE_TEXT, _LEAST_CHART = 0.04, 0.13, 0.17
 _COARSE_DEG, _COARSE_WIDTH = 0.9, 0.019
 """Gaze is coarse if it is off by both of these; the second is a quarter of a usual key."""
 _SLOT_ERRORS = 2.8
@@ -47,6 +49,7 @@ class Regions:
     """Few, very large targets."""
     error_xy_deg: tuple[float, float] = (0.0, 0.0)
     """The RMS error along each axis, if that is known."""
+    edition: int = EDITION
 
     @cached_property
     def is_coarse(self) -> bool:
@@ -142,22 +145,30 @@ class Regions:
         )
 
     def replies(self, beside_keys: bool) -> list[Box]:
-        """Places for quick replies: two, and two more where the chart leaves room."""
+        """Places for quick replies: four where there is room, else three, or two large ones."""
         room = self._at_side(self.row.bottom, self.call_reach.top)
         if self.is_coarse and beside_keys:
             return []
         if self.is_large or self.is_coarse:
             return [room.cell(0, at, 1, 2) for at in range(2)]
-        rows = 1 if (beside_keys and self.chart) or room.height < 2 * self.target_px else 2
+        chart = self.chart if beside_keys else None
+        rows = 2 if (chart or self.call_reach).top - room.top >= 2 * self.target_px else 1
+        columns = 3 if rows == 1 and self.edition > 1 else 2
         room = self._at_side(room.top, room.top + rows * self.target_px)
-        return [room.cell(at % 2, at // 2, 2, rows) for at in range(2 * rows)]
+        return [
+            room.cell(at % columns, at // columns, columns, rows) for at in range(columns * rows)
+        ]
 
     @cached_property
     def chart(self) -> Box | None:
         """None if it is not wanted, or there is no room for it."""
-        room = self._at_side(self.row.bottom + self.target_px, self.call_reach.top)
-        fits = room.height >= 0.17 * self.viewport.height and not (self.is_large or self.is_coarse)
-        return room.grown(-4) if self.wants_chart and fits else None
+        if self.is_large or self.is_coarse or not self.wants_chart:
+            return None
+        for replies in (2, 1) if self.edition > 1 else (1,):
+            room = self._at_side(self.row.bottom + replies * self.target_px, self.call_reach.top)
+            if room.height >= _LEAST_CHART * self.viewport.height:
+                return room.grown(-4)
+        return None
 
     @property
     def bar_slots(self) -> int:

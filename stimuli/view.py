@@ -18,6 +18,8 @@ class PageId(StrEnum):
     SYMBOLS = auto()
     ACCENTS = auto()
     EDIT = auto()
+    BY_SENTENCE = auto()
+    ARRANGING = auto()
     MORE = auto()
     TALK = auto()
     PHRASES = auto()
@@ -137,6 +139,10 @@ class TypingView:
     shows_text: bool = True
     text_label: str = ""
     """What the text is, unless it is the usual draft."""
+    text_box: Box | None = None
+    """Where the text is, if it has more than its usual place."""
+    heard: str = ""
+    """What the other person has just said."""
     selection: tuple[int, int] = (0, 0)
     """The cursor, twice; or the word that the next one will replace."""
     spoken: int = 0

@@ -42,7 +42,7 @@ class Setting(NamedTuple):
 
     @property
     def is_heard(self) -> bool:
-        return self.group == VOICE
+        return self.group == VOICE and bool(self.steps or self.choices)
 
     def options(self) -> dict[Any, str]:
         """The values to offer, with their titles."""
@@ -117,6 +117,8 @@ class Settings:
     )
     speech_rate: float = _setting(1.0, VOICE, N_("Speed"), (0.5, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0))
     volume: float = _setting(1.0, VOICE, N_("Volume"), (0.2, 0.4, 0.6, 0.8, 1.0))
+    speak_sentences: bool = _setting(False, VOICE, N_("Speak each sentence as it ends"))
+    speak_at_once: bool = _setting(False, VOICE, N_("Speak without asking first"))
 
     send_keys: bool = _setting(False, COMPUTER, N_("Type and click in other programs"))
     start_at_login: bool = _setting(False, COMPUTER, N_("Start at login"))

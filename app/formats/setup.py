@@ -49,3 +49,5 @@ class Setup:
     said: Said = field(default_factory=Said)
     has_shelf: bool = True
     """False if documents cannot be put away, since their file is not ours to write."""
+    edition: int = 1
+    """Of the pages. A new session has `EDITION`; earlier releases recorded none."""

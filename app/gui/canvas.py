@@ -44,6 +44,8 @@ class Tile(NamedTuple):
     """Its name among the Material Design icons."""
     passage: Passage | None = None
     """Running text, in place of `text`."""
+    shadow: str = ""
+    """The colour of a lip below it, which makes it look raised."""
 
 
 def dot(x: float, y: float, size_px: float, fill: str = "", edge: str = "") -> Tile:
@@ -117,8 +119,12 @@ class Canvas(QWidget):
 
 def _paint_shape(painter: QPainter, tile: Tile) -> None:
     area = rect(tile.box)
-    radius = 0 if tile.shape == "square" else min(12, area.height() / 9)
-    painter.setPen(QPen(QColor(tile.edge), 1.5) if tile.edge else Qt.PenStyle.NoPen)
+    radius = 0 if tile.shape == "square" else min(14, area.height() / 4, 2 + area.height() / 11)
+    if tile.shadow:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(tile.shadow))
+        painter.drawRoundedRect(area.translated(0, 2.5), radius, radius)
+    painter.setPen(QPen(QColor(tile.edge), 2) if tile.edge else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(tile.fill) if tile.fill else Qt.BrushStyle.NoBrush)
     if tile.shape == "round":
         painter.drawEllipse(area)
@@ -139,9 +145,10 @@ def _paint_shape(painter: QPainter, tile: Tile) -> None:
 def _paint_text(painter: QPainter, tile: Tile) -> None:
     painter.setPen(QColor(tile.ink))
     box = tile.box.grown(-min(6, tile.box.height / 12))
+    box = box._replace(width=box.width - 0.04 * tile.box.width)
     # From the top: an icon, the text and a caption, centred together.
     size_px = tile.size_px
-    icon_px = min(1.5 * size_px, 0.42 * box.height) if tile.icon else 0.0
+    icon_px = min(1.7 * size_px, 0.42 * box.height) if tile.icon else 0.0
     caption_px = min(max(0.6 * size_px, 11), 0.2 * box.height) if tile.caption else 0.0
     room = box.height - icon_px - 1.4 * caption_px
     font, height = _fitted(tile.text, box.width, room, size_px, tile.bold)

@@ -15,11 +15,17 @@ _LONGEST_LABEL = 16
 _LEAST_ROW_PX = 26
 
 
+def _share(bar: Bar) -> float:
+    return max(bar.if_ended, bar.while_typing)
+
+
 class Chart(pg.GraphicsView):
     """A row for each word: its name and share, over a thick bar and a thin one."""
 
-    def __init__(self, title: str, legend: tuple[str, str] = ("", "")) -> None:
+    def __init__(self, title: str, legend: tuple[str, str] = ("", ""), least: float = 0.0) -> None:
+        """A word whose share is under `least` is left out."""
         super().__init__()
+        self._least, self._rows = least, ROWS
         self.bars: Sequence[Bar] = ()
         self._theme: Theme | None = None
         self._view: Any = pg.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
@@ -30,7 +36,7 @@ class Chart(pg.GraphicsView):
         rows = list(range(ROWS))
         self._tracks, self._thick, self._thin = (
             pg.BarGraphItem(x0=0, y0=[row + top for row in rows], height=height, width=1, pen=None)
-            for top, height in ((0.56, 0.22), (0.56, 0.22), (0.81, 0.08))
+            for top, height in ((0.62, 0.2), (0.62, 0.2), (0.82, 0.12))
         )
         for item in (self._tracks, self._thick, self._thin):
             self._view.addItem(item)
@@ -43,6 +49,7 @@ class Chart(pg.GraphicsView):
     def set_texts(self, title: str, legend: tuple[str, str]) -> None:
         for item, text in zip((self._title, *self._legend), (title, *legend), strict=True):
             item.setText(text)
+        self._fit()
 
     def show_bars(self, bars: Sequence[Bar]) -> None:
         if self._theme is not current_theme():
@@ -50,37 +57,52 @@ class Chart(pg.GraphicsView):
         elif bars == self.bars:
             return
         self.bars = bars
-        rows = [*bars, *[Bar("", 0, 0)] * ROWS][:ROWS]
-        self._thick.setOpts(width=[bar.if_ended for bar in rows])
-        self._thin.setOpts(width=[bar.while_typing for bar in rows])
-        for bar, name, share in zip(rows, self._names, self._shares, strict=True):
-            long = len(bar.word) > _LONGEST_LABEL
-            name.setText(bar.word[: _LONGEST_LABEL - 1] + "…" if long else bar.word)
-            share.setText(bar.word and f"{bar.if_ended:.0%}")
+        self._fill()
         self.viewport().repaint()  # now, rather than after the rest of the window
 
     def resizeEvent(self, ev: QResizeEvent | None) -> None:
         super().resizeEvent(ev)
         if "_shares" in vars(self):  # pyqtgraph calls this while it is being built
-            # Where it is short, the last rows are left out, and the legend.
-            rows = min(
-                ROWS, max(3, int(self.height() / max(_LEAST_ROW_PX, self.width() / 10) - 1.75))
-            )
-            foot = 0.75 if rows == ROWS else -0.05
-            self._view.setRange(yRange=(-1.0, rows + foot), padding=0)
-            size_px = min(self.height() / (rows + 1 + foot) * 0.42, self.width() / 14)
-            for items, scale in (
-                (self._names + self._shares, 1),
-                ([self._title], 0.9),
-                (self._legend, 0.62),
-            ):
-                font = QFont()
-                font.setPixelSize(max(9, round(scale * size_px)))
-                font.setBold(items[0] is self._title)
-                for item in items:
-                    item.setFont(font)
-                    item.updateTextPos()
-            self.viewport().update()
+            self._fit()
+
+    def _fill(self) -> None:
+        """The likeliest that there is room for, in the order given."""
+        theme = current_theme()
+        kept = sorted(self.bars, key=_share, reverse=True)[: self._rows]
+        shown = [bar for bar in self.bars if bar in kept and _share(bar) >= self._least]
+        rows = [*shown, *[Bar("", 0, 0)] * ROWS][:ROWS]
+        self._tracks.setOpts(width=[float(bool(bar.word)) for bar in rows])
+        self._thick.setOpts(width=[bar.if_ended for bar in rows])
+        self._thin.setOpts(width=[bar.while_typing for bar in rows])
+        for bar, name, share in zip(rows, self._names, self._shares, strict=True):
+            long = len(bar.word) > _LONGEST_LABEL
+            name.setText(bar.word[: _LONGEST_LABEL - 1] + "…" if long else bar.word)
+            share.setText(bar.word and f"{_share(bar):.0%}")
+            share.setColor(theme.second if bar.while_typing > bar.if_ended else theme.muted)
+
+    def _fit(self) -> None:
+        """Where it is short there are fewer rows, and then no legend."""
+        room = self.height() / max(_LEAST_ROW_PX, self.width() / 10)
+        self._rows = rows = min(ROWS, max(3, int(room - 1.6)))
+        foot = 0.75 if room >= 4.6 else 0.05
+        self._view.setRange(yRange=(-1.0, rows + foot), padding=0)
+        size_px = min(self.height() / (rows + 1 + foot) * 0.5, self.width() / 14)
+        for items, scale in (
+            (self._names + self._shares, 1),
+            ([self._title], 0.85),
+            (self._legend, 0.65),
+        ):
+            font = QFont()
+            font.setPixelSize(max(9, round(scale * size_px)))
+            font.setBold(items[0] is self._title)
+            for item in items:
+                item.setFont(font)
+                item.updateTextPos()
+        for at, item in enumerate(self._legend):
+            item.setPos(at, rows + 0.4)
+            item.setVisible(foot > 0.5)
+        self._fill()
+        self.viewport().update()  # it never repaints by itself
 
     def _text(self, x: float, y: float, anchor_x: float, text: str = "") -> Any:
         item = pg.TextItem(text, anchor=(anchor_x, 0.5))
@@ -98,8 +120,6 @@ class Chart(pg.GraphicsView):
             (self._thin, theme.second),
         ):
             item.setOpts(brush=colour, pen=pg.mkPen(None))
-        inks = [theme.text] * (ROWS + 1) + [theme.muted] * ROWS + [theme.accent, theme.second]
-        for item, ink in zip(
-            [self._title, *self._names, *self._shares, *self._legend], inks, strict=True
-        ):
+        inks = [theme.muted] + [theme.text] * ROWS + [theme.accent, theme.second]
+        for item, ink in zip([self._title, *self._names, *self._legend], inks, strict=True):
             item.setColor(ink)

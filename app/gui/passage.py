@@ -10,6 +10,8 @@ from ...stimuli.screen import Box
 from .screens import rect
 
 _LINE_BREAK = "\u2028"
+_LEADING, _MARGIN = 1.22, 0.4
+"""Of the type's size."""
 
 
 class Run(NamedTuple):
@@ -39,7 +41,8 @@ def _reads_from_right(text: str, usually: bool) -> bool:
 
 
 def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) -> None:
-    runs, inner = (*passage.before, *passage.after), box.grown(-0.25 * font.pixelSize())
+    runs, inner = (*passage.before, *passage.after), box.grown(-0.12 * font.pixelSize())
+    margin_px = _MARGIN * font.pixelSize()
     layout = QTextLayout("".join(run.text for run in runs).replace("\n", _LINE_BREAK), font)
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -50,21 +53,23 @@ def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) ->
         option.setTextDirection(Qt.LayoutDirection.LeftToRight)
     layout.setTextOption(option)
     layout.setFormats(_formats(runs))
-    step = QFontMetricsF(font).height()
+    # Closer than the font asks for, so that one more line fits.
+    step, tall = _LEADING * font.pixelSize(), QFontMetricsF(font).height()
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
-        line.setLineWidth(inner.width - 8)
+        line.setLineWidth(inner.width - 2 * margin_px)
         line.setPosition(QPointF(0, line.lineNumber() * step))
     layout.endLayout()
     cursor = sum(_length(run.text) for run in passage.before)
     rows = max(1, int(inner.height / step))
     at = layout.lineForTextPosition(cursor).lineNumber()
     first = max(0, min(at - rows // 2, layout.lineCount() - rows))
-    shown = inner._replace(height=rows * step)
-    origin = QPointF(inner.left + 4, shown.top - first * step)
+    top = inner.y - rows * step / 2
+    origin = QPointF(inner.left + margin_px, top - first * step - (tall - step) / 2)
     painter.save()
-    painter.setClipRect(rect(shown), Qt.ClipOperation.IntersectClip)
-    layout.draw(painter, origin)
+    painter.setClipRect(rect(box), Qt.ClipOperation.IntersectClip)
+    for row in range(first, min(first + rows, layout.lineCount())):
+        layout.lineAt(row).draw(painter, origin)
     painter.setPen(QColor(passage.cursor_ink))
     layout.drawCursor(painter, origin, cursor, 3)
     painter.restore()

@@ -1,5 +1,6 @@
 """Colours and the look of ordinary widgets."""
 
+import functools
 from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QPalette
@@ -22,20 +23,38 @@ class Theme:
     good: str
     warning: str
     bad: str
+    control: str
+    shadow: str
+    """Under a key. A theme that has none outlines every shape instead."""
+
+    def wash(self, colour: str, strength: float = 1.0) -> str:
+        """A surface with a little of `colour` in it, on which that colour can still be read."""
+        return _washed(self.panel, colour, 0.14 * strength)
+
+    def outline(self, colour: str) -> str:
+        return "" if self.shadow else colour
+
+
+@functools.cache
+def _washed(base: str, colour: str, share: float) -> str:
+    """With `colour` at its brightest, since a dark one would turn muddy."""
+    ink = bytes.fromhex(colour[1:])
+    pairs = zip(bytes.fromhex(base[1:]), (255 * part / max(ink) for part in ink), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
 
 
 THEMES = {
     "light": Theme(
-        "#eef1f5", "#ffffff", "#ffffff", "#c5cdd8", "#17202b", "#566373",
-        "#1a62c9", "#ffffff", "#c9731a", "#1d7f45", "#96600a", "#c22f2f",
+        "#f0f2f6", "#ffffff", "#ffffff", "#c5cdd8", "#17202b", "#525f70",
+        "#1859bd", "#ffffff", "#a34e00", "#17703c", "#8a5807", "#b92626", "#dde2ea", "#c3cad6",
     ),
     "dark": Theme(
-        "#12161d", "#1b212b", "#283140", "#3d495c", "#eef2f7", "#9eabbc",
-        "#62a8ff", "#0b1420", "#f2ae5e", "#5fcf8b", "#f0c04f", "#ff7d76",
+        "#0f1319", "#1b212b", "#343f51", "#3d495c", "#eef2f7", "#a3b0c1",
+        "#72b1ff", "#0b1420", "#f2ae5e", "#5fcf8b", "#f0c04f", "#ff8a84", "#222a36", "#05070a",
     ),
     "contrast": Theme(
         "#000000", "#000000", "#000000", "#ffffff", "#ffffff", "#ffffff",
-        "#ffe600", "#000000", "#00e5ff", "#3dff7a", "#ffe600", "#ff6b6b",
+        "#ffe600", "#000000", "#00e5ff", "#3dff7a", "#ffe600", "#ff6b6b", "#000000", "",
     ),
 }  # fmt: skip
 
@@ -68,7 +87,10 @@ def apply_theme(name: str) -> None:
     app.setStyleSheet(f"""
         QPushButton {{ background: {theme.key}; color: {theme.text}; padding: 7px 16px;
                        border: 1px solid {theme.edge}; border-radius: 6px; }}
-        QPushButton:hover, QPushButton:focus {{ border-color: {theme.accent}; }}
+        QPushButton[quiet="true"] {{ background: transparent; color: {theme.muted};
+                                     border-color: {theme.outline(theme.edge) or "transparent"}; }}
+        QPushButton:hover, QPushButton:focus, QPushButton[quiet="true"]:hover {{
+            border-color: {theme.accent}; }}
         QPushButton[primary="true"] {{ background: {theme.accent}; color: {theme.on_accent}; }}
         QPushButton:disabled {{ background: {theme.background}; color: {theme.muted}; }}
     """)

@@ -28,6 +28,12 @@ def phrase_book(settings: Settings) -> dict[str, list[str]]:
     return book
 
 
+def urgent_phrases(settings: Settings) -> list[str]:
+    """Those of the first category that comes with the language, and the person's own in it."""
+    categories = list(phrase_book(settings).values())
+    return categories[1] if categories[1:] else []
+
+
 def find_phrases(settings: Settings, words: str) -> list[str]:
     """Those in which each of `words` begins a word."""
     sought = _plain(words)

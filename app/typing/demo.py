@@ -15,6 +15,7 @@ from ...models.language.script import script_for
 from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
+from ...stimuli.regions import EDITION
 from ...stimuli.screen import Screen
 from ...stimuli.view import TypingView
 from ..formats.settings import Settings
@@ -28,13 +29,16 @@ _MEAN_OVER_RMS = 0.886
 
 
 def tidy(text: str, language: str = "en") -> str:
-    """`text` with single spaces and plain apostrophes, if the keyboard can write it."""
-    text, script = unicodedata.normalize("NFC", text).replace("’", "'"), script_for(language)
-    spaced = (" " if c.isspace() and c not in script.more_marks else c for c in text)
-    text = " ".join(filter(None, "".join(spaced).split(" ")))
+    """`text` with single spaces, and none beside a line break, if the keyboard can write it."""
+    text, script = unicodedata.normalize("NFC", text), script_for(language)
+    spaced = (
+        "".join(" " if c.isspace() and c not in script.more_marks else c for c in line)
+        for line in text.splitlines()
+    )
+    text = "\n".join(" ".join(filter(None, line.split(" "))) for line in spaced).strip("\n")
     letters = script.alphabet + script.more_letters
     keys = letters + script.upper(letters) + script.marks + script.more_marks + string.digits
-    if strays := set(text) - set(keys + " "):
+    if strays := set(text) - set(keys + "’ \n"):
         raise YarbusError(f"The keyboard has no key for {min(strays)!r}.")
     if not 0 < len(text) <= MAX_DEMO_CHARACTERS:
         raise YarbusError(f"The text needs 1 to {MAX_DEMO_CHARACTERS:,} characters.")
@@ -55,7 +59,14 @@ def plain_setup(
         accuracy_deg = _MEAN_OVER_RMS * math.hypot(*webcam.error_deg)
         calibration = replace(calibration, accuracy_deg=accuracy_deg, error_xy_deg=webcam.error_deg)
     return Setup(
-        SIMULATED, model, model.usual_ivt, calibration, view=view, settings=settings, seed=seed
+        SIMULATED,
+        model,
+        model.usual_ivt,
+        calibration,
+        view=view,
+        settings=settings,
+        seed=seed,
+        edition=EDITION,
     )
 
 

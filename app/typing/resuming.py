@@ -12,6 +12,7 @@ from ...models.gaze.calibration import Calibration
 from ...models.gaze.fixations import POINTER
 from ...models.language.personal import PersonalWords
 from ...models.words.model import Model
+from ...stimuli.regions import EDITION
 from ...stimuli.view import PageId
 from ..formats.profile import Profile
 from ..formats.recording.records import Connected
@@ -64,6 +65,7 @@ def load_setup(
         shelf=shelf,
         has_shelf=not profile.is_untouchable(SHELF),
         said=profile.load(SAID) or Said(),
+        edition=EDITION,
     )
     return replace(setup, **structs.asdict(connected))
 

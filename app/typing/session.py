@@ -20,6 +20,7 @@ from .effects import Dwelt, Effect, Failed, Predict, Save
 from .entry.methods import entry_for
 from .pages import HOME, Page, home_id, open_page
 from .pages.asking import AskingPage
+from .speaking import speaking_sentences
 from .state import TypingState
 
 _UNCALIBRATED_WAIT_MS = 3_000
@@ -278,7 +279,8 @@ class Session:
         if by and not self.page.mends_calibration:
             self._nodding.note_action(state.clock.t_ms)
         try:
-            to = then or self.page.act(action)
+            with speaking_sentences(state, action):
+                to = then or self.page.act(action)
             if by and not self.page.mends_calibration:
                 state.learn_from_dwell(by)
             self._go(to, by)

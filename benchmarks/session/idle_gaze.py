@@ -1,6 +1,6 @@
 """What real picture viewing (Lund 2013), stretched over the window, does by accident.
 
-python -m benchmarks.session.idle_gaze DATA [img|video]
+python -m benchmarks.session.idle_gaze DATA [img|video] [SETTING ...]
 python -m benchmarks.session.idle_gaze random HOURS
 """
 
@@ -18,6 +18,7 @@ from yarbus.app.formats.recording.records import Acted, Edited
 from yarbus.app.formats.settings import Settings
 from yarbus.app.formats.writings import Draft
 from yarbus.app.typing.demo import plain_setup
+from yarbus.app.typing.effects import Speak
 from yarbus.app.typing.runner import Runner, raise_faults
 from yarbus.drivers.simulated.eye import FORAGING, Eye
 from yarbus.stimuli.view import PageId, Verb
@@ -43,6 +44,8 @@ def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Cou
         raise_faults(item)
         if isinstance(item, Edited) and item.text:
             done["words"] += 1
+        elif isinstance(item, Speak) and item.text:
+            done["SPOKEN"] += 1
         elif isinstance(item, Acted) and item.action.verb not in (Verb.PICK, Verb.PREDICTED):
             done[" ".join(item.action).strip()] += 1
 
@@ -54,7 +57,7 @@ def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Cou
     return done, sum(map(len, sittings)) * STEP_MS / 60_000
 
 
-def real(data: Path, kind: str = "img") -> None:
+def real(data: Path, kind: str = "img", *turned_on: str) -> None:
     each = list(viewings(data / "lund2013", kind))
     for layout, entry in (
         ("qwerty", "words"),
@@ -62,12 +65,15 @@ def real(data: Path, kind: str = "img") -> None:
         ("random", "words"),
         ("large", "words"),
     ):
+        settings = Settings(layout, entry=entry).changed(
+            dict.fromkeys(("send_keys", *turned_on), True)
+        )
         for title, page, sittings in (
             ("paused", PageId.PAUSED, [np.vstack(each)]),
             ("in one sitting", PageId.WORDS, [np.vstack(each)]),
             ("unpaused before each picture", PageId.WORDS, each),
         ):
-            done, minutes = play(Settings(layout, entry=entry, send_keys=True), page, sittings)
+            done, minutes = play(settings, page, sittings)
             rate = done["words"] / minutes
             print(
                 f"{layout}, {entry}, {title}, {minutes:.1f} min: {rate:.2f} words a minute; "

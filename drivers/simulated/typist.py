@@ -24,7 +24,7 @@ spell by dwelling on each letter; or, in whole sentences, never glance at the sp
 _TRACES_BEFORE_SPELLING = 2
 _PATIENCE = 60
 """Steps without progress after which they give up."""
-_PIECE = regex.compile(r"(?:\p{L}\.){2,}|\p{L}\w*(?:['·]\p{L}\w*)*|\w+(?:[.,:]\d+)*|[^ ]")
+_PIECE = regex.compile(r"(?:\p{L}\.){2,}|\p{L}\w*(?:['’·]\p{L}\w*)*|\w+(?:[.,:]\d+)*|[^ ]")
 _ELISION = regex.compile(r"\p{L}{1,5}'(?=[aeiouhyàâèéêîíòóôœú])", regex.IGNORECASE)
 _SPELLING_PAGES = (PageId.LETTERS, PageId.SYMBOLS, PageId.ACCENTS)
 _SUGGESTIONS_READ = 1
@@ -266,6 +266,10 @@ class Typist:
             yield from self._choose(instead.action if instead else Action(Verb.DELETE_WORD))
 
     def _spell(self, view: TypingView, piece: str) -> Iterator[Sample]:
+        if piece == "\n" and not view.spelling:
+            yield from self._choose(Action(Verb.OPEN, PageId.EDIT))
+            yield from self._choose(Action(Verb.MARK, piece))
+            return
         if view.spelling == piece:
             yield from self._choose(Action(Verb.SPACE if self._style == "dwell" else Verb.DONE))
             return

@@ -308,7 +308,7 @@ def test_what_the_other_person_types_is_heard_and_presses_nothing(live, qtbot):
     window.partner.setFocus()
     qtbot.keyClicks(window.partner, "Tea 4 you?")
     qtbot.keyClick(window.partner, Qt.Key.Key_Return)
-    assert (view_of(window).text_label, text(window)) == ("They said: Tea 4 you?", "")
+    assert (view_of(window).heard, text(window)) == ("They said: Tea 4 you?", "")
 
 
 def test_what_is_typed_in_a_second_window_becomes_a_document(live):

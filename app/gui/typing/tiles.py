@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from ....models.language.script import script_for
 from ....stimuli.gaze import Sample
-from ....stimuli.regions import BEST_SLOT
 from ....stimuli.screen import Box
-from ....stimuli.view import Control, TypingView
+from ....stimuli.view import TypingView
 from ...formats.settings import Settings
 from ...locale import _
 from ..canvas import Tile, dot, target_tiles
 from ..passage import Passage, Run
 from ..theme import Theme
+from .key_tiles import bar_has_hint, key_tiles
+from .looks import card, control_tile, inset
 
-_IN_VIEW = 400
+_LONG_TEXT = 200
+"""From this many characters on, smaller type gives the text more lines."""
+_IN_VIEW = 800
 """Characters on either side of the cursor. It starts in strides, so that lines seldom move."""
 
 
@@ -25,9 +28,13 @@ def view_tiles(view: TypingView, settings: Settings, theme: Theme, problem: str)
     unit = regions.viewport.height / 100 * settings.text_size
     tiles = [*_text(view, settings, theme, unit, problem), *_middle(view, theme, unit)]
     if view.keyboard:
-        tiles += _keys(view, theme, settings.text_size)
+        tiles += key_tiles(view, theme, settings.text_size)
+        if regions.chart:
+            tiles.append(card(regions.chart.grown(4), theme))
     tiles += (
-        _control(control, view, theme, unit) for control in view.controls if control.style != "area"
+        control_tile(control, view, theme, settings.text_size)
+        for control in view.controls
+        if control.style != "area"
     )
     if view.zoom and view.dwelling and view.dwelling.style == "area":
         size_px = regions.px_per_deg * (2 - 1.7 * view.progress)
@@ -58,28 +65,50 @@ def _hint(view: TypingView, theme: Theme) -> Tile:
     if view.calling:
         text = (_("Calling for attention: please come") + f"   {view.notice}").strip()
         return Tile(box, theme.bad, "", text, theme.on_accent, size_px, bold=True)
-    return Tile(box, text=view.hint, ink=theme.muted, size_px=size_px)
+    if bar_has_hint(view):
+        return Tile(box)
+    if view.notice:
+        return Tile(box, text=view.hint, ink=theme.text, size_px=size_px, bold=True)
+    return Tile(box, text=view.hint, ink=theme.muted, size_px=0.85 * size_px)
 
 
 def _text(
     view: TypingView, settings: Settings, theme: Theme, unit: float, problem: str
 ) -> Iterator[Tile]:
-    """A warning, or a label, takes its room from the text, so that no key moves."""
+    """What is said or heard, or a warning, takes its room from the text, so that no key moves."""
     if not view.shows_text:
         return
-    box = view.regions.text
-    if view.said:
-        box, beside = box.part(0, 0, 0.7, 1), _inset(box.part(0.7, 0, 1, 1))
-        said = f"“{view.said[-120:]}”"
-        yield Tile(beside, theme.good, "", said, theme.on_accent, 7 * unit, bold=True)
-    elif note := problem or view.text_label:
-        box, beside = box.part(0, 0, 0.7, 1), box.part(0.7, 0, 1, 1)
-        ink = theme.bad if problem else theme.muted
-        yield Tile(_inset(beside), theme.panel, ink, note[:400], ink, 2.5 * unit)
+    box = view.text_box or view.regions.text
+    if note := _note(view, theme, unit, problem):
+        if view.text_box:
+            box, beside = box.part(0, 0, 1, 0.85), box.part(0, 0.85, 1, 1)
+        else:
+            box, beside = box.part(0, 0, 0.7, 1), box.part(0.7, 0, 1, 1)
+        yield note._replace(box=inset(beside))
     passage = _passage(view, theme)._replace(
         right_to_left=script_for(settings.language).right_to_left
     )
-    yield Tile(_inset(box), theme.panel, theme.edge, size_px=3.8 * unit, passage=passage)
+    is_long = len(view.text) > _LONG_TEXT and not (view.text_box or view.prompt)
+    tab_px = 0.024 * view.regions.viewport.height if view.text_label else 0.0
+    below_tab = Box.from_edges(box.left, box.top + tab_px / 2, box.right, box.bottom)
+    yield card(below_tab, theme)._replace(size_px=(2.7 if is_long else 3.7) * unit, passage=passage)
+    if label := view.text_label[:60]:
+        width = min(0.42 * tab_px * len(label) + 1.5 * tab_px, 0.9 * box.width)
+        tab = Box(box.right - tab_px - width / 2, box.top + tab_px / 2, width, tab_px)
+        yield Tile(tab, theme.muted, "", label, theme.on_accent, 0.64 * tab_px, bold=True)
+
+
+def _note(view: TypingView, theme: Theme, unit: float, problem: str) -> Tile | None:
+    box = view.regions.text
+    if view.said:
+        said = f"“{view.said[-120:]}”"
+        return Tile(box, theme.good, "", said, theme.on_accent, 5 * unit, bold=True)
+    if problem:
+        return Tile(box, theme.wash(theme.bad), theme.bad, problem[:400], theme.bad, 2.5 * unit)
+    if view.heard:
+        edge = theme.outline(theme.edge)
+        return Tile(box, theme.control, edge, view.heard[:400], theme.text, 2.8 * unit)
+    return None
 
 
 def _passage(view: TypingView, theme: Theme) -> Passage:
@@ -107,82 +136,12 @@ def _middle(view: TypingView, theme: Theme, unit: float) -> Iterator[Tile]:
         box = page.part(0.05, 0.3, 0.95, 0.56)
         yield Tile(box, text=view.title, ink=ink, size_px=5.5 * unit, bold=True)
     if view.large_text and view.shows_text:
-        box = page.part(0.02, 0.31, 0.98, 0.69)
-        yield Tile(box, text=_ends(view.large_text), ink=ink, size_px=7 * unit)
+        box = page.part(0, 0.31, 1, 0.69)
+        yield card(box, theme)._replace(text=_ends(view.large_text), size_px=7 * unit, bold=True)
     elif view.large_text:
-        box = _inset(Box.from_edges(page.left, regions.text.top, page.right, page.bottom))
-        yield Tile(box, theme.panel, theme.edge, _ends(view.large_text), ink, 16 * unit, bold=True)
+        box = Box.from_edges(page.left, regions.text.top, page.right, page.bottom)
+        yield card(box, theme)._replace(text=_ends(view.large_text), size_px=16 * unit, bold=True)
 
 
 def _ends(text: str) -> str:
     return text if len(text) <= 600 else f"{text[:300]} … {text[-300:]}"
-
-
-def _keys(view: TypingView, theme: Theme, text_size: float) -> Iterator[Tile]:
-    assert view.keyboard
-    box = view.regions.row_slot(BEST_SLOT)
-    if not any(control.box == box for control in view.controls):
-        yield Tile(
-            _inset(box), "", theme.edge, _("your word appears here"), theme.muted, box.height / 6
-        )
-    if (keep := view.keep_bar) and (take := view.space_bar):
-        words = (
-            view.guess or _("glance here to keep the word as traced"),
-            _("glance here to take the suggestion"),
-        )
-        for box, text in zip((keep, take), words, strict=True):
-            yield Tile(_inset(box), theme.key, theme.edge, text, theme.muted, box.height / 4)
-    elif bar := view.space_bar:
-        yield Tile(_inset(bar), theme.key, theme.edge, _("space"), theme.muted, bar.height / 4)
-    fixated = view.keyboard.keys.get(view.looked_at)
-    for key, label in view.key_labels:
-        size_px = min(0.36 * key.height, 0.36 * key.width) * text_size
-        edge, ink = (theme.accent,) * 2 if key == fixated else (theme.edge, theme.text)
-        yield Tile(_inset(key), theme.key, edge, label, ink, size_px)
-        if key == fixated:
-            guess = "" if view.keep_bar else view.guess
-            words = ((guess, 0.7, theme.accent), (view.completion, 0.04, theme.second))
-            for word, top, ink in words:
-                place = key.part(0.01, top, 0.99, top + 0.26)
-                yield Tile(place, text=word, ink=ink, size_px=0.17 * key.height, bold=True)
-
-
-def _control(control: Control, view: TypingView, theme: Theme, unit: float) -> Tile:
-    fill, edge, ink, size = {
-        "plain": (theme.panel, theme.edge, theme.text, 2.4),
-        "best": (theme.accent, theme.accent, theme.on_accent, 4.4),
-        "word": (theme.panel, theme.accent, theme.text, 3.6),
-        "likely": (theme.panel, theme.second, theme.second, 3.6),
-        "completion": (theme.panel, theme.second, theme.text, 3.6),
-        "letter": (theme.key, theme.edge, theme.text, 5.5),
-        "urgent": (theme.panel, theme.bad, theme.bad, 3.0),
-        "on": (theme.panel, theme.good, theme.good, 3.0),
-        "text": (theme.panel, theme.edge, theme.text, 3.8),
-    }[control.style]
-    box, viewport = control.box, view.regions.viewport
-    if box.height > 0.15 * viewport.height and box.width > 0.14 * viewport.width:
-        size = max(size, 3.6)
-    dwelt_on = view.dwelling is not None and view.dwelling.box == box
-    caption, ring = control.caption, theme.on_accent if control.style == "best" else theme.accent
-    if view.held and view.held.box == box:
-        fill, caption = theme.background, _("look away, then back")
-        ink = theme.accent if control.style == "best" else ink
-    elif dwelt_on and not view.progress:  # a blink or a switch would choose it
-        edge, fill = theme.accent, fill if control.style == "best" else theme.edge
-    return Tile(
-        _inset(box),
-        fill,
-        edge,
-        control.label,
-        ink,
-        unit * size,
-        caption,
-        view.progress if dwelt_on else 0.0,
-        ring,
-        bold=control.style in ("best", "likely", "urgent"),
-        icon=control.icon,
-    )
-
-
-def _inset(box: Box) -> Box:
-    return box.grown(-min(5, 0.035 * box.height))

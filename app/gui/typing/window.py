@@ -21,6 +21,8 @@ from .keys import Keys
 from .tiles import hint_box, trail_tiles, view_tiles
 
 _LOST_MS = 500
+_LEAST_SHARE = 0.0051
+"""Any less would read 0%."""
 _FAULT_SHOWN_MS = 60_000
 
 
@@ -34,7 +36,7 @@ class TypingWindow(QWidget):
         self.live, self.source_title = live, title
         self.frame: Frame = live.frame
         self.outputs = Outputs(live.post)
-        self.canvas, self.chart = Canvas(), Chart(*_chart_texts())
+        self.canvas, self.chart = Canvas(), Chart(*_chart_texts(), least=_LEAST_SHARE)
         self._buttons: dict[str, QPushButton] = {}
         self.chart.setParent(self.canvas)
         self.status, self.recording = label(), label()
@@ -70,6 +72,7 @@ class TypingWindow(QWidget):
     def add_button(self, text: str, action: object) -> None:
         button = self._buttons[text] = QPushButton(_(text))
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setProperty("quiet", True)
         button.clicked.connect(action)
         self.strip.insertWidget(3, button)
 
@@ -173,7 +176,8 @@ class TypingWindow(QWidget):
         self.canvas.show_tiles(tiles, regions.viewport, theme.background)
         self.chart.setVisible(bool(regions.chart and view.keyboard))
         if regions.chart:
-            self.chart.setGeometry(self.canvas.to_widget.mapRect(rect(regions.chart)).toRect())
+            inside = rect(regions.chart.grown(-6))  # clear of its card's round corners
+            self.chart.setGeometry(self.canvas.to_widget.mapRect(inside).toRect())
 
     def _show_status(self) -> None:
         status, frame, theme = self.live.feed.status, self.frame, current_theme()

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from ....stimuli.screen import Box
 from ....stimuli.view import Action, Control, PageId, TypingView
 from ...locale import N_, _
 from ..controls import Button
@@ -10,6 +11,8 @@ from .page import HOME, Go, Page
 
 _READING_MS = 50
 """For each character of what is shown."""
+_NEAR = 0.45
+"""Of the way from the usual place of Yes to its second."""
 
 
 class AskingPage(Page, by_address=False):
@@ -29,13 +32,21 @@ class AskingPage(Page, by_address=False):
         self.state.tell("")
 
     def body(self) -> list[Control]:
-        area = self.state.regions.page
-        corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
-        if self.state.regions.is_coarse:  # below, it could be taken for Back
-            corners = [area.part(x, 0, x + 0.3, 0.45) for x in (0, 0.7)]
-        box = max(corners, key=lambda corner: math.dist(corner[:2], self._control.box[:2]))
         yes = Button(self._yes, *self._control.action, "best", icon="check", steady=True)
-        return [self.place(yes, box)]
+        return [self.place(yes, self._place_of_yes())]
+
+    def _place_of_yes(self) -> Box:
+        """The lower left, or the opposite corner for a control that is near that."""
+        regions = self.state.regions
+        area, asked_at = regions.page, self._control.box[:2]
+        corners = [area.part(x, y, x + 0.3, y + 0.3) for x in (0, 0.7) for y in (0, 0.7)]
+        usual, second = corners[1:3]
+        if regions.is_coarse:  # below, it could be taken for Back
+            usual, second = (area.part(x, 0, x + 0.3, 0.45) for x in (0, 0.7))
+        elif regions.edition == 1:
+            return max(corners, key=lambda corner: math.dist(corner[:2], asked_at))
+        is_near = math.dist(usual[:2], asked_at) < _NEAR * math.dist(usual[:2], second[:2])
+        return second if is_near else usual
 
     def view(self, controls: tuple[Control, ...]) -> TypingView:
         return replace(super().view(controls), large_text=self._about)

@@ -4,7 +4,7 @@ from ....stimuli.screen import Box
 from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
 from ...text.spacing import pieces
-from ..controls import Button, back
+from ..controls import Button, back, opens
 from .page import HOME, Go
 from .writing import WritingPage
 
@@ -57,6 +57,7 @@ class EditPage(WritingPage):
             Button(_("Capital"), Verb.CAPITAL, icon="format-letter-case"),
             Button(_("Join"), Verb.JOIN, icon="arrow-collapse-horizontal"),
             *(scrolling if len(self._lines(self._rows + 1)) > self._rows else ()),
+            opens(_("Sentences"), PageId.ARRANGING, "text-long"),
         ]
 
     def do_select(self, value: str) -> Go:

@@ -1,7 +1,9 @@
 """Ready phrases: their categories, those of one category, and those found by a word."""
 
+from itertools import chain, repeat
+
 from ....stimuli.errors import YarbusError
-from ....stimuli.view import Action, Control, PageId
+from ....stimuli.view import Action, Control, PageId, Verb
 from ...locale import N_, _
 from ...text.phrases import find_phrases, phrase_book, with_phrase, without_phrase
 from ..asides import FINDING
@@ -9,6 +11,21 @@ from ..controls import Button, back, opens
 from ..state import TypingState
 from .page import HOME, Go, Page
 from .talk import SayingPage
+
+_ICONS = (
+    *(
+        "star-outline",
+        "alert",
+        "lungs",
+        "bed-outline",
+        "pill",
+        "shower-head",
+        "silverware-fork-knife",
+    ),
+    *("forum-outline", "account-multiple-outline", "emoticon-outline", "home-outline"),
+    *("calendar-outline", "monitor"),
+)
+"""For the person's own, and then the categories, which have one order in every language."""
 
 
 class CategoriesPage(Page):
@@ -23,7 +40,11 @@ class CategoriesPage(Page):
 
     def body(self) -> list[Control]:
         book = phrase_book(self.state.settings)
-        return self.grid([opens(name, f"{CategoryPage.id}:{name}") for name in book])
+        buttons = [
+            opens(name, f"{CategoryPage.id}:{name}", icon)
+            for name, icon in zip(book, chain(_ICONS, repeat("")), strict=False)
+        ]
+        return self.grid([b._replace(style="urgent") if b.icon == "alert" else b for b in buttons])
 
     def bar(self) -> list[Button]:
         return [
@@ -96,8 +117,13 @@ class CategoryPage(SayingPage):
     def body(self) -> list[Control]:
         controls = self.sayings(phrase_book(self.state.settings).get(self.value, []))
         return [
-            control._replace(action=Action("remove", control.action.value), style="urgent")
-            if self._removing and control.guarded
+            control._replace(
+                action=Action("remove", control.action.value),
+                style="urgent",
+                icon="minus",
+                guarded=True,
+            )
+            if self._removing and control.action.verb == Verb.SAY
             else control
             for control in controls
         ]

@@ -3,8 +3,9 @@
 import string
 import unicodedata
 
-from ....stimuli.keyboard import make_keyboard
+from ....stimuli.keyboard import Keyboard, make_keyboard
 from ....stimuli.layouts import LAYOUTS
+from ....stimuli.screen import Box
 from ....stimuli.view import Control, PageId, Verb
 from ...locale import N_, _
 from ..controls import Button, opens
@@ -12,6 +13,7 @@ from .page import HOME, Go
 from .writing import WritingPage
 
 _COMPLETION_SLOTS = (3, 2, 4, 1, 5)
+_DIGITS = "1234567890"
 _MOST_KEYS = (11, 6)
 _UNSEEN = {"\u00a0": "⍽", "\u202f": "␣", "\u200c": "¦"}
 """No-break spaces, and the half space of Persian."""
@@ -108,18 +110,11 @@ class LettersPage(SpellingPage):
         return self.state.script.alphabet
 
     def keys(self) -> list[Control]:
-        state, regions = self.state, self.state.regions
-        if regions.is_large:
+        if self.state.regions.is_large:
             return super().keys()
-        # Searching a shuffled keyboard at every letter would be slow for nothing.
-        layout = state.layout.name if LAYOUTS[state.layout.name].rows else "alphabetical"
-        area, alphabet = (
-            regions.keyboard if regions.is_coarse else regions.below_row,
-            state.script.alphabet,
-        )
-        keys = make_keyboard(layout, area, alphabet=alphabet, key_shape=regions.key_shape).keys
+        keys = self._keyboard().keys
         placed = map(self.place, self.buttons("".join(keys)), keys.values())
-        return [*placed, *self._completions()]
+        return [*placed, *(self._completions() or self._digits())]
 
     @property
     def has_keyboard(self) -> bool:
@@ -133,14 +128,38 @@ class LettersPage(SpellingPage):
             writer.document.spelling = self.state.script.capitalise(shown) if capital else shown
             return self.do_done("")
 
+    def _keyboard(self) -> Keyboard:
+        """The one that is traced. Searching a shuffled one at every letter would be slow."""
+        layout, regions = self.state.layout, self.state.regions
+        if regions.edition > 1 and not layout.keyboard.is_shuffled:
+            return layout.keyboard
+        name = layout.name if LAYOUTS[layout.name].rows else "alphabetical"
+        area = regions.keyboard if regions.is_coarse or regions.edition > 1 else regions.below_row
+        alphabet = self.state.script.alphabet
+        return make_keyboard(name, area, alphabet=alphabet, key_shape=regions.key_shape)
+
+    def _digits(self) -> list[Control]:
+        """In the row of completions, while it has none."""
+        regions = self.state.regions
+        row = Box.from_edges(
+            regions.page.left, regions.row.top, regions.page.right, regions.row.bottom
+        )
+        if regions.edition == 1 or row.width < len(_DIGITS) * regions.least_width_px:
+            return []
+        return [
+            self.place(button._replace(steady=True), row.cell(at, 0, len(_DIGITS), 1))
+            for at, button in enumerate(self.buttons(_DIGITS))
+        ]
+
     def _completions(self) -> list[Control]:
         state, writer = self.state, self.state.writer
         prefix = state.script.lower(writer.document.spelling)
         if not (prefix and state.settings.predict):
             return []
         state.next_word.update()
+        names = len(prefix) > 1 and state.regions.edition > 1  # one letter says too little
         words = writer.vocabulary.completions(
-            state.next_word.context, prefix, len(_COMPLETION_SLOTS)
+            state.next_word.context, prefix, len(_COMPLETION_SLOTS), names
         )
         slots = [slot for slot in _COMPLETION_SLOTS if slot in state.regions.row_slots]
         return [
@@ -160,7 +179,7 @@ class SymbolsPage(SpellingPage):
 
     def characters(self) -> str:
         script = self.state.script
-        return "".join(dict.fromkeys(string.digits + script.marks + script.more_marks))
+        return "".join(dict.fromkeys(string.digits + script.marks + script.more_marks + "’"))
 
 
 class AccentsPage(SpellingPage):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ....stimuli.view import Action, Control, PageId, TypingView, Verb
 from ...locale import N_, _
+from ...text.phrases import urgent_phrases
 from ..asides import SAYING
 from ..controls import Button, back, opens
 from ..effects import Speak
@@ -27,10 +28,17 @@ _SHORT_REPLIES = (
 
 
 class SayingPage(Page):
-    """A page of whole things to say. Any dwell on it would be on one, so each is guarded."""
+    """A page of whole things to say. Any dwell on it would be on one, so each asks first."""
 
     def sayings(self, lines: Sequence[str], most: tuple[int, int] = (4, 4)) -> list[Control]:
-        buttons = [Button(line[:120], Verb.SAY, line, steady=True, guarded=True) for line in lines]
+        settings = self.state.settings
+        urgent, asks = set(urgent_phrases(settings)), not settings.speak_at_once
+        buttons = [
+            Button(line[:120], Verb.SAY, line, "urgent" if line in urgent else "text")._replace(
+                steady=True, guarded=asks
+            )
+            for line in lines
+        ]
         return self.grid(buttons, most=most)
 
     def question(self, action: Action) -> tuple[str, str]:
@@ -59,6 +67,7 @@ class TalkPage(SayingPage):
             Button(_("Aside"), "aside", icon="comment-plus-outline"),
             opens(_("History"), HistoryPage.id, "history"),
             opens(_("Show"), ShowPage.id, "format-size"),
+            opens(_("One by one"), PageId.BY_SENTENCE, "step-forward"),
         ]
 
     def do_hush(self, _value: str) -> Go:

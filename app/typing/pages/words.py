@@ -125,7 +125,7 @@ class WordsPage(WritingPage):
             guess=guess.best,
             completion=guess.completion,
             looked_at=keyboard.nearest(*trace.drift.correct(*pending[2:])) if pending else "",
-            bars=entry.bars(),
+            bars=entry.bars() if trace or entry.tail() else self.state.suggestions.bars(),
         )
 
     def see(self, raw: Sample | Tick, ended: list[Fixation], current: Fixation | None) -> Go:

@@ -13,6 +13,8 @@ class WritingPage(Page):
         writer, area = self.state.writer, self.state.regions.beside_text
         first = opens(_("Edit"), PageId.EDIT, "pencil-outline")
         second = Button(_("Speak"), Verb.SPEAK, icon="account-voice", guarded=True)
+        if self.state.settings.speak_at_once:
+            second = second._replace(guarded=False, steady=True)
         if aside := writer.aside:
             first = Button(_("Leave"), Verb.LEAVE, caption=_("to the text"), icon="arrow-left")
             first = first._replace(

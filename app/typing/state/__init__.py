@@ -53,7 +53,9 @@ class TypingState:
         self.mode: Final = Mode()
         self.notices: Final = Notices(self.clock)
         self.tell: Final = self.notices.tell
-        self.layout: Final = ScreenLayout(setup.settings, self.gaze, setup.seed, setup.shuffle)
+        self.layout: Final = ScreenLayout(
+            setup.settings, self.gaze, setup.seed, setup.shuffle, setup.edition
+        )
         self.screen_log: Final = ScreenLog(self.gaze, self.emit)
         self.tallies: Final = Tallies(self.clock, self.emit)
         self.writer: Final = Writer(setup.draft, setup.words, setup.settings, self.gaze, self.emit)

@@ -13,8 +13,10 @@ from .gaze import GazeInput
 class ScreenLayout:
     """Owns the screen's regions and the keyboard, and shuffles the keyboard that is random."""
 
-    def __init__(self, settings: Settings, gaze: GazeInput, seed: int, shuffle: int) -> None:
-        self._gaze, self._seed = gaze, seed
+    def __init__(
+        self, settings: Settings, gaze: GazeInput, seed: int, shuffle: int, edition: int
+    ) -> None:
+        self._gaze, self._seed, self._edition = gaze, seed, edition
         self.shuffle = shuffle
         """How many words have been traced, each of which draws a new random keyboard."""
         self.arrange(settings)
@@ -35,6 +37,7 @@ class ScreenLayout:
             settings.keyboard_size,
             LAYOUTS[self.name].is_large,
             gaze.error_xy_deg,
+            self._edition,
         )
         self.place_keys()
 

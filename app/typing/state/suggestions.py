@@ -6,7 +6,7 @@ from ....models.words.decoder import Decoder
 from ....models.words.model import Model
 from ....stimuli.gaze import Fixation
 from ....stimuli.regions import BEST_SLOT
-from ....stimuli.view import Verb
+from ....stimuli.view import Bar, Verb
 from ...locale import _
 from ..controls import Button
 from .layout import ScreenLayout
@@ -29,9 +29,18 @@ class Suggestions:
     ) -> None:
         self._writer, self._next_word, self._layout, self._model = writer, next_word, layout, model
         self._row: dict[int, Button] | None = None
+        self._bars: tuple[Bar, ...] | None = None
 
     def expire(self) -> None:
-        self._row = None
+        self._row = self._bars = None
+
+    def bars(self) -> tuple[Bar, ...]:
+        """For the chart before any letter is looked at, when the posterior is still the prior."""
+        if self._bars is None:
+            vocabulary = self._writer.vocabulary
+            words = vocabulary.next_words(self._next_word.context, len(_NEXT_SLOTS))
+            self._bars = tuple(Bar(vocabulary.display(word), 0.0, p) for word, p in words)
+        return self._bars
 
     def row(self, predicts: bool, eyes_at: tuple[float, float]) -> dict[int, Button]:
         """By slot. `eyes_at` is where the last control was chosen."""

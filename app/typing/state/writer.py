@@ -131,11 +131,14 @@ class Writer:
         self.document.to_end()
         self.editor.insert(text)
 
-    def mark_said(self) -> None:
+    def mark_said(self, stop: int | None = None) -> None:
+        """The text has been spoken as far as `stop`, or to its end."""
         self.settle()
-        self.learner.note_spoken(self.document.text)
+        said = self.document.text[:stop]
+        if len(said) > self.spoken or stop is None:
+            self.learner.note_spoken(said)
         if not self.aside:
-            self.spoken = len(self.document.text)
+            self.spoken = len(said)
 
     def settle(self) -> None:
         """Record and learn what has been done to the text since the last call."""

@@ -197,10 +197,8 @@ def test_each_language_suggests_only_what_was_written_in_it():
     gazer.trace("water")
     do(gazer, "end", "delete_word")
     gazer.change(language="de")
-    assert (suggested(gazer), gazer.view.bars) == (
-        suggested(Gazer(setup_for("native", language="de"))),
-        (),
-    )
+    german = Gazer(setup_for("native", language="de"))
+    assert (suggested(gazer), gazer.view.bars) == (suggested(german), german.view.bars)
     do(gazer, "predicted=guten morgen")
     gazer.change(language="en")
     do(gazer, "delete_word", "delete_word")

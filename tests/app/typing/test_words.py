@@ -150,9 +150,7 @@ def test_what_the_other_person_said_is_context():
     before = gazer.state.next_word.prior()
     gazer.handle(PartnerSpoke("Do you want rhubarb?"))
     at = gazer.state.writer.vocabulary.lexicon.index["rhubarb"]
-    assert (
-        gazer.state.next_word.prior()[at] > 20 * before[at] and "rhubarb" in gazer.view.text_label
-    )
+    assert gazer.state.next_word.prior()[at] > 20 * before[at] and "rhubarb" in gazer.view.heard
 
 
 @pytest.mark.parametrize(("late_ms", "stale", "offered"), [(100, 0, 1), (900, 0, 0), (100, 1, 0)])
