@@ -193,7 +193,12 @@ class Typist:
                 unread += not view.keep_bar
             is_right = self._tail() == words
             # What they took, they have read. If anything is amiss, they read it all again.
-            if count := unread if is_right else len(self._tail()[right:]):
+            seen = (
+                count - 1
+                if view.keep_bar and self._tail()[: count - 1] == words[: count - 1]
+                else right
+            )
+            if count := unread if is_right else len(self._tail()[seen:]):
                 yield from self._eye.fixate(*view.regions.text[:2], READING_MS * count)
         if tail := self._see().tail:
             accept = self._chooser.find(Action(Verb.PICK))
@@ -213,15 +218,15 @@ class Typist:
     ) -> Generator[Sample, None, bool]:
         """Returns whether they took it as a suggestion."""
         assert view.keyboard and view.space_bar
-        read, is_taken = "", False
-        for letter in fixated(self._eye, view.keyboard, self._keys(word)):
+        read, is_taken, letters = "", False, fixated(self._eye, view.keyboard, self._keys(word))
+        for count, letter in enumerate(letters, start=1):
             yield from fixate_letter(self._eye, view.keyboard, letter, True)
-            # One that is the same as before catches no eye. One that changes is read afresh.
-            while view.keep_bar and self._see().completion not in ("", read):
-                read = self._see().completion
+            # As word by word: one that has not changed is not read again, nor one at the last key.
+            if count < len(letters) and self._see().completion not in ("", read):
                 yield from self._eye.hold(READING_MS)
-            if is_taken := self._lower(read) == word and self._see().completion == read:
-                break
+                read = self._see().completion
+                if is_taken := self._lower(read) == word:
+                    break
         if view.keep_bar or not (is_last or self._style == "no spaces"):
             bar = view.space_bar if is_taken else view.keep_bar or view.space_bar
             x = min(max(self._eye.x, bar.left + bar.height), bar.right - bar.height)

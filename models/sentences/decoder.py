@@ -42,7 +42,9 @@ _PATHS, _LIKELY = 4, 1e-3
 _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
 _RESCORING_WEIGHT = 0.5
 _AIMLESS_LOG_ODDS = -3.5
-_SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.15, (0.02, 0.98)
+_SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.3, (0.003, 0.997)
+_TAUGHT_SPACING = 0.99
+"""With suggestions, the hint tells a newcomer to glance at a bar after every word."""
 
 
 class SentenceDecoder:
@@ -118,7 +120,9 @@ class SentenceDecoder:
         self._suggester = Suggester(words, self._spotter, self._language, self._may_suggest)
         self._search = SearchState((), {0: [self._keep([])]}, self._spotter.start)
         self._pins: dict[Alternative, AlignedWord] = {}
-        self._usual_spacing = self.adaptation.spacing
+        spacing = self.adaptation.spacing
+        is_new = self.suggest and spacing == Adaptation().spacing
+        self._usual_spacing = _TAUGHT_SPACING if is_new else spacing
         self._changed()
 
     def update(self, fixation: Fixation, samples: Sequence[Sample] = ()) -> None:
@@ -127,7 +131,8 @@ class SentenceDecoder:
         `samples`, the recent gaze in order of time, adds what happened on the way to it.
         """
         if (fixation := arguments.fixation(fixation)).usable:
-            _, search = self._step(fixation, arguments.sample_list(samples))
+            self._take_by_glimpse(fixation, samples := arguments.sample_list(samples))
+            _, search = self._step(fixation, samples)
             if taken := self._taken(search):
                 self._take(taken, search)
                 return
@@ -143,7 +148,8 @@ class SentenceDecoder:
         a fixation on the space bar takes.
         """
         if self.suggest and (pending := arguments.pending(pending)):
-            search = self._step(pending, arguments.sample_list(samples))[1]
+            self._take_by_glimpse(pending, samples := arguments.sample_list(samples))
+            search = self._step(pending, samples)[1]
             if not self._taken(search):
                 self._suggester.follow(search, self._spacing(self._settled))
         return self._suggester.word
@@ -162,7 +168,7 @@ class SentenceDecoder:
         """Put the last word back as it was traced, if it is a suggestion that changed the trace."""
         every = self._all(self._search)
         last = every[-1] if every else None
-        if not (last and last.is_taken and last.traced and last.choices[1:]):
+        if not (last and last.traced and last.choices[1:]):
             return False
         self.fix(-1, last.choices[1].word)
         self._settled[-1] = self._settled[-1]._replace(traced="")
@@ -214,7 +220,8 @@ class SentenceDecoder:
         index %= len(every)
         self._suggester.reset()
         old = every[index]
-        if any(aligned.is_taken for aligned in every[index:]):
+        if self.suggest:
+            self._settled = [aligned.settled() for aligned in every]
             self._replace_settled(index, word)
             return
         span = next((choice for choice in old.choices if choice.word == word), old.choices[0])
@@ -297,10 +304,31 @@ class SentenceDecoder:
         return not self.lexicon.is_offensive(word)
 
     def _taken(self, search: SearchState) -> list[AlignedWord]:
-        """Every word, if the newest fixation of `search` takes the suggestion; otherwise none."""
-        if not (self.suggest and self._suggester.is_taken(search, self._spacing(self._settled))):
+        """Every word, if the newest fixation of `search` is a glance that ends one; else none."""
+        if not self.suggest:
             return []
-        return self._with_suggestion(self._search)
+        spacing, words = self._spacing(self._settled), list[AlignedWord]()
+        if self._suggester.is_taken(search, spacing):
+            words = self._with_suggestion(self._search)
+        elif self._suggester.is_kept(search, spacing):
+            words = self._all(search)
+        if len(words) <= len(self._settled):
+            return []
+        glance = search.steps[-1].column.space  # it too tells typing from aimless gaze
+        return [*words[:-1], words[-1]._replace(score=words[-1].score + glance)]
+
+    def _take_by_glimpse(self, fixation: Fixation, samples: Sequence[Sample]) -> None:
+        """A glance at the bar can be too brief for the detector, and show only as a turn."""
+        if self.suggest and self._search.progress.previous:
+            previous = self._search.steps[-1].fixation
+            turn = self._spotter.on_keyboard.with_glimpses([fixation], samples, previous)[0]
+            keys = self.keyboard.box
+            if turn != fixation and abs(turn.y - keys.y) > keys.height / 2 >= abs(
+                fixation.y - keys.y
+            ):
+                search = self._searcher().step(self._search, turn)
+                if taken := self._taken(search):
+                    self._take(taken, search)
 
     def _with_suggestion(self, search: SearchState) -> list[AlignedWord]:
         """Every word, with the suggestion in place of the trace under way."""
@@ -320,16 +348,14 @@ class SentenceDecoder:
         self._expect_next()
 
     def _replace_settled(self, index: int, word: str) -> None:
-        """Suggestions were taken on sight, so nothing around them is decoded again."""
+        """Each word was read as it was ended, so nothing around it is decoded again."""
         old, history = self._settled[index], ()
         self._settled[index : index + 1] = [old.fixed(word)] * bool(word)
         for at, aligned in enumerate(self._settled):
             history = (*history, aligned.word.text)[-HISTORY_WORDS:]
             self._settled[at] = aligned._replace(history=history)
-        self._expect_next()
-        (root,) = next(iter(self._search.nodes.values()))
-        root = Node(root.at, history, root.spaced, root.score)
-        self._search = self._searcher().again(self._search, root)
+        # A word that the person chose is no aimless gaze.
+        self._take([a._replace(score=max(a.score, 0.0)) for a in self._settled], self._search)
 
     def _expect_next(self) -> None:
         """The whole context predicts the next word better than the lattice's two words do."""

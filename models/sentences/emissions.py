@@ -25,16 +25,14 @@ class SentenceParameters(NamedTuple):
     They were chosen on development participants and sentences, not on those that are reported.
     """
 
-    fresh_start: float = 0.5
+    fresh_start: float = 0.9
     """The chance that a word begins as a single word does, with no regard to the last fixation."""
     gap: float = 0.06
     """The weight of each fixation between words."""
     pause: float = 0.1
     """The share of fixations between words that fall anywhere, for any time."""
-    gaze_weight: float = 1.2
-    """Multiplies the inverse temperature: gaze counts for more against uncertain n-grams."""
-    word_cost: float = 0.0
-    """In nats. Without it, stray fixations are read as short words."""
+    gaze_weight: float = 0.95
+    """Multiplies the inverse temperature of the gaze's likelihood."""
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0
@@ -137,7 +135,7 @@ class WordSpotter:
             progress.tokens, now, emissions, scores, settings.most_tokens
         )
         starts, words, log_likelihoods = self._beam.ended(tokens)
-        weights = inverse_temperature * log_likelihoods - settings.word_cost
+        weights = inverse_temperature * log_likelihoods
         guesses = weights + self._log_prior[words]
         ranks = scores[starts - now - 1] + guesses
         best = np.argsort(-ranks, kind="stable")[: settings.most_words]

@@ -57,8 +57,6 @@ class AlignedWord(NamedTuple):
     score: float
     traced: str = ""
     """For a suggestion that was taken before its last letter: the keys that were looked at."""
-    is_taken: bool = False
-    """A suggestion was taken in this place, whether or not it has since been changed."""
 
     @property
     def start(self) -> int:

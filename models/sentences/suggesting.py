@@ -9,7 +9,7 @@ import numpy as np
 from ..words.decoder import Typeable
 from .completions import Completer, Completion, Completions, Suggestion, SuggestionRule
 from .emissions import WordSpotter
-from .lattice import HISTORY_WORDS, Language
+from .lattice import HISTORY_WORDS, Language, log_sum
 from .readings import AlignedWord, Alternative, SentenceWord
 from .search import SearchState
 
@@ -60,14 +60,13 @@ class Suggester:
         """The newest fixation of `search` is still going on."""
         fixation = search.steps[-1].fixation
         self._followed_ms = fixation.start_ms
-        if fixation.duration_ms >= self.rule.least_fixation_ms and not _ends_a_word(search):
+        if fixation.duration_ms >= self.rule.least_fixation_ms and not self._ends_a_word(search):
             self._choose(search, spacing)
 
     def finish(self, search: SearchState, spacing: float) -> None:
         """That fixation has ended. If it was followed, what the eyes left behind stays on show."""
-        if _ends_a_word(search):
-            self.reset()
-        elif search.steps[-1].fixation.start_ms != self._followed_ms:
+        is_followed = search.steps[-1].fixation.start_ms == self._followed_ms
+        if not (is_followed or self._ends_a_word(search)):
             self._choose(search, spacing)
         self._before = self._completions(search, spacing) if self.word else Completions()
 
@@ -80,6 +79,13 @@ class Suggester:
         belief = max(shown.probability if shown else 0.0, _LEAST_BELIEF)
         taking = self._before.log_weight + math.log(belief * self.rule.take_odds)
         return taking + step.column.space > self._completions(search, spacing).log_weight
+
+    def is_kept(self, search: SearchState, spacing: float) -> bool:
+        """Whether the newest fixation is a glance at a bar that ends the word as it was traced."""
+        if search.steps[-1].column.space <= 0:
+            return False
+        ended = log_sum([node.score for node in search.ends if node.spaced])
+        return ended > self._completions(search, spacing).log_weight
 
     def completion(self, search: SearchState, spacing: float) -> Completion | None:
         """The suggestion, as a reading of the fixations of `search`."""
@@ -112,8 +118,11 @@ class Suggester:
             (*source.history, found.word)[-HISTORY_WORDS:],
             others.log_weight,
             found.traced if found.keys_left else "",
-            is_taken=True,
         )
+
+    def _ends_a_word(self, search: SearchState) -> bool:
+        """Whether the newest fixation is on a bar, rather than on any letter."""
+        return search.steps[-1].column.space > (_SURELY_A_BAR if self.word else 0.0)
 
     def _is_new(self, search: SearchState) -> bool:
         """The suggestion came up during the newest fixation, which therefore cannot take it."""
@@ -139,8 +148,3 @@ class Suggester:
         completions = self._completer.after(search, spacing, self.word)
         self._cached = [*self._cached[-3:], (search, self.word, completions)]
         return completions
-
-
-def _ends_a_word(search: SearchState) -> bool:
-    """Whether the newest fixation is much likelier on a bar than on any letter."""
-    return search.steps[-1].column.space > _SURELY_A_BAR

@@ -28,6 +28,7 @@ class EarlyEntry(SentenceEntry):
     def __init__(self, state: TypingState) -> None:
         self._predicted_after = ""
         """The words of the sentence after which the neural model was last asked."""
+        self._has_wandered = False
         super().__init__(state)
 
     def start(self) -> None:
@@ -36,6 +37,8 @@ class EarlyEntry(SentenceEntry):
 
     def see(self, ended: list[Fixation], current: Fixation | None) -> None:
         super().see(ended, current)
+        if ended:
+            self._has_wandered = self.is_aimless
         if pending := self.trace.pending:
             self._use_decoder().suggestion(pending, self.trace.samples)
 
@@ -44,7 +47,7 @@ class EarlyEntry(SentenceEntry):
         writer, tail = self._state.writer, self.tail()
         is_first = not any(is_settled for _word, is_settled in tail) and len(tail) <= 1
         shown = writer.editor.shown if is_first else writer.vocabulary.display
-        as_traced = "".join(text for text, is_settled in tail[-1:] if not is_settled)
+        as_traced = "".join(text for text, _is_settled in tail[-1:])
         return KeyGuess(as_traced, word and shown(word))
 
     def bars(self) -> tuple[Bar, ...]:
@@ -95,6 +98,12 @@ class EarlyEntry(SentenceEntry):
         )
         reach = trace.area
         trace.area = Box.from_edges(reach.left, regions.row.bottom, reach.right, regions.bar.top)
+
+    def _drop_aimless(self) -> None:
+        """A word that was ended by a glance stays, unless gaze has wandered for long."""
+        words = self._reading().words
+        if not (words and words[0].settled) or self._has_wandered:
+            super()._drop_aimless()
 
     def _predict(self) -> None:
         """Ask a neural model for the word after each one that is taken."""

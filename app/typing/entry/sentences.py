@@ -297,6 +297,8 @@ class SentenceEntry:
         rivals = sorted(
             (chance, word, at)
             for at, read in enumerate(reading.words)
+            # A suggestion was read before it was taken, so only the last one is in any doubt.
+            if not (self.suggests and read.probability == 1) or read is reading.words[-1]
             for word, chance in read.alternatives
         )
         best = sorted({word: (chance, at, word) for chance, word, at in rivals}.values())[::-1]
