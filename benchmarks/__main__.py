@@ -18,7 +18,7 @@ def commands(data: str) -> list[list[str]]:
         ["benchmarks.language.prior", data, "ngram", "context"],
         *[["benchmarks.language.prior", data, "neural", "context"]] * hub.is_downloaded(),
         ["benchmarks.words.accuracy", data, "results"],
-        ["benchmarks.session.closed_loop", "100"],
+        ["benchmarks.session.closed_loop", "50", "early", "completions", "dwelling"],
         ["benchmarks.tasks.studies", data, "taskvis"],
         ["benchmarks.camera.face", data, "accuracy", "speed"],
         ["benchmarks.webcam.words", data],

@@ -1,8 +1,9 @@
 """Words a minute and errors of the simulated typist, who reads and mends by gaze. Simulated.
 
-    python -m benchmarks.session.closed_loop [SENTENCES] [OTHER LAYOUT...]
+    python -m benchmarks.session.closed_loop [SENTENCES] [WAY...]
 
-Each sentence starts from a new session, so nothing is learned from the ones before.
+Each sentence starts from a new session, so nothing is learned from the ones before. A way is
+the start of a name in `WAYS`; with none, all run but those that need the `neural` extra.
 """
 
 import random
@@ -13,19 +14,26 @@ from yarbus import Lexicon, load_model
 from yarbus.app.formats.settings import Settings
 from yarbus.app.typing.demo import plain_setup, simulated_gaze
 from yarbus.app.typing.runner import Runner
-from yarbus.drivers.simulated.eye import FORAGING, Eye
+from yarbus.drivers.simulated.eye import FORAGING, TYPING, Condition, Eye
 from yarbus.drivers.simulated.tracing import trace_word
-from yarbus.models.language import prior
 from yarbus.stimuli.view import PageId
 
 SENTENCES = (Path(__file__).parents[1] / "everyday_sentences.txt").read_text().splitlines()
+CONDITIONS = {"typing": TYPING, "foraging": FORAGING}
+EARLY = {"entry": "sentences", "finish_early": True}
 WAYS = {
+    "early": ("whole words", EARLY),
+    "completions": ("completions", {}),
     "dwelling 600 ms": ("dwell", {"letter_dwell_ms": 600, "control_dwell_ms": 600}),
     "every letter": ("whole words", {}),
-    "completions": ("completions", {}),
     "next words too": ("predictions", {}),
     "sentences": ("whole words", {"entry": "sentences"}),
-    "sentences, no space bar": ("no spaces", {"entry": "sentences"}),
+    "no space bar": ("no spaces", {"entry": "sentences"}),
+    "alphabetical": ("completions", {"layout": "alphabetical"}),
+    "large": ("completions", {"layout": "large"}),
+    "shuffled": ("completions", {"layout": "random"}),
+    "neural, early": ("whole words", EARLY | {"language_model": "neural"}),
+    "neural, completions": ("completions", {"language_model": "neural"}),
 }
 
 
@@ -42,14 +50,15 @@ def edit_distance(a: str, b: str) -> int:
     return row[-1]
 
 
-def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
-    style, settings = WAYS[way]
+def measure(way: str, sentences: list[str], condition: Condition) -> tuple[float, float]:
+    style, changes = WAYS[way]
+    settings = Settings("qwerty", auto_capitals=False).changed(changes)
     characters = minutes = errors = 0
     for seed, sentence in enumerate(sentences):
         text = sentence if style == "dwell" else as_written(sentence)  # "I" would cost a Shift
-        setup = plain_setup(load_model(), Settings(layout, auto_capitals=False, **settings), seed)
+        setup = plain_setup(load_model(), settings, seed)
         runner, opened_ms = Runner(setup), 0.0
-        for sample in simulated_gaze(text, setup, runner.session.view, style):
+        for sample in simulated_gaze(text, setup, runner.session.view, style, condition):
             runner.handle(sample)
             if style == "dwell" and runner.session.page.id == PageId.WORDS:
                 opened_ms = sample.t_ms  # a dwell keyboard would already be showing
@@ -60,29 +69,22 @@ def measure(layout: str, way: str, sentences: list[str]) -> tuple[float, float]:
     return characters / 5 / minutes, 100 * errors / characters
 
 
-def tracing_alone(sentences: list[str]) -> float:
+def tracing_alone(sentences: list[str], condition: Condition) -> float:
     """The rate of a fixation on each letter and nothing else, as if recognition were perfect."""
     setup = plain_setup(load_model(), Settings("qwerty"))
     keyboard = Runner(setup).session.view().keyboard
-    eye = Eye(FORAGING, setup.view.screen.px_per_deg, random.Random(0), keyboard.box[:2])
+    eye = Eye(condition, setup.view.screen.px_per_deg, random.Random(0), keyboard.box[:2])
     for word in " ".join(sentences).replace("'", "").split():
         list(trace_word(eye, keyboard, word))
     return sum(map(len, sentences)) / 5 / (eye.t_ms / 60_000)
 
 
-def report(layout: str, way: str, sentences: list[str], note: str = "") -> None:
-    rate, wrong = measure(layout, way, sentences)
-    print(f"{layout:13} {way + note:42} {rate:5.1f}  {wrong:.2f}", flush=True)
-
-
 if __name__ == "__main__":
     chosen = SENTENCES[: int(sys.argv[1])] if sys.argv[1:] else SENTENCES
     print(len(chosen), "sentences; words a minute and % of characters wrong")
-    print(f"qwerty, tracing alone: {tracing_alone(chosen):.1f}")
-    for way in WAYS:
-        report("qwerty", way, chosen)
-    for layout in sys.argv[2:]:
-        report(layout, "completions", chosen)
-    prior.shipped_ngrams = lambda language: None
-    for way in ("every letter", "completions"):
-        report("qwerty", way, chosen, ", word frequencies only")
+    for name, condition in CONDITIONS.items():
+        print(f"{name:9} {'tracing alone':20} {tracing_alone(chosen, condition):5.1f}")
+        for way in WAYS:
+            if way.startswith(tuple(sys.argv[2:])) if sys.argv[2:] else "neural" not in way:
+                rate, wrong = measure(way, chosen, condition)
+                print(f"{name:9} {way:20} {rate:5.1f}  {wrong:.2f}", flush=True)

@@ -183,23 +183,7 @@ class Typist:
             if traces[right] >= _TRACES_BEFORE_SPELLING:
                 break
             traces[right] += 1
-            unread = 0
-            for count, word in enumerate(words[right:], right + 1):
-                is_taken = yield from self._trace_in_sentence(view, word, count == len(words))
-                if view.keep_bar and not is_taken:  # the bar shows the word, so they read it there
-                    yield from self._eye.hold(READING_MS)
-                    if self._tail() != words[:count]:
-                        break
-                unread += not view.keep_bar
-            is_right = self._tail() == words
-            # What they took, they have read. If anything is amiss, they read it all again.
-            seen = (
-                count - 1
-                if view.keep_bar and self._tail()[: count - 1] == words[: count - 1]
-                else right
-            )
-            if count := unread if is_right else len(self._tail()[seen:]):
-                yield from self._eye.fixate(*view.regions.text[:2], READING_MS * count)
+            yield from self._trace_words(view, words, right)
         if tail := self._see().tail:
             accept = self._chooser.find(Action(Verb.PICK))
             adds = (accept.label if accept else "").rpartition(tail[-1][0])[2].strip()
@@ -209,6 +193,21 @@ class Typist:
                 yield from self._choose(other)
             else:
                 yield from self._choose(self.ending)
+
+    def _trace_words(self, view: TypingView, words: list[str], start: int) -> Iterator[Sample]:
+        """From `start` on, until they see a mistake. Each word is read once, then or at the end."""
+        read = start
+        for count, word in enumerate(words[start:], start + 1):
+            is_taken = yield from self._trace_in_sentence(view, word, count == len(words))
+            if view.keep_bar:
+                if not is_taken:  # the upper bar shows the word, so they read it there
+                    yield from self._eye.hold(READING_MS)
+                if self._tail()[:count] == words[:count]:
+                    read = count
+                elif not is_taken:
+                    break
+        if unread := len(self._tail()[read:]):
+            yield from self._eye.fixate(*view.regions.text[:2], READING_MS * unread)
 
     def _tail(self) -> list[str]:
         return [self._lower(word) for word, _ in self._see().tail]

@@ -105,7 +105,7 @@ class Completer(NamedTuple):
 
 
 class SuggestionRule(NamedTuple):
-    """How the one suggestion is chosen. The numbers were set on development participants."""
+    """How the one suggestion is chosen. The numbers were set on other sentences than those reported."""
 
     hold_ms: float = 350.0
     """A suggestion stays this long, so that it is still there when it has been read."""
@@ -113,12 +113,13 @@ class SuggestionRule(NamedTuple):
     """After that it gives way only to one that saves this many times as much."""
     passed_over: float = 0.1
     """The weight of a word that was on show, and that the person traced on past."""
-    letter_worth: float = 0.5
+    letter_worth: float = 1.0
     """What each of the next two keys that a word would save adds to its worth, from 1."""
-    least_probability: float = 0.05
+    least_probability: float = 0.15
+    """A word that is less likely than this costs more time to read than it saves."""
     least_fixation_ms: float = 80.0
     """A fixation says too little to act on until it has lasted this long."""
-    take_odds: float = 1.0
+    take_odds: float = 3.0
     """The prior odds that the next fixation takes a right suggestion, against tracing on."""
 
 

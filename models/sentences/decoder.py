@@ -43,6 +43,8 @@ _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
 _RESCORING_WEIGHT = 0.5
 _AIMLESS_LOG_ODDS = -3.5
 _SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.3, (0.003, 0.997)
+_LOG_AGAIN = math.log(0.05)
+"""Someone who deletes a word seldom wants that very word in its place."""
 _TAUGHT_SPACING = 0.99
 """With suggestions, the hint tells a newcomer to glance at a bar after every word."""
 
@@ -111,7 +113,9 @@ class SentenceDecoder:
         )
         before = sentence_so_far(context.text, self.lexicon.language)
         self._before = tuple(before[-HISTORY_WORDS - 1 :])
-        self._context, self._openings = context, {(): np.log(self.prior.prior_after(context))}
+        self._context = context
+        self._openings: dict[History, Array] = {(): np.log(self.prior.prior_after(context))}
+        """The log prior of the next word, where more is known than the last two words."""
         words = typeable(self.lexicon, tuple(sorted(self.keyboard.groups.values())), True)
         on_keyboard = self._on_keyboard(self.adaptation)
         self._spotter = WordSpotter(
@@ -120,6 +124,8 @@ class SentenceDecoder:
         self._suggester = Suggester(words, self._spotter, self._language, self._may_suggest)
         self._search = SearchState((), {0: [self._keep([])]}, self._spotter.start)
         self._pins: dict[Alternative, AlignedWord] = {}
+        self._deleted: set[tuple[int, str]] = set()
+        """With `suggest`: words that were taken back, each with its place in the sentence."""
         spacing = self.adaptation.spacing
         is_new = self.suggest and spacing == Adaptation().spacing
         self._usual_spacing = _TAUGHT_SPACING if is_new else spacing
@@ -131,7 +137,8 @@ class SentenceDecoder:
         `samples`, the recent gaze in order of time, adds what happened on the way to it.
         """
         if (fixation := arguments.fixation(fixation)).usable:
-            self._take_by_glimpse(fixation, samples := arguments.sample_list(samples))
+            samples = arguments.sample_list(samples)
+            self._take_by_glimpse(fixation, samples)
             _, search = self._step(fixation, samples)
             if taken := self._taken(search):
                 self._take(taken, search)
@@ -148,7 +155,8 @@ class SentenceDecoder:
         a fixation on the space bar takes.
         """
         if self.suggest and (pending := arguments.pending(pending)):
-            self._take_by_glimpse(pending, samples := arguments.sample_list(samples))
+            samples = arguments.sample_list(samples)
+            self._take_by_glimpse(pending, samples)
             search = self._step(pending, samples)[1]
             if not self._taken(search):
                 self._suggester.follow(search, self._spacing(self._settled))
@@ -181,7 +189,10 @@ class SentenceDecoder:
     def expect(self, context: Context) -> None:
         """Predict the word after the settled ones from `context`, such as a neural model's."""
         history = self._settled[-1].history if self._settled else ()
-        self._openings[history] = np.log(self.prior.prior_after(context))
+        self._openings[history] = opening = np.log(self.prior.prior_after(context))
+        for at, word in self._deleted:
+            if at == len(self._settled) and word in self.lexicon.index:
+                opening[self.lexicon.index[word]] += _LOG_AGAIN
         self._suggester.forget_priors()
         self._changed()
 
@@ -248,7 +259,11 @@ class SentenceDecoder:
 
     def drop_last(self) -> None:
         """Take back the last word with its fixations. The words before it settle."""
-        root = self._keep(self._all(self._search)[:-1])
+        every = self._all(self._search)
+        if self.suggest and every:
+            self._deleted = {(at, w) for at, w in self._deleted if at == len(every) - 1}
+            self._deleted.add((len(every) - 1, every[-1].word.text))
+        root = self._keep(every[:-1])
         root.spaced = True
         self._suggester.reset()
         self._pins = {pin: aligned for pin, aligned in self._pins.items() if pin.stop <= root.at}

@@ -122,7 +122,9 @@ class Suggester:
 
     def _ends_a_word(self, search: SearchState) -> bool:
         """Whether the newest fixation is on a bar, rather than on any letter."""
-        return search.steps[-1].column.space > (_SURELY_A_BAR if self.word else 0.0)
+        fixation, column = search.steps[-1]
+        is_below = fixation.y > self._keyboard.box.bottom
+        return column.space > (_SURELY_A_BAR if self.word and not is_below else 0.0)
 
     def _is_new(self, search: SearchState) -> bool:
         """The suggestion came up during the newest fixation, which therefore cannot take it."""

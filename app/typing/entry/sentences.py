@@ -294,11 +294,11 @@ class SentenceEntry:
         label = "… " * (len(shown) > _LABEL_WORDS) + " ".join(shown[-_LABEL_WORDS:])
         mark = self._final_mark(reading.words)
         label += mark and gap(self._state.script, label, mark) + mark
+        last = len(reading.words) - 1
+        # With suggestions each word is read as it ends, so a mistake is most often in the last.
         rivals = sorted(
-            (chance, word, at)
+            (chance + (self.suggests and at == last), word, at)
             for at, read in enumerate(reading.words)
-            # A suggestion was read before it was taken, so only the last one is in any doubt.
-            if not (self.suggests and read.probability == 1) or read is reading.words[-1]
             for word, chance in read.alternatives
         )
         best = sorted({word: (chance, at, word) for chance, word, at in rivals}.values())[::-1]
