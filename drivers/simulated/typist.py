@@ -45,7 +45,7 @@ class Typist:
         self._keyboard: Keyboard | None = None
         self._marks = ""
         self.ending = Action(Verb.PICK)
-        """What they choose to end a sentence."""
+        """What they choose to end a sentence, if it is on show."""
 
     def type(self, goal: str) -> Iterator[Sample]:
         """Gaze that makes the text `goal`. It ends when the text is right, or they give up."""
@@ -192,7 +192,8 @@ class Typist:
                 other = Action(Verb.MARK, then) if on_bar else Action(Verb.OPEN, PageId.LETTERS)
                 yield from self._choose(other)
             else:
-                yield from self._choose(self.ending)
+                is_offered = self._chooser.find(self.ending)
+                yield from self._choose(self.ending if is_offered else Action(Verb.PICK))
 
     def _trace_words(self, view: TypingView, words: list[str], start: int) -> Iterator[Sample]:
         """From `start` on, until they see a mistake. Each word is read once, then or at the end."""

@@ -105,7 +105,7 @@ class Completer(NamedTuple):
 
 
 class SuggestionRule(NamedTuple):
-    """How the one suggestion is chosen. The numbers were set on other sentences than those reported."""
+    """How the one suggestion is chosen. It was tuned on other sentences than are reported."""
 
     hold_ms: float = 350.0
     """A suggestion stays this long, so that it is still there when it has been read."""

@@ -54,3 +54,14 @@ def test_a_sentences_context_is_read_by_the_rules_of_its_language(language, cont
     for at, letter in enumerate("wego"):
         decoder.update((400 * at, 400 * at + 300, *keyboard.keys[letter][:2]))
     assert (*before, "we") in histories
+
+
+def test_with_suggest_a_glance_below_the_keys_finishes_a_word(tmp_path, yarbus, refused):
+    folder, below = trial_folder(tmp_path, ""), Box(500, QWERTY.box.bottom + 70, 1, 1)
+    places = [QWERTY.keys.get(letter, below) for letter in "g w " for _ in range(24)]
+    samples = [f"p,1,{at * 17},{box.x},{box.y}" for at, box in enumerate(places)]
+    (folder / "samples.csv").write_text("\n".join(["participant,trial,t_ms,x,y", *samples]))
+    (words := folder / "words.txt").write_text("good\nwater\n")
+    result = yarbus("decode", folder, "--sentences", "--suggest", "--lexicon", words)
+    assert json.loads(result.stdout)["text"] == "good water"
+    assert "needs --sentences" in refused("decode", folder, "--suggest")

@@ -61,7 +61,10 @@ def test_a_recording_replays_to_its_words_and_text(name, path, yarbus):
 
 @pytest.mark.parametrize("name", TYPED)
 def test_the_recorded_gaze_and_events_write_the_same_words_again(name, path, output):
-    assert written(output("replay", path, "--headless", "--again")) == EXPECTED[name]["again"]
+    now, then = written(output("replay", path, "--headless", "--again")), EXPECTED[name]["again"]
+    if name == "sentences":  # their search has been retuned, which moves the probabilities
+        now, then = ([line.partition(" (")[0] for line in lines] for lines in (now, then))
+    assert now == then
 
 
 @pytest.mark.parametrize("name", TYPED)

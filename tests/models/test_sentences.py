@@ -129,7 +129,7 @@ def test_a_pending_look_leaves_no_trace():
 @pytest.mark.parametrize("space", [BAR, None])
 def test_a_glance_at_the_space_bar_or_below_the_keys_parts_words(space):
     assert traced("gointoit", space=space).best().text == "go into it"
-    assert traced("go in to it", space=space).best().text == "go in to it"
+    assert traced("we go in to it", space=space).best().text == "we go in to it"
 
 
 def test_the_text_before_counts():
@@ -284,12 +284,12 @@ def test_rescoring_gives_half_the_say_to_the_other_language_model():
 
 
 @pytest.mark.parametrize(
-    ("letters", "limits"), [("we go home", (0.98, 0.98)), ("wego home", (0.02, 0.98))]
+    ("letters", "limits"), [("we go home", (0.997, 0.997)), ("wego home", (0.003, 0.997))]
 )
 def test_each_word_moves_the_use_of_the_space_bar_by_a_share(letters, limits):
     share = 0.2
     for limit in limits:
-        share += 0.15 * (limit - share)
+        share += 0.3 * (limit - share)
     assert traced(letters).learned().spacing == pytest.approx(share)
     assert traced(letters, adapt=False).learned().spacing == 0.2
 

@@ -75,6 +75,9 @@ class WordsPage(WritingPage):
         end_ms, slow_ms = state.settings.end_dwell_ms, _READING * state.settings.control_dwell_ms
         trace = state.entry.trace
         straight = trace.pending or state.clock.t_ms - trace.left_ms < end_ms + _STRAIGHT_MS
+        straight_up = (
+            state.clock.t_ms - trace.left_ms < state.settings.control_dwell_ms + 2 * _STRAIGHT_MS
+        )
         in_flow = state.clock.elapsed_ms - state.mode.acted_ms < _IN_FLOW_MS + _NEXT_WORD * end_ms
         is_fresh = state.clock.elapsed_ms - state.mode.acted_ms < _FRESH_MS and state.mode.acted_ms
 
@@ -86,6 +89,8 @@ class WordsPage(WritingPage):
             quick = accepts or (button.verb == Verb.PREDICTED and in_flow and state.mode.acted_ms)
             if quick:
                 return min(_NEXT_WORD * end_ms, slow_ms)
+            if button.value == ENDING and button.verb == Verb.SPEAK and straight_up:
+                return state.settings.control_dwell_ms
             return slow_ms * (1 if button.verb == Verb.PICK or is_fresh else _UNASKED)
 
         return [
