@@ -21,6 +21,4 @@ if __name__ == "__main__":
             (s[-1], final_mark(script, s[:-1].replace(",", ""))) for s in found if s[-1] in ".?"
         ]
         right, stops = sum(a == b for a, b in pairs), sum(mark == "." for mark, _ in pairs)
-        print(
-            f"{name}: {right / len(pairs):.1%} of {len(pairs)}; always a stop, {stops / len(pairs):.1%}"
-        )
+        print(f"{name}: {right / len(pairs):.1%} of {len(pairs)}; stops {stops / len(pairs):.1%}")

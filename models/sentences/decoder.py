@@ -43,6 +43,8 @@ _RESCORED_PATHS, _POSSIBLE = 30, 1e-5
 _RESCORING_WEIGHT = 0.5
 _AIMLESS_LOG_ODDS = -3.5
 _SPACING_WORDS, _SPACING_RATE, _SPACING_LIMITS = 30, 0.3, (0.003, 0.997)
+_SUGGESTING = SentenceParameters(gaze_weight=0.95)
+"""Each word then has its whole context, so the language can count for more."""
 _LOG_AGAIN = math.log(0.05)
 """Someone who deletes a word seldom wants that very word in its place."""
 _TAUGHT_SPACING = 0.99
@@ -98,8 +100,8 @@ class SentenceDecoder:
         )
         """What has been learned of this person. A change counts from the next `start`."""
         self._px_per_deg, self._open_words = px_per_deg, max(open_words, 1)
-        self._settings = settings or SentenceParameters()
         self.suggest = arguments.flag(suggest, "suggest")
+        self._settings = settings or (_SUGGESTING if self.suggest else SentenceParameters())
         self._settled: list[AlignedWord] = []
         self._bonuses: dict[History, float] = {}
         self.start()

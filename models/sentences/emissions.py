@@ -31,8 +31,8 @@ class SentenceParameters(NamedTuple):
     """The weight of each fixation between words."""
     pause: float = 0.1
     """The share of fixations between words that fall anywhere, for any time."""
-    gaze_weight: float = 0.95
-    """Multiplies the inverse temperature of the gaze's likelihood."""
+    gaze_weight: float = 1.2
+    """Multiplies the inverse temperature: gaze counts for more against uncertain n-grams."""
     away_in_word: float = 0.3
     """How much less likely a look away from the keys is within a word than between two."""
     token_width: float = 14.0

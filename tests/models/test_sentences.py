@@ -129,7 +129,7 @@ def test_a_pending_look_leaves_no_trace():
 @pytest.mark.parametrize("space", [BAR, None])
 def test_a_glance_at_the_space_bar_or_below_the_keys_parts_words(space):
     assert traced("gointoit", space=space).best().text == "go into it"
-    assert traced("we go in to it", space=space).best().text == "we go in to it"
+    assert traced("go in to it", space=space).best().text == "go in to it"
 
 
 def test_the_text_before_counts():
