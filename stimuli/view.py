@@ -31,6 +31,9 @@ class PageId(StrEnum):
     RESCUE = auto()
     CALIBRATING = auto()
     CONFIRMING = auto()
+    SPEED = auto()
+    READY = auto()
+    RESULTS = auto()
 
 
 class Verb(StrEnum):
@@ -69,6 +72,10 @@ class Verb(StrEnum):
     SAY = auto()
     RECENTRE = auto()
     RECALIBRATE = auto()
+    START = auto()
+    SUBMIT = auto()
+    """The phrase of a text-entry study is transcribed."""
+    STOP = auto()
 
 
 class Action(NamedTuple):
@@ -158,6 +165,10 @@ class TypingView:
     """If there is one, the space bar takes `completion`, and this keeps the word as traced."""
     prompt: str = ""
     """What to practise."""
+    presented: str = ""
+    """In a text-entry study, the phrase to transcribe, above the text."""
+    heading: str = ""
+    """It stands above `text`, which is then to be read, and has no cursor."""
     guess: str = ""
     """The best word so far, shown on the key that is being looked at."""
     completion: str = ""

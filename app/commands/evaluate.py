@@ -24,8 +24,12 @@ from ..analysis.paper.evaluation import (
 from ..analysis.paper.report import PaperReport, accuracy
 from ..analysis.tasks.evaluation import UNITS, cross_validate
 from ..analysis.tasks.report import write_report
+from ..analysis.text_entry.report import summary_lines, write_text_entry_report
+from ..analysis.text_entry.scores import score_recordings
+from ..analysis.text_entry.statistics import TextEntryResults
 from ..analysis.words.decoding import load_lexicon, traces_of
 from ..formats.folders import new_folder
+from ..formats.text_entry import TASK
 from ..studies.design import nested_lexicons
 from ..studies.folders import is_study, load_study
 from ..studies.sitting import simulate_paper
@@ -83,7 +87,7 @@ def command(
     """Cross-validate the models on a folder of recordings or of trials, or on a study.
 
     Writes the paper's tables and plots. Without --lexicon, the words are nested as in the paper.
-    For a study, writes one report with baselines.
+    For a study, writes one report with baselines. For a text-entry study, writes its measures.
     """
     if (trials is None) == (condition is None):
         raise YarbusError("Name a folder of recordings or trials, or use --simulate-paper.")
@@ -126,11 +130,17 @@ def command(
         per_letter,
     )
     recordings = recordings_in(trials)
+    if scores := list(score_recordings(recordings)):
+        _text_entry(TextEntryResults(scores), out, trials.resolve().name)
+    if not models and recordings and all(r.header.task == TASK for r in recordings):
+        if not scores:
+            raise YarbusError(f"{trials} holds no finished phrases, other than practice.")
+        return
     searches = [
         s for r in recordings if r.header.task.endswith("easy") for s in recorded_searches(r)
     ]
     typed = load_trials(trials)
-    if not (searches or typed):
+    if not (searches or typed or scores):
         raise YarbusError(f"{trials} holds no finished trials.")
     simulated = any(SourceChoice(recording.header.source).is_simulated for recording in recordings)
     origin = "simulated" if simulated else trials.name
@@ -141,6 +151,14 @@ def command(
     if typed:
         _typing(typed, lexicon, plan, report)
     click.echo(f"The tables and plots are in {out}.", err=True)
+
+
+def _text_entry(results: TextEntryResults, out: Path, name: str) -> None:
+    lines = summary_lines(results)
+    with new_folder(out) as folder:
+        write_text_entry_report(folder, results, name)
+    click.echo("\n".join(lines))
+    click.echo(f"The report is {out / 'report.html'}.", err=True)
 
 
 def _typing(

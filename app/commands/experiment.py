@@ -1,4 +1,4 @@
-"""`yarbus experiment`: runs one of the paper's experiments, or a design file, and records it."""
+"""`yarbus experiment`: runs one of the paper's experiments, a text-entry study or a design file."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...drivers.files.word_list import read_word_list
-from ...drivers.simulated.eye import CONDITIONS
+from ...drivers.simulated.eye import CONDITIONS, TYPING
 from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import PAPER_SCREEN
@@ -18,12 +18,14 @@ from ..studies.plans import read_plan
 from ..studies.publishing import json_lines, lsl_markers
 from ..studies.run import Apparatus
 from ..studies.sitting import simulate_sitting
+from ..studies.text_entry.sitting import PhraseSitting
 from ..tracking.sources import SIMULATED, SourceChoice
 from ._options import PATH, Number, choose_source, headless_option, seed_option, source_options
+from ._phrases import PhraseOptions, phrase_options, run_sitting
 
 
 @click.command()
-@click.argument("experiment", metavar="easy|typing|DESIGN.toml")
+@click.argument("experiment", metavar="easy|typing|phrases|DESIGN.toml")
 @source_options
 @click.option("--participant", metavar="ID", default="pilot", help="The same ID resumes [pilot].")
 @click.option("--out", type=PATH, default="study", show_default=True, help="The study's folder.")
@@ -38,13 +40,13 @@ from ._options import PATH, Number, choose_source, headless_option, seed_option,
 @click.option(
     "--condition",
     type=click.Choice(list(CONDITIONS)),
-    default="reference",
-    help="Of the simulated participant.",
+    help="Of the simulated participant [reference; for phrases, one fitted to real typists].",
 )
 @click.option(
     "--json-lines", "lines", type=PATH, help="Append the live posterior here; - prints it."
 )
 @click.option("--lsl-out", metavar="NAME", help="Publish it as an LSL stream of this name.")
+@phrase_options
 @headless_option
 def command(
     experiment: str,
@@ -59,14 +61,31 @@ def command(
     tracker_delay_ms: float,
     width_cm: float | None,
     distance_cm: float | None,
-    condition: str,
+    condition: str | None,
     lines: Path | None,
     lsl_out: str | None,
+    study: PhraseOptions,
     headless: bool,
 ) -> None:
-    """Run one of the paper's two experiments, or a design file of your own, with a participant."""
+    """Run one of the paper's experiments, a text-entry study (phrases), or a design file."""
     if headless and source.name and not source.is_simulated:
         raise YarbusError("Only the simulated participant can take part without a window.")
+    if experiment.lower() == "phrases":
+        if (
+            words
+            or lines
+            or lsl_out
+            or tracker_delay_ms
+            or (repetitions, show_posterior) != (None, None)
+        ):
+            raise YarbusError("phrases takes no --words, --repetitions, delay or live posterior.")
+        visit = PhraseSitting(out, study.design(seed), participant.strip(), study.dwell_ms)
+        eye, model = CONDITIONS.get(condition or "", TYPING), load_model(model_name or "default")
+        run_sitting(visit, None if headless else source, model, (width_cm, distance_cm), eye)
+        return
+    if strays := [name for name, value in study._asdict().items() if value is not None]:
+        raise YarbusError(f"--{strays[0].replace('_', '-')} is for `experiment phrases`.")
+    condition = condition or "reference"
     if (name := experiment.lower()) in REPETITIONS:
         model, plan = _paper_model(name, model_name), None
     elif Path(experiment).is_file():
@@ -74,7 +93,7 @@ def command(
         if model.tasks and (unknown := plan.prompts.keys() - set(model.tasks)):
             raise YarbusError(f"The model was not trained on the task {min(unknown)}.")
     else:
-        raise YarbusError(f"{experiment} is not easy, typing or a design file.")
+        raise YarbusError(f"{experiment} is not easy, typing, phrases or a design file.")
     repetitions = REPETITIONS.get(name, 1) if repetitions is None else repetitions
     design = Design(
         name, participant.strip(), seed, repetitions, _words(words), tracker_delay_ms, plan

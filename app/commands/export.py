@@ -28,6 +28,7 @@ from ..formats.model_files import load_scene_model
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import Started
 from ..studies.folders import is_study, load_study
+from ._contribution import consent_option, export_contribution, licence_option
 from ._options import PATH, Number, file_options, ivt_option, px_per_deg_option
 
 MOST_PANELS = 12
@@ -40,7 +41,9 @@ _log = logging.getLogger(__name__)
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["csv", "bids", "trials", "study", "picture"], case_sensitive=False),
+    type=click.Choice(
+        ["csv", "bids", "trials", "study", "picture", "contribution"], case_sensitive=False
+    ),
     default="csv",
     show_default=True,
 )
@@ -59,6 +62,8 @@ _log = logging.getLogger(__name__)
 )
 @click.option("--distance-cm", type=Number(5, 2000), help="From the eyes, likewise.")
 @click.option("--model", metavar="FILE", help="For a study: a trained scene model [areas].")
+@licence_option
+@consent_option
 @px_per_deg_option
 @ivt_option
 @file_options
@@ -71,18 +76,25 @@ def command(
     width_cm: float | None,
     distance_cm: float | None,
     model: str | None,
+    licence: str | None,
+    consent: bool,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
     missing: GazeFileOptions,
 ) -> None:
-    """Write a recording, a study or other gaze as CSV, BIDS, a folder or a scan-path picture."""
+    """Write a recording, a study or other gaze as CSV, BIDS, a folder or a scan-path picture.
+
+    A contribution is gaze from presented phrases alone, which a person may choose to publish.
+    """
     refuse_existing(out)
     recording = Recording(file) if is_recording(file) else None
     started = next(
         (i for i in itertools.islice(recording or (), 3) if isinstance(i, Started)), None
     )
     ivt = ivt or (started.setup.ivt if started else ADAPTIVE)
-    if kind == "study" or (is_study(file) and (file.is_dir() or kind in ("trials", "picture"))):
+    if kind == "contribution":
+        export_contribution(file, out, licence, consent)
+    elif kind == "study" or (is_study(file) and (file.is_dir() or kind in ("trials", "picture"))):
         _study(file, out, kind, wanted, load_scene_model(model), ivt, px_per_deg)
     elif kind == "picture":
         _picture(file, out, wanted, missing, ivt, px_per_deg)

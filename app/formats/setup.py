@@ -11,6 +11,7 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.screen import MAX_PX, Box, Screen
 from ...stimuli.view import PageId
 from .settings import Settings
+from .text_entry import Schedule
 from .writings import Draft, Said, Shelf
 
 
@@ -51,3 +52,5 @@ class Setup:
     """False if documents cannot be put away, since their file is not ours to write."""
     edition: int = 1
     """Of the pages. A new session has `EDITION`; earlier releases recorded none."""
+    study: Schedule | None = None
+    """The text-entry study with which the session begins."""

@@ -1,6 +1,7 @@
 """What `yarbus` opens: the ways in."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
@@ -8,12 +9,16 @@ from ... import __version__
 from ...drivers.live.webcam import WebcamSource
 from ...models.words.builtin import builtin_model
 from ...stimuli.errors import YarbusError
+from ...stimuli.view import Action, PageId, Verb
 from ..formats.profile import Profile, profile_names
 from ..formats.settings import Settings
 from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup
 from .application import application, button, fit_to_screen, label, row, run, tint
 from .theme import current_theme
+
+if TYPE_CHECKING:
+    from .typing.live import LiveWindow
 
 
 class Home(QWidget):
@@ -35,6 +40,11 @@ class Home(QWidget):
                 self._wizard,
             ),
             ("Type", "Carry on with your tracker and your last text.", self._type),
+            (
+                "Measure my speed",
+                "Ten minutes, to find the way of typing that suits you.",
+                self._speed,
+            ),
             ("Open a recording", "Play a past session, or a file of gaze.", self._player),
         ]
         grid, self.buttons = QGridLayout(), {}
@@ -65,7 +75,7 @@ class Home(QWidget):
             current_theme().muted,
         )
         self.setWindowTitle("Yarbus")
-        fit_to_screen(self, 760, 640)
+        fit_to_screen(self, 760, 710)
 
     def _open(self, make: Callable[[], QWidget]) -> None:
         if self.opened:
@@ -88,7 +98,7 @@ class Home(QWidget):
     def _mouse(self) -> QWidget:
         return self._type(SourceChoice())
 
-    def _type(self, choice: SourceChoice | None = None) -> QWidget:
+    def _type(self, choice: SourceChoice | None = None) -> "LiveWindow":
         from .typing.live import LiveWindow
 
         profile = self._profile()
@@ -96,6 +106,11 @@ class Home(QWidget):
         window = LiveWindow(profile, choice or last or SourceChoice(), builtin_model("default"))
         if last:
             profile.save(SOURCE, last)  # a carer's try with the mouse must not unset the tracker
+        return window
+
+    def _speed(self) -> QWidget:
+        window = self._type()
+        window.press(Action(Verb.OPEN, PageId.SPEED))
         return window
 
     def _webcam(self) -> QWidget:

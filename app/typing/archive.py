@@ -18,6 +18,7 @@ from ..formats.recording.records import Header
 from ..formats.settings import SETTINGS
 from ..formats.setup import Setup
 from ..formats.storage import Stored
+from ..formats.text_entry import TASK
 from ..formats.tracker import ADAPTATION, CALIBRATION
 from ..formats.writings import SAID, WORDS
 from ..locale import N_, _
@@ -143,6 +144,8 @@ class Archive:
             profile.warnings.withdraw(Export)
 
     def _header(self, setup: Setup) -> Header:
+        if setup.study:
+            return Header(setup.source, setup.view.screen, setup.study.participant, TASK)
         return Header(setup.source, setup.view.screen, self.profile.name if self.profile else "")
 
     def _new_recorder(self, setup: Setup) -> Recorder | None:

@@ -8,7 +8,7 @@ from ...models.language.lexicon import Lexicon
 from ...models.language.prior import Context
 from ...stimuli.screen import Box
 from ..formats.progress import Tally
-from ..formats.recording.records import Outcome, Started
+from ..formats.recording.records import Note, Outcome, Started
 from ..formats.settings import Settings
 from ..formats.setup import Setup
 from ..tracking.lessons import CameraLesson
@@ -118,7 +118,7 @@ class Failed:
 Output = Speak | TryAlarm | Copy | Send | SendKey | Point | Failed
 """Those that take a window."""
 ForCamera = CameraLesson | Dwelt
-Effect = Started | Outcome | Save | Count | Export | Predict | Output | ForCamera
+Effect = Started | Outcome | Note | Save | Count | Export | Predict | Output | ForCamera
 Emit = Callable[[Effect], None]
 
 

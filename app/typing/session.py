@@ -46,6 +46,8 @@ class Session:
             state.writer.append(setup.draft.unaccepted)
             state.tell(_("The sentence that you were tracing has been added to the text."))
         state.use_entry(entry_for(state))
+        if setup.study:
+            state.begin_study(setup.study)
         self.page = open_page(state, setup.page)
         state.mode.ask(self.page.id if self.page.is_question else "")
         state.mode.set_paused(self.page.is_pause)
@@ -92,7 +94,8 @@ class Session:
     def snapshot(self) -> Setup:
         """A setup that would carry on from here, less the word under way and the undo history."""
         state, gaze = self.state, self.state.gaze
-        unaccepted = "" if state.mode.is_practising else state.entry.unaccepted
+        is_own = not (state.mode.is_practising or state.study.is_running)
+        unaccepted = state.entry.unaccepted if is_own else ""
         return replace(
             self._setup,
             source=gaze.source,
@@ -101,9 +104,9 @@ class Session:
             ivt=gaze.ivt,
             view=gaze.placement,
             calibration=gaze.calibration,
-            adaptation=gaze.self_calibration.adaptation,
+            adaptation=state.study.own_adaptation,
             settings=state.preferences.kept,
-            words=state.writer.vocabulary.personal,
+            words=state.writer.own_learner.vocabulary.personal,
             draft=replace(state.writer.draft, unaccepted=unaccepted),
             page=home_id(state),
             shuffle=state.layout.shuffle,
@@ -242,7 +245,7 @@ class Session:
                 state.conversation.hear(event.text)
             case records.DictionaryEdited():
                 state.finish_tracing()  # its decoder holds the old list of words
-                state.writer.learner.edit_by_hand(event)
+                state.writer.own_learner.edit_by_hand(event)
 
     def _note_delivery(self, event: records.Delivered) -> None:
         has_arrived = bool(event.erased or event.text)

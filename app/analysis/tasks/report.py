@@ -1,29 +1,14 @@
 """A study's evaluation as one HTML file that needs nothing else, and as tables."""
 
-import base64
-import io
-from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .... import __version__
 from ....stimuli.study import USUAL_PX_PER_DEG
+from ..html import STYLE, html_image, html_table
 from ..tables import text_file, write_table
 from .evaluation import RESAMPLES, StudyEvaluation
 from .plots import accuracy_plot, attention_plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; max-width: 68rem; margin: 2rem auto;
-  padding: 0 1rem }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .25rem .7rem; text-align: right; border-bottom: 1px solid #dde1e6 }
-th:first-child, td:first-child { text-align: left }
-img { max-width: 100% }
-"""
 
 
 def write_report(folder: Path, result: StudyEvaluation, name: str) -> None:
@@ -46,7 +31,7 @@ def _page(result: StudyEvaluation, name: str) -> str:
         len({getattr(t, n) for t in study.trials}) for n in ("participant", "stimulus")
     )
     by_method = [rows[at : at + width] for at in range(0, len(rows), width)]
-    accuracy = _table(
+    accuracy = html_table(
         [
             "Fixations",
             *(row["fixations"] for row in rows[:width]),
@@ -64,7 +49,7 @@ def _page(result: StudyEvaluation, name: str) -> str:
         ),
     )
     confusions = result.truth.T @ result.guesses(result.model)
-    confusion = _table(
+    confusion = html_table(
         ["Task, and what it was read as", *result.tasks],
         (
             [task, *(f"{n:.0f}" for n in row)]
@@ -74,13 +59,13 @@ def _page(result: StudyEvaluation, name: str) -> str:
     units = "people and pictures" if result.hold_out == "pictures" else "people"
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Task inference: {escape(name)}</title>
-<style>{_STYLE}</style>
+<style>{STYLE}</style>
 <h1>Task inference: {escape(name)}</h1>
 <p>{people} people, {pictures} pictures and {len(result.tasks)} tasks.
 {escape(result.verdict())}</p>
 <h2>Percent right, by the number of fixations</h2>
 {accuracy}
-{_image(accuracy_plot(result), "Accuracy against the number of fixations, and calibration")}
+{html_image(accuracy_plot(result), "Accuracy against the number of fixations, and calibration")}
 <h2>Confusions of {escape(result.model)}</h2>
 <div style="overflow-x: auto">{confusion}</div>
 <h2>Scan paths and inferred attention</h2>
@@ -88,7 +73,7 @@ def _page(result: StudyEvaluation, name: str) -> str:
 that was inferred. A fixation's size is its duration, and its colour is its likeliest state: green
 on what is sought, blue near it or on the way, orange on another area, and grey elsewhere. Without
 areas, each colour is a learned place.</p>
-{_image(attention_plot(study, result.examples), "Scan paths over the pictures")}
+{html_image(attention_plot(study, result.examples), "Scan paths over the pictures")}
 <h2>Method</h2>
 <p>The {result.hold_out} were dealt into {result.folds} folds (seed {result.seed}). Each fold was
 scored by methods fitted to the others alone. Trials without a task or a fixation were left out.
@@ -107,17 +92,3 @@ areas</i> and <i>summary statistics</i> are logistic regressions, and <i>density
 estimate for each task. Made by Yarbus {__version__}.</p>
 </html>
 """
-
-
-def _table(heading: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>\n"
-
-    return f"<table>{line('th', heading)}{''.join(line('td', row) for row in rows)}</table>"
-
-
-def _image(figure: "Figure", description: str) -> str:
-    data = io.BytesIO()
-    figure.savefig(data, format="png", dpi=130)
-    encoded = base64.b64encode(data.getvalue()).decode()
-    return f'<p><img alt="{description}" src="data:image/png;base64,{encoded}"></p>'

@@ -116,11 +116,16 @@ def _passage(view: TypingView, theme: Theme) -> Passage:
     if view.prompt:
         asked = (Run(_("Practise:") + "  ", theme.muted), Run(view.prompt + "\n", theme.text))
         return Passage((*asked, *tail), (), theme.panel)
+    if view.heading:
+        runs = (Run(view.heading + "\n", theme.accent), Run(view.text, theme.text))
+        return Passage(runs, (), theme.panel)
     text, (start, stop) = view.text, view.selection
     first = max(0, start // _IN_VIEW - 1) * _IN_VIEW
     said = min(max(view.spoken, first), start)
     before = [Run(text[first:said], theme.muted), Run(text[said:start], theme.text)]
     before.append(Run(text[start:stop], theme.on_accent, theme.accent))
+    if view.presented:
+        before.insert(0, Run(view.presented + "\n", theme.second))
     if view.spelling:
         before += [
             Run(" " * bool(stop), theme.text),

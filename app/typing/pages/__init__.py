@@ -6,6 +6,7 @@ import pkgutil
 from ....stimuli.view import PageId
 from ..state import TypingState
 from .page import HOME, PAGES, Page
+from .study import page_in_study
 
 __all__ = ["HOME", "Page", "home_id", "open_page"]
 
@@ -24,4 +25,6 @@ def home_id(state: TypingState) -> str:
 def open_page(state: TypingState, address: str) -> Page:
     """`address` is an id, then perhaps a colon and a value. One that is unknown leads home."""
     name, _, value = address.partition(":")
+    if state.study.is_running:
+        return page_in_study(state, name, value)
     return PAGES[name](state, value) if name in PAGES else PAGES[home_id(state)](state)

@@ -15,6 +15,7 @@ from ....stimuli.screen import Box
 from ....stimuli.view import Control
 from ...formats.settings import Settings
 from ...formats.setup import Setup
+from ...formats.text_entry import Schedule
 from ...locale import _, use_language
 from ..choosing.chooser import Chooser
 from ..choosing.drift import DriftCorrection
@@ -30,6 +31,7 @@ from .notices import Notices
 from .prediction import NextWordContext
 from .preferences import Preferences
 from .screen_log import ScreenLog
+from .study import StudyProgress
 from .suggestions import Suggestions
 from .tallies import Tallies
 from .writer import Writer
@@ -43,10 +45,11 @@ class TypingState:
 
     def __init__(self, setup: Setup) -> None:
         self.effects: Final = EffectQueue()
-        self.emit: Final = self.effects.emit
         self.model: Final = setup.model
         self.preferences: Final = Preferences(setup.settings)
-        self.gaze: Final = GazeInput(setup, self.emit)
+        self.gaze: Final = GazeInput(setup, self.effects.emit)
+        self.study: Final = StudyProgress(self.gaze, self.effects.emit)
+        self.emit: Final = self.study.emit
         self.clock: Final = self.gaze.monitor
         """The session's only source of time: the samples'."""
         self.chooser: Final = Chooser()
@@ -114,6 +117,18 @@ class TypingState:
     def end_trial_of_settings(self) -> None:
         self.preferences.revert()
         self._follow_settings()
+
+    def begin_study(self, schedule: Schedule) -> None:
+        """Until `end_study`, nothing that is typed reaches the person's text, words or tally."""
+        self.finish_tracing()
+        self.writer.begin_scratch()
+        self.study.begin(schedule)
+
+    def end_study(self) -> None:
+        self.entry.cancel(for_good=True)
+        self.writer.end_scratch()
+        self.study.end()
+        self.end_trial_of_settings()
 
     def lay_out(self) -> None:
         """Call it when the window, the screen or the calibration's accuracy has changed."""

@@ -53,6 +53,10 @@ class ScreenLayout:
         self.keyboard = self.keys_in(area)
         return self.keyboard
 
+    def draw(self) -> int:
+        """A seed that is new at every action of the session, and the same in its replay."""
+        return self._seed + round(self._gaze.monitor.elapsed_ms)
+
     def next_shuffle(self) -> None:
         self.shuffle += 1
 

@@ -13,7 +13,7 @@ from ...text.document import Change, Document
 from ...text.editor import Editor
 from ...text.edits import Span
 from ...text.spacing import sentence_start
-from ..asides import ASIDES, SAYING, Aside
+from ..asides import ASIDES, SAYING, SCRATCH, Aside
 from ..effects import Count, Emit
 from ..learning import FOLLOWED_WORDS, Learner
 from .gaze import GazeInput
@@ -30,6 +30,14 @@ class _Traced(NamedTuple):
     """The word that the trace is now taken to have meant; empty if that was deleted."""
 
 
+class _PutAway(NamedTuple):
+    """What is the person's own, while a study's phrase is written in its place."""
+
+    learner: Learner
+    aside: Aside | None
+    document: Document
+
+
 class Writer:
     """Owns the open document, and the aside that may be written in front of it."""
 
@@ -38,6 +46,7 @@ class Writer:
     ) -> None:
         self.learner, self.outbox = Learner(words, settings.language), Outbox(draft.sent)
         self.aside: Aside | None = None
+        self._put_away: _PutAway | None = None
         self.newest = 0
         """The number of the last piece of text that was written."""
         self._traced: dict[int, _Traced] = {}
@@ -52,14 +61,19 @@ class Writer:
         return self.learner.vocabulary
 
     @property
+    def own_learner(self) -> Learner:
+        """The person's, even while a study has another."""
+        return self._own.learner
+
+    @property
     def document(self) -> Document:
         """The one with the cursor: the aside, if there is one."""
         return self.editor.document
 
     @property
     def draft(self) -> Draft:
-        main, front = self.main, self.document
-        aside = self.aside and SavedAside(self.aside.purpose, front.text, front.spelling)
+        main, (_learner, kind, front) = self.main, self._own
+        aside = kind and SavedAside(kind.purpose, front.text, front.spelling)
         return Draft(main.text, main.spelling, self.name, self.spoken, aside, sent=self.outbox.ends)
 
     @property
@@ -90,6 +104,18 @@ class Writer:
         if self.aside:
             self._turn_to(self.main, None)
         return text
+
+    def begin_scratch(self) -> None:
+        """Write in an empty aside, with a vocabulary that has learned nothing and is not kept."""
+        self._put_away = self._own
+        self._turn_to(Document(), SCRATCH)
+        self.learner = Learner(PersonalWords(), self._settings.language)
+        self._use(self.document)
+
+    def end_scratch(self) -> None:
+        self.settle()
+        (self.learner, self.aside, document), self._put_away = self._own, None
+        self._use(document)
 
     def configure(self, settings: Settings) -> None:
         self.settle()
@@ -150,6 +176,10 @@ class Writer:
                 self.outbox.follow(self.name, change)
             for number, word in self.learner.follow(change).items():
                 self._relabel(number, word)
+
+    @property
+    def _own(self) -> _PutAway:
+        return self._put_away or _PutAway(self.learner, self.aside, self.document)
 
     def _load(self, draft: Draft) -> None:
         self.name, self.spoken = draft.name, min(max(draft.spoken, 0), len(draft.text))

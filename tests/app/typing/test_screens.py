@@ -48,6 +48,9 @@ open=aiming
 open=aiming here here
 open=aiming here here click=double
 open=practice
+open=speed
+open=speed start
+open=speed stop
 open=layouts
 open=consent
 open=paused call

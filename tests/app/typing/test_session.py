@@ -132,6 +132,8 @@ def leave_by_gaze(gazer):
         if gazer.page == PageId.WORDS and not gazer.state.writer.aside:
             return
         ways = ("leave", Verb.BACK, Verb.DONE, Verb.CONFIRM, "layout", "record", Verb.OPEN)
+        if gazer.state.study.is_running:
+            ways = (Verb.CONFIRM, Verb.STOP, *ways)
         found = [c.action for verb in ways for c in controls if c.action.verb == verb]
         more = [c.action for c in controls if c.action == (Verb.NEXT, "bar")]
         gazer.choose(
@@ -167,7 +169,8 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
                 routes.append((start, [*route, action]))
         leave_by_gaze(gazer)
         assert gazer.page == PageId.WORDS, route
-    assert set(PAGES) - seen <= {"found", "named", "renamed"}  # they follow a word written aside
+    # Three follow a word written aside, and one is a step that leads straight on.
+    assert set(PAGES) - seen <= {"found", "named", "renamed", PageId.SPEED}
 
 
 @pytest.mark.parametrize("size", [(640, 360), (1280, 680), (1920, 1040)])
@@ -175,7 +178,8 @@ def test_every_state_that_gaze_can_enter_gaze_can_leave(layout):
 def test_no_two_controls_of_a_page_overlap_and_all_are_in_the_window(layout, size):
     gazer = Gazer(setup_for(layout, send_keys=True), draft=Draft("Hello there. " * 30))
     gazer.handle(WindowMoved(view := Box(960, 540, *size)))
-    for name in PAGES.keys() - {PageId.PAUSED, PageId.WAKING}:
+    # A study comes last, since it keeps the other pages shut.
+    for name in (*PAGES.keys() - {PageId.PAUSED, PageId.WAKING, PageId.SPEED}, PageId.SPEED):
         gazer.press(Verb.OPEN, name)
         boxes = [its.box for its in gazer.view.controls if its.style != "area"]
         for at, a in enumerate(boxes):

@@ -1,0 +1,1 @@
+"""The text-entry study: phrases are presented, and transcribed by several methods."""

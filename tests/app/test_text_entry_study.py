@@ -1,0 +1,191 @@
+"""A study, Measure my speed and a contribution, through the real session."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from gazer import Gazer, setup_for
+
+from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.recording import Recording
+from yarbus.app.formats.recording.records import DictionaryEdited, PartnerSpoke
+from yarbus.app.formats.text_entry import Prompt, Schedule
+from yarbus.app.formats.writings import Draft, Said, Shelf
+from yarbus.app.studies.text_entry.design import PhraseDesign
+from yarbus.app.studies.text_entry.sitting import PhraseSitting, transcriptions
+from yarbus.app.text.phrase_set import english_phrases
+from yarbus.stimuli.view import PageId, Verb
+
+
+def taking_part(method, text):
+    schedule = Schedule((Prompt(1, method, text),), "p1", dwells_ms={method: 450})
+    return Gazer(study=schedule, rate_hz=30)
+
+
+def spell(gazer, text):
+    for character in text:
+        gazer.look_away(100)
+        gazer.press(
+            *{" ": [Verb.SPACE], "<": [Verb.BACKSPACE]}.get(character, (Verb.CHARACTER, character))
+        )
+
+
+def test_the_baseline_is_timed_and_counted_and_its_clock_stops_in_a_pause():
+    gazer = taking_part("dwell", "the quick brown")
+    gazer.go("Shorter rest", "Start")
+    quick = [c for c in gazer.view.controls if c.action.verb in ("character", "space", "predicted")]
+    assert {control.dwell_ms for control in quick} == {400}
+    assert any(control.action.verb == Verb.PREDICTED for control in quick)
+    spell(gazer, "th quix<ck")
+    gazer.press(Verb.OPEN, PageId.PAUSED)
+    gazer.go("Resume", "Yes, resume")
+    spell(gazer, " brpown ")
+    gazer.go("Finish")
+    (result,) = gazer.state.study.results
+    assert (result.transcribed, result.interrupted) == ("th quick brpown", True)
+    assert (len(result.selections), sum(s.erased for s in result.selections)) == (17, 1)
+    assert result.seconds == pytest.approx(1.7, abs=0.08)
+
+
+def test_a_wrong_word_and_a_cancelled_trace_are_not_first_guesses():
+    gazer = taking_part("words", "more water")
+    gazer.go("Start")
+    gazer.write("more")
+    gazer.write("please")
+    gazer.press(Verb.DELETE_WORD)
+    gazer.trace("wat")
+    gazer.press(Verb.CANCEL)
+    gazer.write("water")
+    gazer.go("Finish")
+    (result,) = gazer.state.study.results
+    assert (result.traces, result.first_guesses) == (4, 2)
+    assert [selection.erased for selection in result.selections] == [0, 0, 7, 0, 0]
+
+
+@pytest.mark.parametrize("method", ["dwell", "sentences"])
+def test_gaze_can_call_from_every_page_and_leave(method):
+    gazer = taking_part(method, "more water")
+    for way_on in (["Start"], ["Stop", "Yes, stop"], ["Done"]):
+        gazer.go("Call")
+        assert gazer.view.calling
+        gazer.press(Verb.CALL, "stop")
+        gazer.press(Verb.OPEN, PageId.MORE)
+        assert gazer.page != PageId.MORE
+        gazer.go(*way_on)
+    assert gazer.page == PageId.WORDS and not gazer.state.study.is_running
+
+
+def test_a_stopped_sitting_resumes_at_the_unfinished_phrase(tmp_path, refused):
+    design = PhraseDesign(english_phrases(), ("dwell",), 1, 2, 0)
+    first = PhraseSitting(tmp_path, design, "ann")
+    gazer = Gazer(first.setup(setup_for()), record_to=first.path, rate_hz=30)
+    gazer.press("dwell", "300")
+    for verb in (Verb.START, Verb.SUBMIT, Verb.START):
+        gazer.press(verb)
+    gazer.runner.close()
+    again = PhraseSitting(tmp_path, design, "ann").schedule
+    assert (again.prompts, again.dwells_ms) == (first.schedule.prompts[1:], {"dwell": 300})
+    assert PhraseSitting(tmp_path, design, "bob").schedule.design["row"] == "1"
+    other = ("experiment", "phrases", "--headless", "--participant", "ann", "--out", tmp_path)
+    assert "begun with --methods dwell" in refused(*other)
+    assert "--methods takes" in refused(*other, "--methods", "words,swipe")
+    assert "--phrases" in refused(*other, "--language", "de")
+    assert "is for" in refused("experiment", "typing", "--blocks", 2)
+
+
+def test_a_simulated_study_is_evaluated_and_contributed(yarbus, tmp_path, home):
+    phrases, study, results, gift = (tmp_path / name for name in ("p.txt", "study", "out", "gift"))
+    phrases.write_text("Bring water\nI am cold\nthe old dog\n")
+    options = (
+        "--methods",
+        "dwell,words,sentences",
+        "--blocks",
+        1,
+        "--per-block",
+        1,
+        "--practice",
+        0,
+    )
+    ran = yarbus(
+        "experiment",
+        "phrases",
+        "--source",
+        "simulated",
+        "--headless",
+        "--phrases",
+        phrases,
+        "--out",
+        study,
+        *options,
+    )
+    assert "3 of 3" in ran.stdout and not home.exists()
+    assert "Simulated" in yarbus("evaluate", study, "--out", results).stdout
+    rows = list(csv.DictReader((results / "text_entry.csv").read_text().splitlines()))
+    assert [row["method"] for row in rows] == ["dwell", "words", "sentences"]
+    for row in rows:
+        assert row["transcribed"] == row["presented"] and row["uncorrected_error"] == "0"
+        wpm = (len(row["transcribed"]) - 1) / float(row["seconds"]) * 12
+        assert float(row["wpm"]) == pytest.approx(wpm)
+    export = ("export", study, "--format", "contribution", "--out", gift, "--licence", "CC0-1.0")
+    assert yarbus(*export).exit_code and not gift.exists()
+    yarbus(*export, "--consent")
+    assert json.loads(yarbus("decode", gift).stdout.splitlines()[0])["participant"] == "p1"
+
+
+def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp_path):
+    profile, gift = Profile("Zebedee"), tmp_path / "gift"
+    gazer = Gazer(
+        setup_for(record=True, phrases=("Ring Ottoline",)),
+        profile,
+        draft=Draft("My pin is 4xq7.", name="Quillfeather"),
+        shelf=Shelf({"Testament": "All to Bartholomew"}),
+        said=Said(("Marzipan hurts",)),
+        rate_hz=30,
+    )
+    gazer.handle(DictionaryEdited(add="Xylophonia"))
+    gazer.handle(PartnerSpoke("Is it Gwendolyn?"))
+    gazer.write("divorce")
+
+    def kept():
+        return {path.name: path.read_bytes() for path in profile.folder.glob("*.json")}
+
+    before, own = kept(), gazer.session.snapshot()
+    gazer.go("More", "Measure my speed")
+    while prompt := gazer.state.study.prompt:
+        gazer.press(Verb.START)
+        if prompt.method == "words" and not prompt.block:
+            for word in (*prompt.text.split()[:2], "lawyer"):
+                gazer.write(word)
+        elif prompt.method == "dwell":
+            spell(gazer, "zq")
+        gazer.press(Verb.SUBMIT)
+        assert kept() == before
+    assert "Letter by letter" in gazer.view.text
+    gazer.go("Done")
+    assert replace(gazer.session.snapshot(), shuffle=own.shuffle) == own
+    assert gazer.state.settings == own.settings and kept() == before
+    gazer.write("secret")
+    gazer.runner.close()
+
+    yarbus(
+        "export",
+        profile.folder,
+        "--format",
+        "contribution",
+        "--out",
+        gift,
+        "--consent",
+        "--licence",
+        "CC0-1.0",
+    )
+    recording = Recording(profile.recordings()[0])
+    copied = next(t for t in transcriptions(recording) if t.prompt.method == "words").prompt.text
+    rows = csv.DictReader((gift / "trials.csv").read_text().splitlines())
+    assert [row["word"] for row in rows] == copied.split()[:2]
+    private = "zebedee ottoline 4xq7 quillfeather testament bartholomew marzipan xylophonia"
+    private += f" gwendolyn divorce lawyer secret jürgen {recording.header.started[:10]}"
+    for path in gift.rglob("*"):
+        text = f"{path.name} {path.read_text('utf-8')}".lower()
+        assert not [word for word in (*private.split(), tmp_path.name) if word in text]
+        assert path.stat().st_mode & 0o077 == 0
