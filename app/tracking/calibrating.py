@@ -253,6 +253,9 @@ class CalibrationRun:
         message = (
             f"{meaning}. Gaze is off by {accuracy_deg:.2f}°, and a key is {key_deg:.1f}° wide."
         )
+        if self._teach and verdict != "good":
+            message += " With a webcam that is usual: keep QWERTY, whose keys grow to allow for it."
+            message += " More light on the face, and more points, may help."
         # The worst check is left out of the choice of fit, in case they looked away there.
         return statistics.fmean(errors[:-1]), Result(verdict, message, fit, tuple(points))
 

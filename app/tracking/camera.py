@@ -35,7 +35,7 @@ class MappedCamera(Source):
     def __init__(self, camera: FeatureSource, store: Store | None = None) -> None:
         self.camera, self._store = camera, store
         self.title = camera.title  # pyright: ignore[reportAttributeAccessIssue]
-        self._saved = store.load(GAZE_MAP, camera.name) if store else None
+        self._saved = store.load(GAZE_MAP, camera.device) if store else None
         self._mapper = GazeMapper(self._saved)
         self._lessons: deque[CameraLesson] = deque()
         self._disk = ThreadPoolExecutor(1, "weights")
@@ -78,4 +78,4 @@ class MappedCamera(Source):
 
     def _save(self, gaze_map: GazeMap) -> None:
         if self._store and gaze_map is self._saved:  # or else a slow disk has fallen behind
-            self._store.save(GAZE_MAP, gaze_map, self.camera.name)
+            self._store.save(GAZE_MAP, gaze_map, self.camera.device)

@@ -11,7 +11,7 @@ import numpy as np
 from ...drivers.camera.networks import require_extra
 from ...drivers.camera.source import Measurement
 from ...drivers.files.targets import read_targets
-from ...models.gaze.regression import GazeMap, fit_gaze_map
+from ...models.gaze.regression import GazeMap, fit_gaze_map, fixes_a_map
 from ...models.hmm.topology import Array
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample
@@ -26,6 +26,8 @@ def footage_gaze(
 ) -> Iterator[Sample]:
     """A sample in pixels for each frame. Only frames up to the last target are held in memory."""
     targets = read_targets(targets_path)
+    if not fixes_a_map(list(set(targets.values()))):
+        raise YarbusError(f"{targets_path} needs four targets that are not in a line.")
     measurements, early, last = _measure(path, rate_hz), list[Measurement](), max(targets)
     for measurement in measurements:
         early.append(measurement)

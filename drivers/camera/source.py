@@ -64,5 +64,10 @@ class FeatureSource(Source):
     def read(self) -> list[Sample]:
         return [measurement.sample for measurement in self.measure()]
 
+    @property
+    def device(self) -> str:
+        """Names the camera in a profile, since one camera's map does not fit another."""
+        return self.name
+
     def rewind(self) -> None:
         """A calibration begins, so a video that stands in for the camera starts again."""

@@ -66,6 +66,11 @@ class WebcamSource(FeatureSource):
         self._report(t_ms, problem, measurement.sample.valid)
         return [measurement]
 
+    @property
+    def device(self) -> str:
+        which = "video" if self._number is None else self._number
+        return f"{self.name}-{which}" if which else self.name
+
     def rewind(self) -> None:
         if self._number is None:
             self.close()

@@ -200,7 +200,7 @@ class TypingWindow(QWidget):
         if (share := self.live.runner.predictor.download) is not None:
             bar = "█" * round(10 * share) + "░" * (10 - round(10 * share))
             text += "    " + _("Downloading the language model") + f" {bar} {share:.0%}"
-        if self.outputs.sound_problem:
+        if self.outputs.sound_problem and status.state != "trouble":  # there is room for one
             text, ink = f"{text}    {self.outputs.sound_problem}", theme.bad
         tint(self.status, f"●  {text}", ink)
         if self.live.runner.archive.is_recording:
