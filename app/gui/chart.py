@@ -13,10 +13,17 @@ from .theme import Theme, current_theme
 ROWS = 8
 _LONGEST_LABEL = 16
 _LEAST_ROW_PX = 26
+_BAR = 0.26
+"""Of a row's height."""
 
 
 def _share(bar: Bar) -> float:
-    return max(bar.if_ended, bar.while_typing)
+    return bar.while_typing if _goes_on(bar) else bar.if_ended
+
+
+def _goes_on(bar: Bar) -> bool:
+    """It is there mainly as a completion."""
+    return bar.while_typing > 2 * bar.if_ended
 
 
 class Chart(pg.GraphicsView):
@@ -35,8 +42,8 @@ class Chart(pg.GraphicsView):
         self._view.setRange(xRange=(-0.05, 1.05), yRange=(-1.0, ROWS + 0.75), padding=0)
         rows = list(range(ROWS))
         self._tracks, self._thick, self._thin = (
-            pg.BarGraphItem(x0=0, y0=[row + top for row in rows], height=height, width=1, pen=None)
-            for top, height in ((0.62, 0.2), (0.62, 0.2), (0.82, 0.12))
+            pg.BarGraphItem(x0=0, y1=[row + 0.88 for row in rows], height=_BAR, width=1, pen=None)
+            for _layer in range(3)
         )
         for item in (self._tracks, self._thick, self._thin):
             self._view.addItem(item)
@@ -73,16 +80,19 @@ class Chart(pg.GraphicsView):
         rows = [*shown, *[Bar("", 0, 0)] * ROWS][:ROWS]
         self._tracks.setOpts(width=[float(bool(bar.word)) for bar in rows])
         self._thick.setOpts(width=[bar.if_ended for bar in rows])
-        self._thin.setOpts(width=[bar.while_typing for bar in rows])
+        self._thin.setOpts(
+            width=[bar.while_typing for bar in rows],
+            height=[_BAR * (0.4 if bar.if_ended > self._least else 1) for bar in rows],
+        )
         for bar, name, share in zip(rows, self._names, self._shares, strict=True):
             long = len(bar.word) > _LONGEST_LABEL
             name.setText(bar.word[: _LONGEST_LABEL - 1] + "…" if long else bar.word)
             share.setText(bar.word and f"{_share(bar):.0%}")
-            share.setColor(theme.second if bar.while_typing > bar.if_ended else theme.muted)
+            share.setColor(theme.second if _goes_on(bar) else theme.muted)
 
     def _fit(self) -> None:
         """Where it is short there are fewer rows, and then no legend."""
-        room = self.height() / max(_LEAST_ROW_PX, self.width() / 10)
+        room = self.height() / max(_LEAST_ROW_PX, self.width() / 8.5)
         self._rows = rows = min(ROWS, max(3, int(room - 1.6)))
         foot = 0.75 if room >= 4.6 else 0.05
         self._view.setRange(yRange=(-1.0, rows + foot), padding=0)
@@ -90,7 +100,7 @@ class Chart(pg.GraphicsView):
         for items, scale in (
             (self._names + self._shares, 1),
             ([self._title], 0.85),
-            (self._legend, 0.65),
+            (self._legend, 0.7),
         ):
             font = QFont()
             font.setPixelSize(max(9, round(scale * size_px)))

@@ -1,9 +1,9 @@
 """Running text in several inks, wrapped, with the line of its cursor in view."""
 
 import unicodedata
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from ...stimuli.screen import Box
@@ -70,8 +70,9 @@ def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) ->
     painter.setClipRect(rect(box), Qt.ClipOperation.IntersectClip)
     for row in range(first, min(first + rows, layout.lineCount())):
         layout.lineAt(row).draw(painter, origin)
-    painter.setPen(QColor(passage.cursor_ink))
-    layout.drawCursor(painter, origin, cursor, 3)
+    x, _place = cast(tuple[float, int], layout.lineAt(at).cursorToX(cursor))
+    mark = QRectF(origin.x() + x, top + (at - first) * step, 3, step)
+    painter.fillRect(mark, QColor(passage.cursor_ink))
     painter.restore()
 
 

@@ -157,6 +157,8 @@ class NgramPrior:
         return self._vector(self._finished(mixture, sentence))
 
     def log_probabilities(self, history: Sequence[str], indices: ArrayLike) -> Array:
+        if history and f"{history[-1]}'" in self._elided:
+            history = history[-1:]  # what follows is a whole vector, too large to keep many of
         left, places, chances = self._summed(tuple(history[-LONGEST_HISTORY:]))
         indices = np.asarray(indices, int)
         at = places.searchsorted(indices)

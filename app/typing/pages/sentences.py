@@ -38,7 +38,8 @@ class SentencePage(Page):
         return [self._area, self.state.regions.hint]
 
     def view(self, controls: tuple[Control, ...]) -> TypingView:
-        return replace(super().view(controls), text_box=self._area, selection=self._marked)
+        view = super().view(controls)
+        return replace(view, text_box=self._area, selection=self._marked, spelling="")
 
     def do_earlier(self, _value: str) -> None:
         self._mark(self._earlier)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ....stimuli.gaze import Fixation, Sample, Tick
 from ....stimuli.screen import Box
-from ....stimuli.view import Action, Control, PageId, TypingView, Verb
+from ....stimuli.view import Action, Bar, Control, PageId, TypingView, Verb
 from ...locale import N_, _
 from ...text.spacing import marks_at_hand, pieces
 from ..controls import Button, opens
@@ -130,8 +130,11 @@ class WordsPage(WritingPage):
             guess=guess.best,
             completion=guess.completion,
             looked_at=keyboard.nearest(*trace.drift.correct(*pending[2:])) if pending else "",
-            bars=entry.bars() if trace or entry.tail() else self.state.suggestions.bars(),
+            bars=entry.bars() if trace or entry.tail() else self._next_bars(),
         )
+
+    def _next_bars(self) -> tuple[Bar, ...]:
+        return self.state.suggestions.bars() if self.state.settings.predict else ()
 
     def see(self, raw: Sample | Tick, ended: list[Fixation], current: Fixation | None) -> Go:
         if not self.state.entry.trace:
