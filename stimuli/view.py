@@ -126,6 +126,16 @@ class Bar(NamedTuple):
     while_typing: float
 
 
+class Scan(NamedTuple):
+    """The state of scanning: the groups in their order, and what a press would choose."""
+
+    groups: tuple[tuple[Control, ...], ...]
+    lit: tuple[Control, ...]
+    """A whole group, or one control of it. None is lit while the scan waits for a press."""
+    is_inside: bool
+    """A group has been chosen, and the light is moving through its controls."""
+
+
 @dataclass(frozen=True)
 class TypingView:
     """Everything on the typing screen at one moment: the page's controls, the text and the keys."""
@@ -191,3 +201,5 @@ class TypingView:
     calling: bool = False
     is_urgent: bool = False
     """The window must come into view."""
+    scan: Scan | None = None
+    """None while gaze does the choosing."""

@@ -9,7 +9,7 @@ from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ..formats.settings import NATIVE, Settings
 from ..gui.display import has_display
-from ..typing.demo import DEMO_TEXT, plain_setup, simulated_gaze, tidy
+from ..typing.demo import DEMO_TEXT, plain_setup, simulated_input, tidy
 from ..typing.runner import Runner
 from ._options import (
     Number,
@@ -39,6 +39,12 @@ from ._progress import commentary
 @click.option(
     "--suggest/--no-suggest", default=True, help="In sentences, finish words early [yes]."
 )
+@click.option(
+    "--access",
+    type=click.Choice(["gaze", "switch"], case_sensitive=False),
+    default="gaze",
+    help="With switch, the typist has no gaze, and scans with one switch [gaze].",
+)
 @click.option("--language-model", metavar="M", default="ngram", help="ngram, neural, or a name.")
 @click.option(
     "--tracker",
@@ -58,6 +64,7 @@ def command(
     language: str | None,
     entry: str,
     suggest: bool,
+    access: str,
     language_model: str,
     tracker: str,
     speed: float,
@@ -77,6 +84,7 @@ def command(
         finish_early=suggest,
         final_marks=suggest,
         language_model=language_model,
+        switch_selects=access == "switch",
     )
     if not (headless or has_display()):
         click.echo("There is no display, so the demo runs without a window.", err=True)
@@ -85,7 +93,7 @@ def command(
     if headless:
         runner = Runner(setup, record_to=record, listener=commentary)
         try:
-            for sample in simulated_gaze(text, setup, runner.session.view, webcam=webcam):
+            for sample in simulated_input(text, runner, webcam):
                 runner.handle(sample)
         finally:
             runner.close()

@@ -24,7 +24,7 @@ VOICES: dict[str, str] = {}
 """Those that the window has found on this computer, with their titles."""
 
 KEYBOARD, TYPING, CHOOSING = N_("Keyboard"), N_("Typing"), N_("Choosing")
-VOICE, COMPUTER = N_("Voice"), N_("Computer")
+SWITCH, VOICE, COMPUTER = N_("Switch"), N_("Voice"), N_("Computer")
 
 
 class Setting(NamedTuple):
@@ -69,6 +69,8 @@ def _languages() -> dict[str, str]:
 _THEMES = {"light": N_("Light"), "dark": N_("Dark"), "contrast": N_("High contrast")}
 _ENTRIES = {"words": N_("Word by word"), "sentences": N_("Whole sentences")}
 _PRIORS = {"ngram": N_("Built in"), "neural": N_("Neural (needs a download)")}
+_SCANNING = {"lost": N_("When the eye is lost"), "always": N_("Always"), "never": N_("Never")}
+_SCAN_STEPS_MS = (300, 400, 500, 600, 800, 1000, 1300, 1600, 2000, 3000, 5000)
 _DWELLS_MS = (350, 450, 600, 700, 900, 1200, 1600, 2200, 3000)
 
 
@@ -111,6 +113,17 @@ class Settings:
     blink_selects: bool = _setting(False, CHOOSING, N_("A long blink chooses"))
     switch_selects: bool = _setting(False, CHOOSING, N_("A switch chooses"))
     nod_calls: bool = _setting(True, CHOOSING, N_("Nodding calls for help"))
+
+    scanning: str = _setting("lost", SWITCH, N_("Scan with the switch"), choices=_SCANNING.copy)
+    scan_step_ms: int = _setting(1000, SWITCH, N_("Time on each choice (ms)"), _SCAN_STEPS_MS)
+    two_switches: bool = _setting(False, SWITCH, N_("Two switches: Space moves, Enter chooses"))
+    min_press_ms: int = _setting(0, SWITCH, N_("Shortest press (ms)"), (0, 50, 100, 200, 400, 800))
+    lock_out_ms: int = _setting(
+        200, SWITCH, N_("Lock-out after a press (ms)"), (100, 200, 400, 700, 1000, 2000)
+    )
+    hold_calls: bool = _setting(True, SWITCH, N_("Holding the switch calls"))
+    hold_s: float = _setting(3.0, SWITCH, N_("Hold to call (s)"), (1.5, 2.0, 3.0, 4.0, 6.0, 10.0))
+    scan_aloud: bool = _setting(False, SWITCH, N_("Say each choice aloud"))
 
     voice: str = _setting(
         "", VOICE, N_("Voice"), choices=lambda: {"": N_("Automatic")} | VOICES, is_open=True

@@ -2,8 +2,8 @@
 
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.view import Action, Control, TypingView, Verb
-from ..formats.recording.records import Event, Pressed, Switched
-from .choosing.chooser import Chooser
+from ..formats.recording.records import Event, Pressed, Switched, SwitchMoved
+from .choosing.handover import Handover
 from .choosing.nod import Nodding
 from .choosing.targets import Targets
 from .state.gaze import GazeInput
@@ -19,9 +19,9 @@ class CallWatch:
     """
 
     def __init__(
-        self, gaze: GazeInput, chooser: Chooser, nodding: Nodding, targets: Targets
+        self, gaze: GazeInput, access: Handover, nodding: Nodding, targets: Targets
     ) -> None:
-        self._gaze, self._chooser, self._nodding = gaze.fork(), chooser.fork(), nodding.fork()
+        self._gaze, self._access, self._nodding = gaze.fork(), access.fork(), nodding.fork()
         self._targets = targets._replace(row=tuple)
         self._has_begun = False
 
@@ -30,13 +30,15 @@ class CallWatch:
         if isinstance(event, Pressed):
             return event.action == CALL
         if isinstance(event, Switched):
-            return _is_call(self._chooser.switched(self._targets.settings))
+            return _is_call(self._access.gaze.switched(self._targets.settings))
+        if isinstance(event, SwitchMoved):
+            return _is_call(self._access.move_switch(event, self._targets, self._gaze.monitor))
         return isinstance(event, Sample | Tick) and self._see(event)
 
     def show(self, view: TypingView) -> TypingView:
-        """`view` with the progress of a dwell on Call, if there is one."""
-        shown = self._chooser.show(view, self._targets.settings)
-        return shown if _is_call(shown.dwelling) else view
+        """`view` with the light of a scan, or the progress of a dwell on Call, if there is one."""
+        shown = self._access.show(view, self._targets.settings)
+        return shown if shown.scan or _is_call(shown.dwelling) else view
 
     def _see(self, raw: Sample | Tick) -> bool:
         gaze, targets = self._gaze, self._targets
@@ -46,9 +48,10 @@ class CallWatch:
         if raw.t_ms <= gaze.monitor.t_ms:  # it has been seen already
             return False
         gaze.see(raw)
-        chosen = self._chooser.see(targets, gaze.monitor, gaze.sample)
+        chosen = self._access.see(targets, gaze.monitor, gaze.sample)
         nod = self._nodding.see(*gaze.detect(), gaze.placement.viewport)
-        return _is_call(chosen) or (nod == "long_nod" and targets.settings.nod_calls)
+        nod_calls = targets.settings.nod_calls and not self._access.scanner.lit
+        return _is_call(chosen) or (nod == "long_nod" and nod_calls)
 
 
 def _is_call(control: Control | None) -> bool:

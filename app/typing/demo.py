@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...drivers.simulated.eye import FORAGING, Condition, Eye
+from ...drivers.simulated.switch_user import SwitchUser
 from ...drivers.simulated.typist import Style, Typist
 from ...drivers.simulated.webcam import LAPTOP, Webcam, WebcamEye
 from ...models.gaze.calibration import Calibration
@@ -18,9 +19,11 @@ from ...stimuli.gaze import Sample
 from ...stimuli.regions import EDITION
 from ...stimuli.screen import Screen
 from ...stimuli.view import TypingView
+from ..formats.recording.records import Event, SwitchMoved
 from ..formats.settings import Settings
 from ..formats.setup import Placement, Setup
 from ..tracking.sources import SIMULATED
+from .runner import Runner
 
 DEMO_TEXT = "bring more water"
 MAX_DEMO_CHARACTERS = 100_000
@@ -85,3 +88,18 @@ def simulated_gaze(
     else:
         eye = Eye(condition, screen.px_per_deg, rng, start)
     return Typist(eye, see, style).type(text)
+
+
+def switch_user(
+    setup: Setup, see: Callable[[], TypingView], handle: Callable[[Event], None]
+) -> SwitchUser:
+    """`handle` gets their presses at once, between two of their samples."""
+    return SwitchUser(see, lambda *moved: handle(SwitchMoved(*moved)), random.Random(setup.seed))
+
+
+def simulated_input(text: str, runner: Runner, webcam: Webcam | None = None) -> Iterator[Sample]:
+    """A switch user's if the session has a switch set up, and otherwise a gaze typist's."""
+    setup, see = runner.session.snapshot(), runner.session.view
+    if setup.settings.switch_selects:
+        return switch_user(setup, see, runner.handle).type(text)
+    return simulated_gaze(text, setup, see, webcam=webcam)

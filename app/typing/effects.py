@@ -63,6 +63,13 @@ class Speak:
 
 
 @dataclass(frozen=True)
+class Announce:
+    """Say what scanning has reached, unless the person's own words are being spoken."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class TryAlarm:
     """Sound the call's alarm once."""
 
@@ -115,7 +122,7 @@ class Failed:
     error: Exception
 
 
-Output = Speak | TryAlarm | Copy | Send | SendKey | Point | Failed
+Output = Speak | Announce | TryAlarm | Copy | Send | SendKey | Point | Failed
 """Those that take a window."""
 ForCamera = CameraLesson | Dwelt
 Effect = Started | Outcome | Note | Save | Count | Export | Predict | Output | ForCamera

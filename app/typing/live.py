@@ -1,10 +1,11 @@
 """A session on a thread of its own, with the disk on another, so that neither delays a frame."""
 
+import itertools
 import math
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from ..formats.profile import Profile
 from ..formats.recording.records import DictionaryEdited, Event, Pressed, Record
 from ..formats.settings import Settings
 from ..formats.setup import Setup
-from ..tracking.feeds import Feed, NoFeed, teach
+from ..tracking.feeds import SILENCE_MS, Feed, NoFeed, teach
 from .call_watch import CALL
 from .effects import Failed, ForCamera, Output
 from .labelling import Labeller
@@ -54,6 +55,8 @@ class Frame(NamedTuple):
     lost_ms: float
     oldest_ms: float
     """The time of the first sample that is new in it."""
+    is_deaf: bool = False
+    """There is no gaze, and the switch's key goes to another program."""
 
 
 class LiveSession:
@@ -117,7 +120,7 @@ class LiveSession:
     def _turn(self) -> None:
         runner, oldest_ms, count, self._turn_began_ms = self.runner, None, 0, clock_ms()
         try:
-            for item in self.feed.poll():
+            for item in itertools.chain(self.feed.poll(), self._own_ticks()):
                 oldest_ms = item.t_ms if oldest_ms is None else oldest_ms
                 count += self._take_posted(before_ms=item.t_ms)
                 runner.handle(item)
@@ -134,6 +137,14 @@ class LiveSession:
             self.outputs.append(Failed(error))
             self._stop.wait(_IDLE_MS / 1000)
         self._turn_began_ms = None
+
+    def _own_ticks(self) -> Iterator[Tick]:
+        """With no source at all, a switch still needs time to pass."""
+        state, now_ms = self.runner.session.state, self.feed.now_ms()
+        has_no_source = isinstance(self.feed, NoFeed) and bool(self.feed.status.message)
+        is_due = abs(now_ms - state.clock.t_ms) >= SILENCE_MS
+        if has_no_source and is_due and state.settings.switch_selects:
+            yield Tick(now_ms)
 
     def _post(self, item: Sample | Tick | Event | Callable[[], object]) -> None:
         """After the gaze that came before it, so that a switch chooses what was looked at then."""
@@ -167,6 +178,7 @@ class LiveSession:
                 state.clock.frozen,
                 state.clock.lost_ms,
                 oldest_ms,
+                state.access.is_cut_off,
             )
 
     def _keep_watch(self) -> None:

@@ -16,7 +16,7 @@ from ..locale import _, use_language
 from .call_watch import CallWatch
 from .choosing.nod import Nodding
 from .choosing.targets import Targets
-from .effects import Dwelt, Effect, Failed, Predict, Save
+from .effects import Announce, Dwelt, Effect, Failed, Predict, Save
 from .entry.methods import entry_for
 from .pages import HOME, Page, home_id, open_page
 from .pages.asking import AskingPage
@@ -39,6 +39,7 @@ class Session:
         self._nodding = Nodding()
         self._controls: tuple[Control, ...] = ()
         """Those of the page, without its row of suggestions."""
+        self._was_scanning, self._announced = False, 0
         self._idle_ms, self._failed_ms, self._saved_unaccepted = 0.0, float("-inf"), ""
         self._saved_before = ""
         """The text as it stood when those unaccepted words were saved."""
@@ -77,6 +78,7 @@ class Session:
                 self._see(event)
             else:
                 self._obey(event)
+            self._follow_access()
         except YarbusError as error:
             self.state.tell(str(error))
         except Exception as error:
@@ -120,11 +122,11 @@ class Session:
 
     def watch_call(self) -> CallWatch:
         """Something that can go on judging Call from here, should this thread be held up."""
-        return CallWatch(self.state.gaze, self.state.chooser, self._nodding, self._targets())
+        return CallWatch(self.state.gaze, self.state.access, self._nodding, self._targets())
 
     def _describe(self) -> TypingView:
         state = self.state
-        view = state.chooser.show(self.page.view(self._controls), state.settings)
+        view = state.access.show(self.page.view(self._controls), state.settings)
         return replace(view, is_urgent=True) if state.mode.is_calling else view
 
     def _targets(self) -> Targets:
@@ -148,6 +150,8 @@ class Session:
             state.settings,
             scatter_deg * gaze.px_per_deg,
             state.regions.viewport if state.regions.is_coarse else None,
+            self.page.needs_gaze,
+            state.regions.beside_text,
         )
 
     def _row(self) -> tuple[Control, ...]:
@@ -159,11 +163,12 @@ class Session:
         state, gaze = self.state, self.state.gaze
         has_signal = gaze.see(raw)
         # Controls come first, so that no fault in what follows can stand in the way of Call.
-        if chosen := state.chooser.see(self._targets(), state.clock, gaze.sample):
+        if chosen := state.access.see(self._targets(), state.clock, gaze.sample):
             self._note_dwell(chosen)
             self._choose(chosen)
         ended, current = gaze.detect()
-        if nod := self._nodding.see(ended, current, state.regions.viewport):
+        nod = self._nodding.see(ended, current, state.regions.viewport)
+        if nod and not state.access.scanner.lit:  # eyes that follow the light go up and down
             self._act(Action(nod))
         elif then := self.page.see(raw, ended, current):
             self._go(then)
@@ -175,14 +180,32 @@ class Session:
                 self._renew_controls()
             self._save()
 
+    def _follow_access(self) -> None:
+        """Gaze and scanning have different home pages, and the light may have to be announced."""
+        state, page, scanner = self.state, self.page, self.state.access.scanner
+        if state.access.is_scanning != self._was_scanning:
+            self._was_scanning = state.access.is_scanning
+            state.finish_tracing()
+            state.mode.note_action(state.clock.elapsed_ms)
+            is_left = page.is_home or page.id == PageId.LETTERS
+            self._go(HOME if is_left or (page.needs_gaze and self._was_scanning) else None)
+            self._save()
+        if scanner.moves != self._announced:
+            self._announced = scanner.moves
+            if state.settings.scan_aloud and scanner.lit:
+                state.emit(Announce(scanner.announcement))
+
     def _note_dwell(self, control: Control) -> None:
         """For a camera to learn from; but not where gaze may be anywhere, or is being mended."""
         state, end_ms = self.state, self.state.clock.t_ms
-        if state.gaze.teach and control.style != "area" and not self.page.while_paused:
+        is_anywhere = control.style == "area" or state.access.is_scanning
+        if state.gaze.teach and not is_anywhere and not self.page.while_paused:
             state.emit(Dwelt(end_ms - control.dwell_ms / 2, end_ms, control.box))
 
     def _keep_time(self, has_signal: bool) -> None:
         state, page = self.state, self.page
+        if state.access.scanner.lit:  # a scan takes its time, and ends by itself
+            state.mode.note_action(state.clock.elapsed_ms)
         if page.is_looked_over:
             self._idle_ms += state.clock.tracked_step_ms
         is_idle = self._idle_ms > 1000 * state.settings.auto_pause_s
@@ -191,6 +214,8 @@ class Session:
         if page.age_ms > page.life_ms + 2 * state.settings.control_dwell_ms:
             self._go(page.expire())
             self._save()
+        elif state.access.is_scanning:
+            self._idle_ms = 0.0
         elif state.gaze.calibration is None and not page.calibrates:
             if has_signal and min(waited_ms, page.age_ms) > _UNCALIBRATED_WAIT_MS:
                 self._act(Action(Verb.RECALIBRATE))
@@ -207,8 +232,11 @@ class Session:
                 self._act(event.action, state.chooser.control_for(event.action))
             case records.Switched():
                 self._choose(state.chooser.switched(state.settings))
+            case records.SwitchMoved():
+                if chosen := state.access.move_switch(event, self._targets(), state.clock):
+                    self._choose(chosen)
             case records.FocusChanged():
-                state.chooser.set_focus(not event.deaf)
+                state.access.set_focus(not event.deaf, state.clock)
             case records.Closed():
                 state.finish_tracing()
                 state.writer.outbox.end(True, False)  # typing that has begun goes on to its end
@@ -317,8 +345,10 @@ class Session:
 
     def _renew_controls(self, acted: Control | None = None) -> None:
         state, self._controls = self.state, tuple(self.page.controls())
+        if state.access.is_scanning:
+            self._controls += tuple(self.page.lacking(self._controls))
         state.screen_log.note_controls(self.page.id, "page", self._controls)
-        state.chooser.renew(self._targets(), state.clock, acted)
+        state.access.renew(self._targets(), state.clock, acted)
 
     def _save(self) -> None:
         self._saved_unaccepted = self.state.entry.unaccepted

@@ -63,6 +63,15 @@ class Switched(_Record, frozen=True):
     """A switch was pressed."""
 
 
+class SwitchMoved(_Record, frozen=True):
+    """The contacts of a switch that is set up have closed or opened."""
+
+    t_ms: float
+    is_down: bool
+    number: int = 0
+    """1 for the second of two switches."""
+
+
 class FocusChanged(_Record, frozen=True, tag="deaf"):
     """Keys, and so a switch, no longer reach the window; or do again."""
 
@@ -242,6 +251,7 @@ class Note(_Record, frozen=True):
 _ByHand = (
     Pressed
     | Switched
+    | SwitchMoved
     | WindowMoved
     | VisibilityChanged
     | SettingsChanged

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from ....stimuli.errors import YarbusError
 from ...formats.recording.records import Delivered, Event, NoticePosted
 from ...locale import _
-from ...typing.effects import Copy, Output, Point, Send, SendKey, Speak, TryAlarm
+from ...typing.effects import Announce, Copy, Output, Point, Send, SendKey, Speak, TryAlarm
 from . import sound
 from .desktop import Desktop, open_desktop
 from .speech import Speech
@@ -51,6 +51,8 @@ class Outputs(QObject):
                     self.speech.sample(effect.text, effect.trying)
                 case Speak():
                     self.speech.say(effect.text)
+                case Announce():
+                    self.speech.announce(effect.text)
                 case TryAlarm():
                     QApplication.beep()
                     self._sound_alarm()
@@ -120,7 +122,7 @@ class Outputs(QObject):
 
     def _ask_for_help(self) -> None:
         # Someone who has come may be being told what is wrong.
-        if self._is_calling and not self.speech.is_speaking:
+        if self._is_calling and not self.speech.is_saying:
             self.carry_out(Speak(_("I need help. Please come.")))
 
     def _sound_alarm(self) -> None:

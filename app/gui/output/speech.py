@@ -14,6 +14,8 @@ from . import piper
 from .system_voice import PREFIX, SystemVoice
 
 _LISTED = 20
+_STARTING_S = 0.5
+"""An engine may take this long to report that it has begun to speak."""
 LOAD_PATIENCE_MS = 15_000
 SIDELINED_S = 300
 """After a natural voice has hung, the system's speaks for this long, so that no one waits again."""
@@ -36,6 +38,7 @@ class Speech(QObject):
         self._stop, self._tenths = threading.Event(), -1
         self._speaker: threading.Thread | None = None
         self._is_loading, self._sample = False, ""
+        self._is_announcing, self._said_s = False, float("-inf")
         self._hung_s = float("-inf")
         self._load_timer = QTimer(self, singleShot=True, interval=LOAD_PATIENCE_MS)
         self._load_timer.timeout.connect(self._stop_waiting)
@@ -49,6 +52,12 @@ class Speech(QObject):
         return natural or (
             self.system is not None and self.system.speech.state().name == "Speaking"
         )
+
+    @property
+    def is_saying(self) -> bool:
+        """It is speaking the person's words, and not just announcing a choice."""
+        is_starting = time.monotonic() - self._said_s < _STARTING_S
+        return (is_starting or self.is_speaking) and not self._is_announcing
 
     def use(self, settings: Settings) -> None:
         self._settings, wanted = settings, (settings.voice, settings.language)
@@ -72,6 +81,7 @@ class Speech(QObject):
     def say(self, text: str) -> None:
         """It cuts short what is being said, which is all that an empty `text` does."""
         self._stop.set()
+        self._is_announcing, self._said_s = not text, time.monotonic()
         self._stop, self._speaker, self._sample = threading.Event(), None, ""
         if self.system:
             self.system.speech.stop()
@@ -82,6 +92,11 @@ class Speech(QObject):
             self._speaker.start()
         elif text and not self._system().say(text, self._settings):
             self._tell(_("There is no voice for this language, so another one speaks."))
+
+    def announce(self, text: str) -> None:
+        if not self.is_saying:
+            self.say(text)
+            self._is_announcing = True
 
     def sample(self, text: str, settings: Settings) -> None:
         self.use(settings)

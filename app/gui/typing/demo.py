@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from ....drivers.simulated.webcam import Webcam
 from ...formats.setup import Setup
 from ...tracking.feeds import PacedFeed
-from ...typing.demo import simulated_gaze
+from ...typing.demo import simulated_input
 from ...typing.live import LiveSession
 from ...typing.runner import Runner
 from ..application import application, run
@@ -24,7 +24,7 @@ def demo_window(
 ) -> TypingWindow:
     live = LiveSession(setup, record_to=record_to)
     window = TypingWindow(live, "Simulated typist")
-    feed = PacedFeed(simulated_gaze(text, setup, live.runner.session.view, webcam=webcam), speed)
+    feed = PacedFeed(simulated_input(text, live.runner, webcam), speed)
     QTimer.singleShot(300, window, lambda: setattr(live, "feed", feed))
     watch = QTimer(window, interval=1500)
     watch.timeout.connect(lambda: feed.finished and not stay and window.close())

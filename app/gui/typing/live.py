@@ -47,6 +47,8 @@ from .window import TypingWindow
 _MAX_HEARD = 300
 _WHOLE_SCREEN_PAGES = (PageId.RESCUE, PageId.CALIBRATING)
 _WATCH_MS = 200
+_TAKE_KEYS_MS = 1500
+"""With the eye lost for this long, the window takes the keyboard, so that the switch works."""
 _TRANSLATED_TITLES = (N_("Mouse"), N_("Webcam"))
 
 
@@ -88,7 +90,8 @@ class LiveWindow(TypingWindow):
         self.partner.returnPressed.connect(self._hear)
         self.strip.insertWidget(1, self.partner, 1)
         self.helper: QWidget | None = None
-        self._borrows = False
+        self._borrows = self._holds_keys = False
+        self.switch.follow_focus()
         self._has_closed = threading.Event()
         self._tracker = ThreadPoolExecutor(1, "tracker")
         self._watching = QTimer(self, interval=_WATCH_MS)
@@ -121,7 +124,8 @@ class LiveWindow(TypingWindow):
         super().follow(before)
         view = self.frame.view
         needs_screen = view.page != before.view.page and view.page in _WHOLE_SCREEN_PAGES
-        if self.helper and needs_screen:  # so a nod also closes a dialog that was left open
+        # So a nod, or scanning past Call and the replies, closes a dialog that was left open.
+        if self.helper and (needs_screen or self._is_in_the_way(self.helper)):
             self.helper.close()
         old, new = before.settings, self.frame.settings
         if old.language != new.language:
@@ -148,7 +152,8 @@ class LiveWindow(TypingWindow):
         if hidden != self._is_hidden:
             self._is_hidden = hidden
             self.live.post(VisibilityChanged(hidden))
-        lacks_keys = self.frame.settings.switch_selects and not self._has_keys
+        self._keep_keys_for_switch()
+        lacks_keys = self.frame.settings.switch_selects and not QApplication.activeWindow()
         if lacks_keys != self._lacks_keys:
             self._lacks_keys = lacks_keys
             self.live.post(FocusChanged(lacks_keys))
@@ -182,13 +187,32 @@ class LiveWindow(TypingWindow):
         self._has_closed.set()
         self.profile.release()
 
-    @property
-    def _has_keys(self) -> bool:
-        return QApplication.activeWindow() is self and not self.partner.hasFocus()
+    def _is_in_the_way(self, helper: QWidget) -> bool:
+        """Of a scan. A dialog leaves Call and the replies in view, but the wizard's dots do not."""
+        scan = self.frame.view.scan
+        if not (scan and scan.lit and helper.isVisible()):
+            return False
+        is_past_replies = scan.is_inside and scan.lit[0] not in scan.groups[0]
+        return is_past_replies or bool(helper.property("covers_screen"))
+
+    def _keep_keys_for_switch(self) -> None:
+        """Once each time that gaze is lost, so that a carer can still use another program."""
+        frame = self.frame
+        has_no_gaze = frame.view.scan is not None or frame.lost_ms > _TAKE_KEYS_MS
+        holds_keys = frame.settings.switch_selects and has_no_gaze
+        if holds_keys != self._holds_keys:
+            self._holds_keys = holds_keys
+            if frame.settings.send_keys:
+                self._place()
+            if holds_keys and not QApplication.activeWindow():
+                self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+                self.raise_()
+                self.activateWindow()
 
     def _hear(self) -> None:
         self.live.post(PartnerSpoke(self.partner.text().strip()))
         self.partner.clear()
+        self.switch.forget_carer()
         QTimer.singleShot(
             0, self, self.setFocus
         )  # a switch sends its key to whatever has the focus
@@ -272,8 +296,9 @@ class LiveWindow(TypingWindow):
     def _place(self) -> None:
         settings = self.frame.settings
         # Keys go to whichever program has the focus, so when sending we must never take it.
-        for flag in (Qt.WindowType.WindowDoesNotAcceptFocus, Qt.WindowType.WindowStaysOnTopHint):
-            self.setWindowFlag(flag, settings.send_keys)
+        gives_keys = settings.send_keys and not self._holds_keys
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, gives_keys)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, settings.send_keys)
         self.partner.setVisible(not settings.send_keys)
         if monitor_of(self) is not self._pointer.monitor:
             send_to(self, self._pointer.monitor)

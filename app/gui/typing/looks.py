@@ -7,7 +7,7 @@ what is on, and red what is urgent.
 from typing import NamedTuple
 
 from ....stimuli.screen import Box
-from ....stimuli.view import Control, ControlStyle, TypingView, Verb
+from ....stimuli.view import Control, ControlStyle, Scan, TypingView, Verb
 from ...locale import _
 from ..canvas import Tile
 from ..theme import Theme
@@ -51,6 +51,8 @@ def control_tile(control: Control, view: TypingView, theme: Theme, text_size: fl
         tile = tile._replace(edge=theme.bad)
     tile = tile._replace(caption=control.caption, icon=control.icon)
     is_solid = control.style == "best"
+    if view.scan:
+        return _scanned(tile, control, view.scan, theme)
     if view.held and view.held.box == box:
         ink = theme.accent if is_solid else ink
         caption = _("look away, then back")
@@ -61,6 +63,17 @@ def control_tile(control: Control, view: TypingView, theme: Theme, text_size: fl
         tile = tile._replace(fill=theme.wash(theme.accent, 2))
     ring = theme.on_accent if is_solid else theme.accent
     return tile._replace(edge=theme.accent, progress=view.progress, progress_ink=ring)
+
+
+def _scanned(tile: Tile, control: Control, scan: Scan, theme: Theme) -> Tile:
+    """Only what is lit is solid, so that nothing else can be taken for the light."""
+    if control in scan.lit:
+        fill = theme.bad if control.action.verb == Verb.CALL else theme.accent
+        return tile._replace(fill=fill, edge=fill, ink=theme.on_accent)
+    if control.style == "best":
+        tile = tile._replace(fill=theme.control, ink=theme.accent)
+    in_group = scan.is_inside and any(control in g and scan.lit[0] in g for g in scan.groups)
+    return tile._replace(edge=theme.accent, fill=theme.wash(theme.accent, 2)) if in_group else tile
 
 
 def _look(style: ControlStyle, theme: Theme) -> _Look:

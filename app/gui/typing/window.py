@@ -18,6 +18,7 @@ from ..output.outputs import Outputs
 from ..screens import monitor_of, rect
 from ..theme import current_theme
 from .keys import Keys
+from .switch import SwitchKeys
 from .tiles import hint_box, trail_tiles, view_tiles
 
 _LOST_MS = 500
@@ -59,6 +60,7 @@ class TypingWindow(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         fit_to_screen(self, 1600, 940)
         self._keys, self._fault, self._is_drawn = Keys(), "", False
+        self.switch = SwitchKeys(live, self)
         self.canvas.clicked.connect(self._click)
         FAULTS.shown_by = self._show_fault
         self.outputs.watch_for_calls(lambda: live.frame.view.calling)
@@ -119,6 +121,8 @@ class TypingWindow(QWidget):
         self.live.post(Pressed(self.live.feed.now_ms(), action))
 
     def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self.switch.takes(event):
+            return True
         # Tab would otherwise never reach `keyPressEvent`.
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             self._key(event)
@@ -142,6 +146,7 @@ class TypingWindow(QWidget):
 
     def _click(self, x: float, y: float) -> None:
         self.setFocus()
+        self.switch.forget_carer()
         for control in self.frame.view.controls:
             if control.box.contains(x, y) and control.style != "area":
                 self.press(control.when_pressed)
@@ -197,6 +202,8 @@ class TypingWindow(QWidget):
             text, ink = f"{source}: {message}", theme.warning
         else:
             text, ink = source, theme.good
+        if frame.is_deaf:
+            text, ink = _("The switch cannot reach Yarbus. Click on this window."), theme.bad
         if (share := self.live.runner.predictor.download) is not None:
             bar = "█" * round(10 * share) + "░" * (10 - round(10 * share))
             text += "    " + _("Downloading the language model") + f" {bar} {share:.0%}"

@@ -18,10 +18,10 @@ _SMOOTHING_MS, _JUMP_DEG = 80.0, 2.5
 """Noise is averaged over this long, but not across a saccade."""
 _NOISY_SMOOTHING_MS, _JUMP_SCATTERS = 130.0, 3.0
 """The same for a poor tracker, whose noise alone would pass for a saccade."""
-_LONG_BLINK_MS = (600.0, 2000.0)
+LONG_BLINK_MS = (600.0, 2000.0)
 _UNSEEN_MS = 2000.0
 """After this long, the eyes may be anywhere."""
-_ENDS_THE_WORD = Control(Action(Verb.END), "", Box(0, 0, 0, 0), 0)
+ENDS_THE_WORD = Control(Action(Verb.END), "", Box(0, 0, 0, 0), 0)
 
 
 class Chooser:
@@ -75,12 +75,12 @@ class Chooser:
         if is_first:  # wherever the eyes happen to be, they have not chosen it
             dwell.point = point
             dwell.renew(control)
-        low_ms, high_ms = _LONG_BLINK_MS
+        low_ms, high_ms = LONG_BLINK_MS
         blinked = settings.blink_selects and not is_first and low_ms <= monitor.gap_ms <= high_ms
         if blinked and self._is_repeat(self._before_loss):
             return None
         if blinked and (self._before_loss or targets.has_trace):
-            return self._before_loss or _ENDS_THE_WORD
+            return self._before_loss or ENDS_THE_WORD
         weight = targets.dwell_rate(point, control) if control else 1.0
         chosen = dwell.advance(control, point, monitor.tracked_step_ms, weight)
         self._before_loss = dwell.control or dwell.held

@@ -44,6 +44,10 @@ class Targets(NamedTuple):
     """The RMS distance of a poor tracker's samples from their fixation; 0 for a good tracker."""
     edges: Box | None = None
     """The window, if gaze is so coarse that a little beyond its edge must count as on it."""
+    needs_gaze: bool = False
+    """The page is of no use to someone who is scanning."""
+    scanned_last: Box = Box(0, 0, 0, 0)
+    """The controls in it are seldom wanted, so the rows below it are scanned before them."""
 
     def corrected(self, point: Point) -> Point:
         x, y = self.drift.correct(*point) if self.drift else point

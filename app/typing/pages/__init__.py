@@ -5,6 +5,7 @@ import pkgutil
 
 from ....stimuli.view import PageId
 from ..state import TypingState
+from .letter_grid import LetterGridPage
 from .page import HOME, PAGES, Page
 from .study import page_in_study
 
@@ -27,4 +28,8 @@ def open_page(state: TypingState, address: str) -> Page:
     name, _, value = address.partition(":")
     if state.study.is_running:
         return page_in_study(state, name, value)
-    return PAGES[name](state, value) if name in PAGES else PAGES[home_id(state)](state)
+    if name not in PAGES:
+        name, value = home_id(state), ""
+    if state.access.is_scanning and name in (PageId.WORDS, PageId.LETTERS):
+        return LetterGridPage(state)
+    return PAGES[name](state, value)

@@ -21,7 +21,7 @@ class CalibratingPage(Page):
 
     id = PageId.CALIBRATING
     hint = N_("Follow the dot with your eyes.")
-    while_paused = calibrates = True
+    while_paused = calibrates = needs_gaze = True
     pauses_by_itself = False
 
     def __init__(self, state: TypingState, quick: str = "") -> None:
@@ -60,7 +60,7 @@ class ConfirmingPage(Page, by_address=False):
     title = N_("Can you reach Keep?")
     hint = N_("Rest on Keep. Otherwise the old calibration comes back by itself.")
     life_ms = 15_000
-    while_paused = calibrates = True
+    while_paused = calibrates = needs_gaze = True
     pauses_by_itself = False
 
     def __init__(self, state: TypingState, calibration: Calibration) -> None:

@@ -15,7 +15,11 @@ class MorePage(Page):
 
     def body(self) -> list[Control]:
         state, other = self.state, self.state.settings.other_language
-        listed = [page.menu(state) for _name, page in sorted(PAGES.items())]
+        listed = [
+            page.menu(state)
+            for _name, page in sorted(PAGES.items())
+            if not (page.needs_gaze and state.access.is_scanning)
+        ]
         buttons = [
             Button(_("Clear"), Verb.CLEAR, "", "plain", _("Undo brings it back"), "eraser"),
             Button(_("Copy"), "copy", caption=_("to the clipboard"), icon="content-copy"),

@@ -40,6 +40,8 @@ class Page:
     while_paused = False
     pauses_by_itself = True
     is_home = is_pause = is_question = calibrates = mends_calibration = decodes = False
+    needs_gaze = False
+    """It is left when scanning begins, and not listed while that goes on."""
     shows_text = True
     has_replies = True
     """Not where their Yes could be taken for the answer to a question."""
@@ -86,6 +88,16 @@ class Page:
                 Button(_(text), Verb.REPLY, text, icon=icon, slowness=slowness, steady=True), box
             )
             for (text, icon), box in zip(REPLIES, boxes, strict=False)
+        ]
+
+    def lacking(self, controls: Iterable[Control]) -> list[Control]:
+        """Yes and No, if `controls` have no quick replies. Scanning has them on every page."""
+        if any(control.action.verb == Verb.REPLY for control in controls):
+            return []
+        labels, boxes = (_("Say yes"), _("Say no")), self.state.regions.replies(False)
+        return [
+            self.place(Button(label, Verb.REPLY, text, icon=icon), box)
+            for label, (text, icon), box in zip(labels, REPLIES, boxes, strict=False)
         ]
 
     def call(self) -> Control:

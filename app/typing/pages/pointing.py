@@ -25,6 +25,7 @@ class PointingPage(Page):
 
     id = "pointing"
     hint = N_("To click, rest on Click, then on the place.")
+    needs_gaze = True
     shows_text = pauses_by_itself = has_replies = False
 
     @classmethod

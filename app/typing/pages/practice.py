@@ -19,7 +19,7 @@ class PracticePage(WordsPage):
     """The keyboard with a prompt to copy. It leaves the text alone."""
 
     id = PageId.PRACTICE
-    is_home = False
+    is_home, needs_gaze = False, True
     life_ms = _DURATION_MS
 
     def __init__(self, state: TypingState, value: str = "") -> None:

@@ -15,7 +15,7 @@ class RescuePage(Page):
     id = PageId.RESCUE
     hint = N_("If the aim is off, re-centre or recalibrate. To call for help, nod on.")
     life_ms = 30_000
-    while_paused = mends_calibration = True
+    while_paused = mends_calibration = needs_gaze = True
     shows_text = pauses_by_itself = False
 
     def controls(self) -> list[Control]:

@@ -39,6 +39,7 @@ class SendingPage(Page):
     id = "sending"
     hint = N_("These go to the other program.")
     life_ms = 12_000
+    needs_gaze = True  # the switch's key would go to the other program
 
     @classmethod
     def menu(cls, state: TypingState) -> Button | None:

@@ -37,6 +37,7 @@ class SpeedPage(Page):
     """A step that begins Measure my speed."""
 
     id = PageId.SPEED
+    needs_gaze = True
 
     @classmethod
     def menu(cls, state: TypingState) -> Button:

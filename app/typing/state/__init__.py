@@ -19,6 +19,7 @@ from ...formats.text_entry import Schedule
 from ...locale import _, use_language
 from ..choosing.chooser import Chooser
 from ..choosing.drift import DriftCorrection
+from ..choosing.handover import Handover
 from ..controls import Button
 from ..effects import EffectQueue
 from ..entry.trace import Trace
@@ -53,6 +54,8 @@ class TypingState:
         self.clock: Final = self.gaze.monitor
         """The session's only source of time: the samples'."""
         self.chooser: Final = Chooser()
+        self.access: Final = Handover(self.chooser)
+        """How controls are chosen: by `chooser`, which is gaze, or by scanning."""
         self.mode: Final = Mode()
         self.notices: Final = Notices(self.clock)
         self.tell: Final = self.notices.tell
@@ -143,7 +146,7 @@ class TypingState:
     def learn_from_dwell(self, control: Control) -> None:
         """A chosen control shows a poor tracker's error just now, and away from the keys."""
         known, point = self.gaze.self_calibration, self.chooser.uncorrected
-        errors = known.adaptation.errors
+        errors = None if self.access.is_scanning else known.adaptation.errors
         if errors and point and self.adapts and control.style != "area" and not self.gaze.on_trial:
             gaze_deg, control_deg = np.array([point, control.box[:2]]) / self.gaze.px_per_deg
             errors = errors.after_dwell(gaze_deg, control_deg)

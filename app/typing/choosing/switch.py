@@ -1,0 +1,66 @@
+"""From a switch's contacts closing and opening to the presses and holds that were meant."""
+
+import math
+from enum import Enum, auto
+
+from ...formats.settings import Settings
+
+_BOUNCE_MS = 60.0
+"""Contacts that open for less than this have not been let go."""
+_SETTLE_MS = 1000.0
+"""A key that is down already begins to repeat within this long of reaching the window."""
+
+
+class Signal(Enum):
+    """What a switch has just done."""
+
+    PRESSED = auto()
+    """It has been down for the minimum press."""
+    RELEASED = auto()
+    """A press has ended, too soon to be a hold."""
+    HELD = auto()
+
+
+class SwitchReader:
+    """Applies the minimum press, the lock-out and the hold. It follows one switch at a time."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        """Of the switch that was last pressed: 0, or 1 for the second."""
+        self.is_down = False
+        self._down_ms = self._up_ms = self._accepted_ms = -math.inf
+        self._reached_ms = 0.0
+        self._is_locked_out = self._is_counted = self._has_held = False
+
+    def restart(self, now_ms: float) -> None:
+        """Keys have begun or ceased to reach the window, so a release may never be heard of."""
+        self.is_down, self._reached_ms = False, now_ms
+
+    def move(self, number: int, is_down: bool, now_ms: float, settings: Settings) -> list[Signal]:
+        if is_down and not self.is_down:
+            if now_ms - self._up_ms > _BOUNCE_MS or number != self.number:
+                self._down_ms, self._has_held = now_ms, False
+            self._is_locked_out = now_ms - self._accepted_ms < settings.lock_out_ms
+            self.number, self.is_down, self._is_counted = number, True, False
+            return self.wait(now_ms, settings)
+        if is_down or not self.is_down or number != self.number:
+            return []
+        signals = self.wait(now_ms, settings)
+        self.is_down, self._up_ms = False, now_ms
+        if self._is_counted:
+            self._accepted_ms = now_ms
+        return [*signals, Signal.RELEASED] if self._is_counted and not self._has_held else signals
+
+    def wait(self, now_ms: float, settings: Settings) -> list[Signal]:
+        """What the switch has come to mean by staying down until now."""
+        if not self.is_down or self._has_held:
+            return []
+        signals, down_for_ms = [], now_ms - self._down_ms
+        if not (self._is_counted or self._is_locked_out) and down_for_ms >= settings.min_press_ms:
+            self._is_counted = True
+            signals.append(Signal.PRESSED)
+        if settings.hold_calls and down_for_ms >= 1000 * settings.hold_s:
+            self._has_held = True
+            if self._down_ms - self._reached_ms > _SETTLE_MS:
+                signals.append(Signal.HELD)
+        return signals
