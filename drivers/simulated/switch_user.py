@@ -10,6 +10,7 @@ from .chooser import READING_MS
 from .scan_plan import ScanPlan, with_verb
 
 _STEP_MS = 1000 / 60
+_LETTING_GO_MS = 100.0
 _PATIENCE = 40
 """Choices without progress after which they give up."""
 _MOST_WAIT_MS = 60_000
@@ -60,7 +61,7 @@ class SwitchUser:
         self._move_switch(self.t_ms, True)
         yield from self.wait(hold_ms or timing.press_ms)
         self._move_switch(self.t_ms, False)
-        yield from self.wait(_STEP_MS)
+        yield from self.wait(_LETTING_GO_MS)
 
     def choose(self, action: Action) -> Iterator[Sample]:
         """Until some control has been chosen, which by mistake may be another one."""

@@ -264,10 +264,10 @@ def test_a_profile_keeps_only_private_weights(tmp_path):
     labels = (Label(t, t, (Box(*dot, 0, 0),)) for t, dot in zip(times, DOTS, strict=True))
     source.teach(TryFit(tuple(labels)))
     source.read()
-    assert source.units == "raw" and profile.load(GAZE_MAP, "webcam") is None
+    assert source.units == "raw" and profile.load(GAZE_MAP, "webcam-video") is None
     source.teach(EndTrial(keep=True))
     source.close()
-    path = profile.folder / "gaze-map-webcam.json"
+    path = profile.folder / "gaze-map-webcam-video.json"
     assert json.loads(path.read_bytes()).keys() == {"format", "version", "weights", "intercepts"}
     assert os.name == "nt" or stat.S_IMODE(path.stat().st_mode) == 0o600
     assert choice.open(store=profile).units == "fraction"
@@ -310,7 +310,7 @@ def test_samples_gives_a_row_in_pixels_for_each_frame(yarbus, footage, tmp_path,
         ("frame,x,y\n0,0.5,\n", "fraction of the screen"),
         ("frame,x,y\n-1,0,0\n", "whole number"),
         ("frame,x,y\n0,0,0\n0,1,1\n", "another target"),
-        ("frame,x,y\n12,0,0\n", "has 12"),
+        ("frame,x,y\n0,0,1\n1,1,0\n2,1,1\n12,0,0\n", "has 12"),
         ("frame,x,y\n0,0,0\n2,1,1\n", "needs four"),
     ],
 )

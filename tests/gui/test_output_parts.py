@@ -142,7 +142,7 @@ def test_pynput_gets_these_keys_and_clicks(monkeypatch, platform, held):
 def outputs(qapp, monkeypatch):
     posted = []
     made = outputs_module.Outputs(posted.append)
-    made.posted, made.desktop, made.speech = posted, Mock(), Mock(is_speaking=False)
+    made.posted, made.desktop, made.speech = posted, Mock(), Mock(is_saying=False)
     monkeypatch.setattr(outputs_module, "open_desktop", lambda: made.desktop)
     monkeypatch.setattr(outputs_module, "_UNCOVER_S", 0)
     monkeypatch.setattr(outputs_module, "_ALARM_MS", 0)
@@ -188,7 +188,7 @@ def test_a_call_rings_once_at_full_volume_asks_for_help_and_stops(outputs, qtbot
     ((*how, silence),) = (played.args for played in sound.play.call_args_list)
     assert how == [[sound.alarm()], 22_050, 1] and not silence.is_set()
     assert outputs._calling.isActive() and outputs._calling.interval() == 5000
-    outputs.speech.is_speaking = True
+    outputs.speech.is_saying = True
     outputs._calling.timeout.emit()
     qtbot.waitUntil(lambda: sound.play.call_count == 2)
     qtbot.wait(1)

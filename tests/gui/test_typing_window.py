@@ -11,7 +11,7 @@ from gazer import setup_for
 from pixels import where
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from yarbus import Decoder, load_model, load_trials
 from yarbus.app.formats.profile import Profile
@@ -254,13 +254,30 @@ def test_it_starts_at_login_only_while_that_is_set(live, tmp_path, monkeypatch):
         assert (tmp_path / "autostart" / "yarbus.desktop").exists() == wanted
 
 
-def test_the_session_hears_when_a_switch_cannot_reach_the_window(live):
-    window = live(send_keys=True, switch_selects=True, rest_selects=False)
-    window.live.feed.close()
-    window.open_settings()
+def test_the_session_hears_when_a_switch_cannot_reach_the_window(live, monkeypatch):
+    monkeypatch.setattr(QApplication, "activeWindow", lambda: None)
+    window = live(SourceChoice("gone"), send_keys=True, switch_selects=True, rest_selects=False)
     window.follow_screen()
     view_of(window)
     assert not window.live.runner.session.state.chooser._switch_reaches
+    assert "switch cannot reach" in window.status.text()
+
+
+def test_with_no_tracker_a_switch_scans_through_a_dialog_and_then_closes_it(live, qtbot):
+    window = live(SourceChoice("gone"), switch_selects=True, scan_step_ms=600)
+    window.open_settings()
+    qtbot.waitUntil(window.helper.isActiveWindow)
+
+    def press():
+        qtbot.keyClick(QApplication.focusWindow(), Qt.Key.Key_Space)
+        view_of(window)
+        qtbot.waitUntil(lambda: not window.live.runner.session.state.access._switch.is_down)
+        return view_of(window).scan
+
+    assert press().lit[0].action.verb == Verb.CALL and window.helper.isVisible()
+    assert len(where(window.canvas, LIGHT.accent)[0]) > 10_000
+    qtbot.waitUntil(lambda: view_of(window).scan.lit[0].action.verb == Verb.CHARACTER)
+    assert press().is_inside and not window.helper.isVisible()
 
 
 def test_a_change_of_language_reaches_the_windows_own_buttons(live):

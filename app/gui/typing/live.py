@@ -47,7 +47,7 @@ from .window import TypingWindow
 _MAX_HEARD = 300
 _WHOLE_SCREEN_PAGES = (PageId.RESCUE, PageId.CALIBRATING)
 _WATCH_MS = 200
-_TAKE_KEYS_MS = 1500
+_TAKE_KEYS_MS = 3000
 """With the eye lost for this long, the window takes the keyboard, so that the switch works."""
 _TRANSLATED_TITLES = (N_("Mouse"), N_("Webcam"))
 
@@ -200,10 +200,12 @@ class LiveWindow(TypingWindow):
         frame = self.frame
         has_no_gaze = frame.view.scan is not None or frame.lost_ms > _TAKE_KEYS_MS
         holds_keys = frame.settings.switch_selects and has_no_gaze
-        if holds_keys != self._holds_keys:
+        if holds_keys != self._holds_keys and self.isVisible():
             self._holds_keys = holds_keys
-            if frame.settings.send_keys:
-                self._place()
+            # Not through the widget, which would make its window anew, and a little lower.
+            gives_keys = frame.settings.send_keys and not holds_keys
+            self.windowHandle().setFlag(Qt.WindowType.WindowDoesNotAcceptFocus, gives_keys)
+            self.overrideWindowFlags(self.windowHandle().flags())
             if holds_keys and not QApplication.activeWindow():
                 self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
                 self.raise_()

@@ -10,6 +10,7 @@ from ...formats.recording.records import SwitchMoved
 from ...typing.live import LiveSession
 
 _NUMBERS = {Qt.Key.Key_Space: 0, Qt.Key.Key_Return: 1, Qt.Key.Key_Enter: 1}
+_REPEAT_MS = 200
 _CARER_MS = 5000
 """For this long after a click or another key, Space and Enter are taken to be a carer's."""
 
@@ -19,7 +20,8 @@ class SwitchKeys(QObject):
 
     def __init__(self, live: LiveSession, parent: QObject) -> None:
         super().__init__(parent)
-        self._live, self._carer_ms, self._down = live, -math.inf, set[int]()
+        self._live, self._down = live, set[int]()
+        self._carer_ms = self._up_ms = -math.inf
 
     def follow_focus(self) -> None:
         """From now on, filter the keys of each window that gets the focus."""
@@ -38,9 +40,12 @@ class SwitchKeys(QObject):
             return False
         is_set_up = self._live.frame.settings.switch_selects
         is_carers = clock_ms() - self._carer_ms < _CARER_MS
-        if number not in self._down and not (is_set_up and not is_carers):
+        if number not in self._down and (is_carers or not is_set_up):
             return False
-        if not event.isAutoRepeat():
+        # On X11, Qt can take the release of a repeat for a real one. The next repeat mends that.
+        is_mending = is_down and number not in self._down and clock_ms() - self._up_ms < _REPEAT_MS
+        if is_mending or not event.isAutoRepeat():
+            self._up_ms = self._up_ms if is_down else clock_ms()
             self._down = self._down | {number} if is_down else self._down - {number}
             self._live.post(SwitchMoved(self._live.feed.now_ms(), is_down, number))
         return True

@@ -28,8 +28,9 @@ class SwitchReader:
         self.number = 0
         """Of the switch that was last pressed: 0, or 1 for the second."""
         self.is_down = False
-        self._down_ms = self._up_ms = self._accepted_ms = -math.inf
-        self._reached_ms = 0.0
+        """It stays so until the contacts have been open for longer than a bounce."""
+        self._down_ms = self._accepted_ms = -math.inf
+        self._opened_ms, self._reached_ms = math.inf, 0.0
         self._is_locked_out = self._is_counted = self._has_held = False
 
     def restart(self, now_ms: float) -> None:
@@ -37,30 +38,30 @@ class SwitchReader:
         self.is_down, self._reached_ms = False, now_ms
 
     def move(self, number: int, is_down: bool, now_ms: float, settings: Settings) -> list[Signal]:
-        if is_down and not self.is_down:
-            if now_ms - self._up_ms > _BOUNCE_MS or number != self.number:
-                self._down_ms, self._has_held = now_ms, False
-            self._is_locked_out = now_ms - self._accepted_ms < settings.lock_out_ms
-            self.number, self.is_down, self._is_counted = number, True, False
-            return self.wait(now_ms, settings)
-        if is_down or not self.is_down or number != self.number:
-            return []
         signals = self.wait(now_ms, settings)
-        self.is_down, self._up_ms = False, now_ms
-        if self._is_counted:
-            self._accepted_ms = now_ms
-        return [*signals, Signal.RELEASED] if self._is_counted and not self._has_held else signals
+        if is_down and not self.is_down:
+            self.number, self.is_down, self._down_ms = number, True, now_ms
+            self._is_locked_out = now_ms - self._accepted_ms < settings.lock_out_ms
+            self._is_counted = self._has_held = False
+        if number == self.number:
+            self._opened_ms = math.inf if is_down else min(now_ms, self._opened_ms)
+        return signals + self.wait(now_ms, settings)
 
     def wait(self, now_ms: float, settings: Settings) -> list[Signal]:
-        """What the switch has come to mean by staying down until now."""
-        if not self.is_down or self._has_held:
+        """What the switch has come to mean by staying as it is until now."""
+        if not self.is_down:
             return []
-        signals, down_for_ms = [], now_ms - self._down_ms
+        signals, down_for_ms = [], min(now_ms, self._opened_ms) - self._down_ms
         if not (self._is_counted or self._is_locked_out) and down_for_ms >= settings.min_press_ms:
             self._is_counted = True
             signals.append(Signal.PRESSED)
-        if settings.hold_calls and down_for_ms >= 1000 * settings.hold_s:
+        if settings.hold_calls and not self._has_held and down_for_ms >= 1000 * settings.hold_s:
             self._has_held = True
             if self._down_ms - self._reached_ms > _SETTLE_MS:
                 signals.append(Signal.HELD)
+        if now_ms - self._opened_ms > _BOUNCE_MS:
+            self.is_down = False
+            if self._is_counted:
+                self._accepted_ms = self._opened_ms
+                signals += [] if self._has_held else [Signal.RELEASED]
         return signals

@@ -53,7 +53,7 @@ class LetterGridPage(LettersPage, by_address=False):
         return [
             Button(_("Space"), Verb.SPACE),
             *cells,
-            *(Button(mark, Verb.MARK, mark, "letter") for mark in marks[:2]),
+            *(Button(mark, Verb.MARK, mark, "letter") for mark in marks[::2]),
         ]
 
     def suggestions(self) -> list[Button]:

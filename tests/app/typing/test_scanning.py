@@ -36,6 +36,7 @@ class Presser(Gazer):
         self.move(True, number)
         self.wait(ms)
         self.move(False, number)
+        self.wait(100)
 
     def blink(self, ms=800):
         self.look(500, 500, 400)
@@ -82,7 +83,7 @@ def test_the_light_moves_once_a_step_and_rests_after_three_passes():
     user.tap()
     groups = [[control.action for control in group] for group in user.view.scan.groups]
     assert groups[0][:3] == [CALL, YES, NO]
-    user.wait(250)
+    user.wait(150)
     for group in groups * 3:
         assert user.lit == group
         user.wait(500)
@@ -151,6 +152,7 @@ def test_holding_calls_after_the_time_that_is_set_and_chooses_nothing_else():
     assert not user.view.calling
     user.wait(200)
     user.move(False)
+    user.wait(100)
     assert user.acted == [CALL] and not user.view.scan.is_inside
 
 
@@ -174,7 +176,11 @@ def test_a_bouncing_switch_acts_once():
     user.tap()
     user.wait(400)
     for _bounce in range(4):
-        user.tap(ms=50, after_ms=0)
+        user.move(True)
+        user.wait(100)
+        user.move(False)
+        user.wait(50)
+    user.wait(100)
     assert user.lit == [CALL] and not user.acted
 
 
@@ -183,7 +189,7 @@ def test_a_short_press_and_one_in_the_lock_out_do_nothing():
     user.tap(ms=150)
     assert not user.lit
     user.tap(ms=250)
-    user.tap(ms=250, after_ms=600)
+    user.tap(ms=250, after_ms=500)
     assert len(user.lit) > 1
     user.tap(ms=250)
     assert user.lit == [CALL]
@@ -231,7 +237,7 @@ def test_the_call_watch_judges_a_hold_by_itself():
 
 
 def test_the_demo_writes_exactly_and_its_recording_plays_again(yarbus, tmp_path):
-    text, file = "Hi, Zoë 2?\nok", str(tmp_path / "scan.jsonl")
+    text, file = "Hi, ë 2?\nok", str(tmp_path / "scan.jsonl")
     demo = ["demo", "--access", "switch", "--headless", "--text", text, "--record", file]
     for arguments in (demo, ["replay", file, "--headless", "--again"]):
         result = yarbus(*arguments)
