@@ -108,7 +108,9 @@ class SwitchUser:
         if any(control.action == action for control in scan.lit):
             return self._rng.random() >= self._timing.missed
         group = next(group for group in scan.groups if scan.lit[0] in group)
-        places = [(control,) for control in group] if scan.is_inside else list(scan.groups)
+        places: list[tuple[Control, ...]] = list(scan.groups)
+        if scan.is_inside:
+            places = [(control,) for control in group]
         following = places[places.index(scan.lit) + 1 :][:1]
         is_next = any(control.action == action for place in following for control in place)
         return is_next and self._rng.random() < self._timing.early

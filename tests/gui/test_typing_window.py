@@ -410,5 +410,5 @@ def test_home_opens_each_window_and_a_try_with_the_mouse_keeps_the_tracker(qtbot
         way.click()
         opened.append(type(home.opened).__name__)
     home.opened.close()
-    assert opened == ["TypingWindow", "LiveWindow", "Wizard", "Wizard", "LiveWindow", "Player"]
+    assert opened == ["TypingWindow", "LiveWindow", *["Wizard"] * 2, *["LiveWindow"] * 2, "Player"]
     assert Profile().load(SOURCE) == choice

@@ -6,11 +6,10 @@ from .sentences import SentenceEntry
 from .words import WordEntry
 
 _ENTRIES = {"words": WordEntry, "sentences": SentenceEntry}
-_EARLY = {SentenceEntry: EarlyEntry}
 
 
 def entry_for(state: TypingState) -> type[WordEntry | SentenceEntry]:
     method = _ENTRIES[state.settings.entry]
-    if state.settings.finish_early:
-        method = _EARLY.get(method, method)
+    if method is SentenceEntry and state.settings.finish_early:
+        method = EarlyEntry
     return method if method.suits(state) else WordEntry

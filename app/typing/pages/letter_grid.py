@@ -21,7 +21,10 @@ class LetterGridPage(LettersPage, by_address=False):
     """Stands in for both the traced keyboard and Spell, which need gaze or take many steps."""
 
     is_home = True
-    has_keyboard = False  # pyright: ignore[reportAssignmentType]
+
+    @property
+    def has_keyboard(self) -> bool:
+        return False
 
     def keys(self) -> list[Control]:
         regions, cells = self.state.regions, self.cells()
