@@ -24,7 +24,8 @@ def export_contribution(path: Path, out: Path, licence: str | None, has_consent:
     contribution = Contribution(recordings_in(inside if inside.is_dir() else path))
     if not contribution.words:
         raise YarbusError(
-            f"{path} holds no traced phrases from `experiment phrases` or Measure my speed."
+            f"{path} holds no traced phrases from `experiment phrases` or Measure my speed. "
+            "Measure my speed keeps its gaze only while recording is on."
         )
     click.echo(f"The contribution would hold:\n\n{contribution.describe()}\n")
     click.echo("Yarbus uploads nothing. What you publish cannot be taken back.")

@@ -10,7 +10,7 @@ from ...stimuli.screen import Box
 from .screens import rect
 
 _LINE_BREAK = "\u2028"
-_LEADING, _MARGIN = 1.22, 0.4
+_LEADING, _MARGIN, _INSET = 1.22, 0.4, 0.12
 """Of the type's size."""
 
 
@@ -32,6 +32,8 @@ class Passage(NamedTuple):
     """The cursor stands between the two."""
     cursor_ink: str
     right_to_left: bool = False
+    shrinks: bool = False
+    """Its type goes down to half its size before any line is scrolled out of view."""
 
 
 def _reads_from_right(text: str, usually: bool) -> bool:
@@ -40,9 +42,9 @@ def _reads_from_right(text: str, usually: bool) -> bool:
     return usually and bool(kinds & {"R", "AL"} or "L" not in kinds)
 
 
-def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) -> None:
-    runs, inner = (*passage.before, *passage.after), box.grown(-0.12 * font.pixelSize())
-    margin_px = _MARGIN * font.pixelSize()
+def _laid_out(passage: Passage, box: Box, font: QFont) -> tuple[QTextLayout, int]:
+    """The wrapped lines, and how many of them the box has room for."""
+    runs, inner = (*passage.before, *passage.after), box.grown(-_INSET * font.pixelSize())
     layout = QTextLayout("".join(run.text for run in runs).replace("\n", _LINE_BREAK), font)
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -54,14 +56,24 @@ def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) ->
     layout.setTextOption(option)
     layout.setFormats(_formats(runs))
     # Closer than the font asks for, so that one more line fits.
-    step, tall = _LEADING * font.pixelSize(), QFontMetricsF(font).height()
+    step = _LEADING * font.pixelSize()
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
-        line.setLineWidth(inner.width - 2 * margin_px)
+        line.setLineWidth(inner.width - 2 * _MARGIN * font.pixelSize())
         line.setPosition(QPointF(0, line.lineNumber() * step))
     layout.endLayout()
+    return layout, max(1, int(inner.height / step))
+
+
+def paint_passage(painter: QPainter, passage: Passage, box: Box, font: QFont) -> None:
+    font, least_px = QFont(font), max(1, font.pixelSize() // 2)
+    layout, rows = _laid_out(passage, box, font)
+    while passage.shrinks and layout.lineCount() > rows and font.pixelSize() > least_px:
+        font.setPixelSize(max(least_px, int(0.92 * font.pixelSize())))
+        layout, rows = _laid_out(passage, box, font)
+    inner, margin_px = box.grown(-_INSET * font.pixelSize()), _MARGIN * font.pixelSize()
+    step, tall = _LEADING * font.pixelSize(), QFontMetricsF(font).height()
     cursor = sum(_length(run.text) for run in passage.before)
-    rows = max(1, int(inner.height / step))
     at = layout.lineForTextPosition(cursor).lineNumber()
     first = max(0, min(at - rows // 2, layout.lineCount() - rows))
     top = inner.y - rows * step / 2

@@ -119,12 +119,30 @@ def test_a_phrase_file_as_a_spreadsheet_saves_it(tmp_path, encoding):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Ça va? Oui\nnon, text, merci",
+        "Ça\u00a0va\u202f? Oui\nnon, text, merci",
+        "My set\n\nPhrases\nça va ? oui\nnon, text, merci",
+        'id,Phrase,remarks\n1,ça va ? oui,checked\n2,"non, text, merci",\n3',
+        "My set;\nid;text\n1;ça va ? oui\n2;non, text, merci",
+    ],
+)
+def test_titles_other_columns_and_spaces_change_no_phrase(tmp_path, text):
+    (path := tmp_path / "phrases.csv").write_text(text, "utf-8")
+    assert read_phrases(path, "fr") == ("ça va ? oui", "non, text, merci")
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "no phrases"),
         ("ok\nпривет", "Line 2.*no key"),
         ("a" * 101, "100"),
         ("1\tgo", "columns"),
+        ("1;go", "columns"),
+        ('"go, now",checked', "columns"),
+        ('"go\nnow"', "Line 1.*one line"),
     ],
 )
 def test_a_bad_phrase_file(tmp_path, text, cause):

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from gazer import Gazer, setup_for
 
+from yarbus.app.analysis.text_entry.contribution import Contribution
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.recording.records import DictionaryEdited, PartnerSpoke
@@ -18,9 +19,9 @@ from yarbus.app.text.phrase_set import english_phrases
 from yarbus.stimuli.view import PageId, Verb
 
 
-def taking_part(method, text):
+def taking_part(method, text, language="en", **changes):
     schedule = Schedule((Prompt(1, method, text),), "p1", dwells_ms={method: 450})
-    return Gazer(study=schedule, rate_hz=30)
+    return Gazer(setup_for(language=language), study=schedule, rate_hz=30, **changes)
 
 
 def spell(gazer, text):
@@ -46,6 +47,25 @@ def test_the_baseline_is_timed_and_counted_and_its_clock_stops_in_a_pause():
     assert (result.transcribed, result.interrupted) == ("th quick brpown", True)
     assert (len(result.selections), sum(s.erased for s in result.selections)) == (17, 1)
     assert result.seconds == pytest.approx(1.7, abs=0.08)
+
+
+def test_the_space_that_french_sets_before_a_mark_is_no_error():
+    gazer = taking_part("words", "oui ?", "fr")
+    gazer.choose(Verb.START)
+    gazer.write("oui")
+    gazer.go("?")
+    gazer.press(Verb.SUBMIT)
+    assert gazer.state.study.results[0].transcribed == "oui ?"
+
+
+def test_a_tracker_without_a_calibration_gets_one_before_the_first_phrase():
+    gazer = taking_part("words", "more water", calibration=None)
+    while not gazer.view.target:
+        assert gazer.t_ms < 20_000
+        gazer.look(900, 500, 100)
+    gazer.follow_dots()
+    gazer.go("Keep", "Keep", "Start")
+    assert gazer.view.presented == "more water"
 
 
 def test_a_wrong_word_and_a_cancelled_trace_are_not_first_guesses():
@@ -133,6 +153,22 @@ def test_a_simulated_study_is_evaluated_and_contributed(yarbus, tmp_path, home):
     assert json.loads(yarbus("decode", gift).stdout.splitlines()[0])["participant"] == "p1"
 
 
+@pytest.mark.parametrize("chooses_on_the_way", [False, True])
+def test_only_a_sentence_traced_in_one_go_is_contributed_whole(tmp_path, chooses_on_the_way):
+    gazer = taking_part("sentences", "bring water", record_to=tmp_path / "sitting.jsonl")
+    gazer.press(Verb.START)
+    for word in ("bring", "water"):
+        gazer.trace(word)
+        gazer.look(*gazer.view.keep_bar[:2], 250)
+        if chooses_on_the_way and word == "bring":
+            gazer.choose(Verb.PICK)
+    gazer.press(Verb.SUBMIT)
+    gazer.runner.close()
+    made = Contribution([Recording(tmp_path / "sitting.jsonl")])
+    assert [trial.word for trial in made.words] == ["bring", "water"]
+    assert len(made.sentences) == (not chooses_on_the_way)
+
+
 def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp_path):
     profile, gift = Profile("Zebedee"), tmp_path / "gift"
     gazer = Gazer(
@@ -157,6 +193,10 @@ def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp
         if prompt.method == "words" and not prompt.block:
             for word in (*prompt.text.split()[:2], "lawyer"):
                 gazer.write(word)
+        elif prompt.method == "sentences" and not prompt.block:
+            for word in prompt.text.split():
+                gazer.trace(word)
+                gazer.look(*gazer.view.keep_bar[:2], 250)
         elif prompt.method == "dwell":
             spell(gazer, "zq")
         gazer.press(Verb.SUBMIT)
@@ -182,10 +222,13 @@ def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp
     recording = Recording(profile.recordings()[0])
     copied = next(t for t in transcriptions(recording) if t.prompt.method == "words").prompt.text
     rows = csv.DictReader((gift / "trials.csv").read_text().splitlines())
-    assert [row["word"] for row in rows] == copied.split()[:2]
+    assert [row["word"] for row in rows if row["method"] == "words"] == copied.split()[:2]
+    decoded = yarbus("decode", gift / "sentences", "--sentences", "--suggest").stdout
+    traced = next(t for t in transcriptions(recording) if t.prompt.method == "sentences")
+    assert json.loads(decoded)["text"].lower() == traced.prompt.text
     private = "zebedee ottoline 4xq7 quillfeather testament bartholomew marzipan xylophonia"
     private += f" gwendolyn divorce lawyer secret jürgen {recording.header.started[:10]}"
-    for path in gift.rglob("*"):
+    for path in gift.rglob("*.*"):
         text = f"{path.name} {path.read_text('utf-8')}".lower()
         assert not [word for word in (*private.split(), tmp_path.name) if word in text]
         assert path.stat().st_mode & 0o077 == 0

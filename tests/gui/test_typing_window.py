@@ -118,7 +118,8 @@ def test_the_window_neither_decodes_nor_waits_for_the_disk(live, monkeypatch):
 
 
 def test_every_page_paints_with_icons_that_exist(window):
-    for name in PAGES.keys() - {PageId.PAUSED, PageId.WAKING}:
+    # A study comes last, since it keeps the other pages shut.
+    for name in (*PAGES.keys() - {PageId.PAUSED, PageId.WAKING, PageId.SPEED}, PageId.SPEED):
         window.press(Action(Verb.OPEN, name))
         shown = view_of(window)
         assert shown.is_overlay == (not window.mask().isEmpty())

@@ -23,7 +23,7 @@ from ...formats.recording.records import Calibrated, Connected, Note, Shown, Wor
 from ...formats.text_entry import NOTE, Transcription
 from ...studies.text_entry.sitting import transcriptions
 from ...text.measures import msd_error_rate
-from ...tracking.sources import SIMULATED
+from ...tracking.sources import SIMULATED, SourceChoice
 from ..export import export_trials
 from ..tables import text_file
 
@@ -61,6 +61,8 @@ class Contribution:
         trials = self.words + self.sentences
         seconds = sum(trial.samples[-1].t_ms for trial in trials) / 1000
         sources = ", ".join(sorted({trial.details["source"] for trial in trials}))
+        if any(SourceChoice(s).is_pointer or s == SIMULATED for s in sources.split(", ")):
+            sources += ", so not all of it is a person's gaze"
         phrases = "".join(f"\n    {phrase}" for phrase in self._phrases)
         return (
             f"- People: {len(self._people)}, known only as p1, p2 and so on. Source: {sources}.\n"
@@ -76,6 +78,7 @@ class Contribution:
         export_trials(folder, self.words)
         if self.sentences:
             export_trials(folder / "sentences", self.sentences)
+        languages = sorted({trial.details["language"] for trial in self.words})
         about = {"format": "yarbus-contribution", "version": 1, "licence": licence}
         with text_file(folder / "contribution.json") as file:
             file.write(json.dumps(about) + "\n")
@@ -85,6 +88,7 @@ class Contribution:
                 f"Credit: Yarbus contributors.\n\n{self.describe()}\n\n"
                 "`yarbus train` and `yarbus decode` read this folder, and "
                 "`yarbus decode --sentences --suggest` reads `sentences/`.\n"
+                f"Give `decode` the --language of the phrases: {', '.join(languages)}.\n"
                 "Only traces that came to a word of the phrase are here, so accuracy on them is "
                 "too high.\n"
             )
@@ -110,7 +114,7 @@ class Contribution:
             }
             samples = _between(phrase.samples, word.start_ms, word.end_ms)
             self.words.append(_trial(person, len(self.words), shown, samples, label, details | own))
-        if _is_one_trace(result) and result.space_bar:
+        if _is_one_trace(phrase) and result.space_bar:
             (first, _shown), (_last, shown) = phrase.words[0], phrase.words[-1]
             samples = _between(
                 phrase.samples, first.start_ms, result.start_ms + result.selections[0].ms
@@ -163,12 +167,17 @@ def _conditions(phrase: _PhraseGaze) -> dict[str, str]:
     } | {name: "" if value is None else f"{value:.2f}" for name, value in quality.items()}
 
 
-def _is_one_trace(result: Transcription) -> bool:
+def _is_one_trace(phrase: _PhraseGaze) -> bool:
     """The sentence was traced in one go, so all gaze before the first selection stands for it."""
+    result = phrase.result
+    if not result.selections or any(
+        word.start_ms > result.start_ms + result.selections[0].ms for word, _shown in phrase.words
+    ):
+        return False  # they mended a word on the way, and then traced on
     verbs = [selection.verb for selection in result.selections]
     accepted = [s for s in result.selections if s.verb == Verb.PICK and not s.erased]
     is_near = msd_error_rate(result.prompt.text, result.transcribed) <= _MOST_ERRORS
-    return is_near and bool(verbs) and set(verbs) <= {*_WITHOUT_RETRACING} and len(accepted) <= 1
+    return is_near and set(verbs) <= {*_WITHOUT_RETRACING} and len(accepted) <= 1
 
 
 def _between(samples: Sequence[Sample], start_ms: float, end_ms: float) -> list[Sample]:

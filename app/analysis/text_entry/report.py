@@ -62,13 +62,19 @@ def write_text_entry_report(folder: Path, results: TextEntryResults, name: str) 
         ("people", ("participant", "method", *Means._fields), people),
         ("summary", ("method", "measure", *Estimate._fields), summary),
         ("learning", ("method", "block", *Estimate._fields), blocks),
-        ("comparisons", Comparison._fields, results.comparisons),
+        ("comparisons", Comparison._fields, map(_with_small_p, results.comparisons)),
     ):
         marked = ((*row, origin) for row in rows)
         write_table(folder / f"text_entry_{part}.csv", (*columns, "data"), marked)
     save_figure(rate_plot(results, origin), folder / "text_entry.svg")
     with text_file(folder / "report.html") as file:
         file.write(_page(results, name, origin))
+
+
+def _with_small_p(row: Comparison) -> list[object]:
+    """A table's fixed decimals would turn a small p into 0."""
+    p_values = ("p", "p_holm", "wilcoxon_p")
+    return [f"{value:.6g}" if name in p_values else value for name, value in row._asdict().items()]
 
 
 def _page(results: TextEntryResults, name: str, origin: str) -> str:

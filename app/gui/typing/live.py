@@ -41,6 +41,7 @@ from ..launcher import start_at_login
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme
 from ..wizard.window import Wizard
+from .awake import stay_awake
 from .settings_dialog import SettingsDialog
 from .window import TypingWindow
 
@@ -315,15 +316,8 @@ class LiveWindow(TypingWindow):
     def _settle_in(self) -> None:
         if self.isVisible():
             self.outputs.check_sound()
-            for job in (self._stay_awake, load_catalogues):
-                threading.Thread(target=job, daemon=True).start()
-
-    def _stay_awake(self) -> None:
-        """Eyes move no mouse, so the screen would otherwise go to sleep."""
-        from wakepy import keep
-
-        with keep.presenting(on_fail="pass"):
-            self._has_closed.wait()
+            stay_awake(self._has_closed)
+            threading.Thread(target=load_catalogues, daemon=True).start()
 
 
 def _title(choice: SourceChoice) -> str:

@@ -1,5 +1,6 @@
 """A text-entry study in the real typing window, with nobody's profile."""
 
+import threading
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
@@ -23,6 +24,7 @@ from ...typing.runner import Runner
 from ..application import application, run
 from ..canvas import load_icons
 from ..screens import Pointer, describe, find_monitor, send_to, viewport
+from .awake import stay_awake
 from .window import TypingWindow
 
 _WATCH_MS = 200
@@ -66,6 +68,10 @@ class StudyWindow(TypingWindow):
         load_icons()
         send_to(self, monitor)
         self.showFullScreen()
+        has_closed = threading.Event()
+        self.closed.connect(has_closed.set)
+        stay_awake(has_closed)
+        self.outputs.check_sound()
         live.feed = feed
 
     def _follow_screen(self) -> None:

@@ -118,7 +118,7 @@ def _passage(view: TypingView, theme: Theme) -> Passage:
         return Passage((*asked, *tail), (), theme.panel)
     if view.heading:
         runs = (Run(view.heading + "\n", theme.accent), Run(view.text, theme.text))
-        return Passage(runs, (), theme.panel)
+        return Passage(runs, (), theme.panel, shrinks=True)
     text, (start, stop) = view.text, view.selection
     first = max(0, start // _IN_VIEW - 1) * _IN_VIEW
     said = min(max(view.spoken, first), start)
@@ -131,7 +131,8 @@ def _passage(view: TypingView, theme: Theme) -> Passage:
             Run(" " * bool(stop), theme.text),
             Run(view.spelling, theme.accent, underline=True),
         ]
-    return Passage((*before, *tail), (Run(text[stop : stop + _IN_VIEW], theme.text),), theme.accent)
+    after = (Run(text[stop : stop + _IN_VIEW], theme.text),)
+    return Passage((*before, *tail), after, theme.accent, shrinks=bool(view.presented))
 
 
 def _middle(view: TypingView, theme: Theme, unit: float) -> Iterator[Tile]:

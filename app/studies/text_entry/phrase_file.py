@@ -1,29 +1,45 @@
-"""A researcher's own phrase set: a phrase on each line."""
+"""A researcher's own phrase set: a phrase on each line, or a table with a column of them."""
 
 import csv
+import logging
+import re
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 from ....drivers.files.text import lines, read_text
-from ....models.language.script import script_for
+from ....models.language.script import Script, script_for
 from ....stimuli.errors import YarbusError
 from ...typing.demo import tidy
 
 MAX_FILE_MB, MAX_PHRASE_LENGTH = 5, 100
 _HEADINGS = {"phrase", "phrases", "sentence", "sentences", "text"}
-_PADDING = ",;\t "
-_PLAIN = str.maketrans("‘’\u200b\ufeff", "''  ")
+_MOST_TITLE_LINES = 5
+_SEPARATORS = ",;\t"
+_PLAIN = str.maketrans("‘’\u200b\ufeff\u00a0\u202f", "''    ")
+_SEVERAL_CELLS = re.compile(r'\t|^\d+[,;][^\d ]|"[,;][^ ]')
+_log = logging.getLogger(__name__)
+
+
+class _Heading(NamedTuple):
+    """The line above the phrases, counted from 1, and their column if there are others."""
+
+    line: int = 0
+    separator: str = ""
+    column: int = 0
 
 
 def read_phrases(path: Path, language: str) -> tuple[str, ...]:
     """In lower case, each once. Blank lines, comments after # and a heading are passed over."""
+    rows = list(lines(unicodedata.normalize("NFC", read_text(path, MAX_FILE_MB)), path))
+    heading = _heading(rows)
+    if any(map(_has_content, rows[: max(0, heading.line - 1)])):
+        _log.warning("What is above line %d of %s is taken for a title.", heading.line, path)
     phrases: dict[str, None] = {}
-    for number, line in enumerate(lines(read_text(path, MAX_FILE_MB), path), start=1):
-        text = script_for(language).lower(_cell(line))
-        if not text or text.startswith(("#", "sep=")) or (text in _HEADINGS and not phrases):
-            continue
+    for number, row in enumerate(rows[heading.line :], start=heading.line + 1):
         try:
-            phrases[_checked(text, language)] = None
+            if _has_content(row) and (text := _cell(row.translate(_PLAIN), heading)):
+                phrases[_checked(text, script_for(language))] = None
         except YarbusError as error:
             raise YarbusError(f"Line {number} of {path}: {error}") from None
     if not phrases:
@@ -31,22 +47,48 @@ def read_phrases(path: Path, language: str) -> tuple[str, ...]:
     return tuple(phrases)
 
 
-def _cell(line: str) -> str:
-    """Without the quotes and empty cells that a spreadsheet adds."""
-    text = unicodedata.normalize("NFC", line).translate(_PLAIN).strip().strip(_PADDING)
-    is_quoted = text.startswith('"') and text.endswith('"') and len(text) <= csv.field_size_limit()
-    cells = next(csv.reader([text])) if is_quoted else []
+def _has_content(row: str) -> bool:
+    text = row.strip(_SEPARATORS + ' "').lower()
+    return bool(text) and not text.startswith(("#", "sep="))
+
+
+def _heading(rows: list[str]) -> _Heading:
+    for number, row in enumerate(rows[: _MOST_TITLE_LINES + 1], start=1):
+        if row.translate(_PLAIN).strip(_SEPARATORS + ' "').lower() in _HEADINGS:
+            return _Heading(number)
+        for separator in _SEPARATORS:
+            cells = [cell.strip('"') for cell in row.lower().split(separator)]
+            # In a phrase, a space follows the comma.
+            is_table = _has_content(row) and not any(cell.startswith(" ") for cell in cells)
+            if is_table and (named := [at for at, cell in enumerate(cells) if cell in _HEADINGS]):
+                return _Heading(number, separator, named[0])
+    return _Heading()
+
+
+def _cell(row: str, heading: _Heading) -> str:
+    """The phrase, without the quotes and other cells that a spreadsheet adds."""
+    if row.count('"') % 2:
+        raise YarbusError("A quotation mark is not closed. Keep each phrase on one line.")
+    if heading.separator:
+        cells = next(csv.reader([row], delimiter=heading.separator))
+        return "".join(cells[heading.column : heading.column + 1]).strip()
+    text = row.strip().strip(_SEPARATORS + " ")
+    if _SEVERAL_CELLS.search(text):
+        raise YarbusError("It has several columns. Head the right one “phrase”.")
+    cells = next(csv.reader([text])) if text.startswith('"') and text.endswith('"') else []
     return cells[0].strip() if len(cells) == 1 else text
 
 
-def _checked(text: str, language: str) -> str:
-    if "\t" in text:
-        raise YarbusError("It has several columns. Keep only the phrases.")
+def _checked(text: str, script: Script) -> str:
     if len(text) > MAX_PHRASE_LENGTH:
         raise YarbusError(f"A phrase can have {MAX_PHRASE_LENGTH} characters at most.")
     if not any(map(str.isalpha, text)):
         raise YarbusError(f"{text!r} has no letters.")
+    # The keyboard sets some marks apart, as French ?, and that must not be scored as an error.
+    for mark in script.spaced:
+        apart = re.escape(mark)
+        text = re.sub(rf"(?<=[^\W\d])(?={apart})|(?<={apart})(?=[^\W\d])", " ", text)
     try:
-        return tidy(text, language)
+        return tidy(script.lower(text), script.language)
     except YarbusError as error:
         raise YarbusError(f"{error} Change it, or give --language.") from None

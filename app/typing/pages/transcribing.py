@@ -98,14 +98,18 @@ class Transcribing(Page):
         state, document = self.state, self.state.writer.document
         written = document.with_spelling
         # After the whole phrase, what is unaccepted is only the eyes' way here.
-        if state.script.lower(written) != self.phrase.prompt.text:
+        if self._as_scored(written) != self.phrase.prompt.text:
             state.finish_tracing()
         state.entry.cancel(for_good=True)
         if document.with_spelling != written:  # so this dwell has accepted a sentence
             self.phrase.note_selection(Verb.SUBMIT, 0, True)
-        transcribed = state.script.lower(document.with_spelling)
+        transcribed = self._as_scored(document.with_spelling)
         state.study.finish_phrase(transcribed, state.settings.language, state.entry.trace.space_bar)
         return HOME
+
+    def _as_scored(self, text: str) -> str:
+        """Capitals are ignored, and a no-break space is a space."""
+        return " ".join(self.state.script.lower(text).split())
 
     def _entered(self) -> str:
         """The text, with any words that are traced and not yet accepted."""
