@@ -58,6 +58,14 @@ def test_the_space_that_french_sets_before_a_mark_is_no_error():
     assert gazer.state.study.results[0].transcribed == "oui ?"
 
 
+def test_a_no_break_space_is_scored_as_a_space():
+    gazer = taking_part("dwell", "10 km", "fr")
+    gazer.press(Verb.START)
+    spell(gazer, "10\u00a0km")
+    gazer.press(Verb.SUBMIT)
+    assert gazer.state.study.results[0].transcribed == "10 km"
+
+
 def test_a_tracker_without_a_calibration_gets_one_before_the_first_phrase():
     gazer = taking_part("words", "more water", calibration=None)
     while not gazer.view.target:
