@@ -26,6 +26,8 @@ class GazeFileOptions(NamedTuple):
     columns: Mapping[str, str] | None = None
     time_unit: str | None = None
     coordinates: str | None = None
+    sheet: str | None = None
+    trial: str | None = None
 
 
 class Gaze(NamedTuple):

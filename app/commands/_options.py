@@ -91,34 +91,42 @@ calibration_option = click.option(
 )
 
 
+trial_option = click.option("--trial", help="Only this trial of a table, by its own name for it.")
+
+
 def table_options(command: Command) -> Command:
-    """Adds `columns`, `time_unit` and `coordinates`, for what a table's headings leave open."""
+    """Adds `columns` for a table of samples, with the `unit_options`."""
+    return click.option(
+        "--columns",
+        metavar="t=NAME,x=NAME,y=NAME,valid=NAME",
+        callback=lambda _, __, names: names and parse_columns(names, ("t", "x", "y", "valid")),
+        help="A table's headings, where they are not recognised; or its columns' numbers, from 1.",
+    )(unit_options(command))
+
+
+def unit_options(command: Command) -> Command:
+    """Adds `sheet`, `time_unit` and `coordinates`, for what any table leaves open."""
+    click.option("--sheet", help="Of a workbook [the largest].")(command)
     click.option(
         "--coordinates",
         type=click.Choice(COORDINATES, case_sensitive=False),
         help="The units of a table's gaze. The last three run from the centre, with y up.",
     )(command)
-    click.option(
+    return click.option(
         "--time-unit",
         type=click.Choice(list(MS_PER), case_sensitive=False),
         help="The unit of a table's times.",
     )(command)
-    return click.option(
-        "--columns",
-        metavar="t=NAME,x=NAME,y=NAME,valid=NAME",
-        callback=lambda _, __, names: names and _columns(names),
-        help="A table's headings, where they are not recognised.",
-    )(command)
 
 
-def _columns(names: str) -> dict[str, str]:
+def parse_columns(names: str, roles: tuple[str, ...]) -> dict[str, str]:
     before, *parts = re.split(r"(?:^|,)\s*(\w+)\s*=", names)
     columns = {
         role.lower(): name.strip() for role, name in zip(parts[::2], parts[1::2], strict=True)
     }
-    is_known = columns.keys() <= {"t", "x", "y", "valid"} and all(columns.values())
+    is_known = columns.keys() <= set(roles) and all(columns.values())
     if before or not is_known or ("x" in columns) != ("y" in columns):
-        form = "t=NAME,x=NAME,y=NAME,valid=NAME, with both of x and y or neither"
+        form = ",".join(f"{role}=NAME" for role in roles) + ", with both of x and y or neither"
         raise YarbusError(f"--columns takes any of {form}, not {names!r}.")
     return columns
 
@@ -133,7 +141,7 @@ def file_options(command: Command) -> Command:
     @calibration_option
     @functools.wraps(command)
     def gather(**given: Any) -> Any:
-        missing = GazeFileOptions(*(given.pop(name) for name in GazeFileOptions._fields))
+        missing = GazeFileOptions(*(given.pop(name, None) for name in GazeFileOptions._fields))
         return command(missing=missing, **given)
 
     return gather

@@ -10,7 +10,7 @@ from ...models.gaze.fixations import ADAPTIVE, FixationDetector, IvtSettings
 from ...stimuli.errors import YarbusError
 from ..analysis.gaze import GazeFileOptions, in_pixels
 from ..analysis.tables import FIXATION_COLUMNS, print_table
-from ._options import PATH, file_options, ivt_option, px_per_deg_option
+from ._options import PATH, file_options, ivt_option, px_per_deg_option, trial_option
 
 _log = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ _log = logging.getLogger(__name__)
 @click.argument("file", type=PATH)
 @px_per_deg_option
 @ivt_option
+@trial_option
 @file_options
 def command(
     file: Path,

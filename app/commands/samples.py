@@ -32,6 +32,7 @@ from ._options import (
     screen_option,
     source_options,
     table_options,
+    trial_option,
 )
 
 _VIDEOS = (".mp4", ".avi", ".mov", ".mkv", ".webm")
@@ -50,6 +51,7 @@ _log = logging.getLogger(__name__)
 )
 @source_options
 @table_options
+@trial_option
 @screen_option
 @calibration_option
 def command(

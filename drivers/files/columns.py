@@ -8,28 +8,40 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...stimuli.errors import YarbusError
-from .gaze_file import Array, Request
+from .containers import table_pieces
+from .gaze_file import Array, Ids, Request
 from .headings import ColumnMapping, keys_of
+from .numbers import is_missing
+from .report_headings import EYE_SENSORS, IDENTITY, matching
 from .table import Heading, Table
-from .text import pieces
 
-_CLOCK = re.compile(r"(?:\S+[ T])?(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?(?:Z| ?[-+]\d\d:?\d\d)?")
-_DAY_S = 86_400
 _FLAG_WORD = re.compile(r"(?!nan?$|n/a$)[a-z].*", re.IGNORECASE)
 _MESSAGES = re.compile(r"^(MSG\t|\d+[\t,;]MSG[\t,;]).*", re.MULTILINE)
 _OTHER_VALIDITY = (
     ". Head the column tobii_validity if 0 is seen and 4 is lost, or confidence if 0 is lost"
 )
 _ZERO = re.compile(r"0+([.,]0*)?")
-_LABELS = ("sensor", "event", "recordingname")
+_LABELS = ("sensor", "eventsource", "event", "recordingname")
+TRIAL = -1
+"""In place of a column's index: each row's place in `Columns.trials`."""
 
 
 class Columns:
     """A table's numeric columns, read in pieces, by index. Times of day become seconds."""
 
     def __init__(
-        self, request: Request, heading: Heading, plan: ColumnMapping, extra: list[int]
+        self,
+        request: Request,
+        heading: Heading,
+        plan: ColumnMapping,
+        extra: list[int],
+        by_trial: bool = False,
     ) -> None:
+        self.trials: dict[Ids, int] = {}
+        self.faults: dict[int, str] = {}
+        """Of the rows left out so far, by line."""
+        self._named = naming_columns(request, heading) if by_trial else {}
+        self._sheet, self._rows = request.sheet, 0
         self.has_clock = False
         self._path, self._heading, self._plan = request.path, heading, plan
         self._flags = sorted({at for eye in plan.eyes for at in eye.valid})
@@ -41,8 +53,9 @@ class Columns:
         self._clock_s = -math.inf
 
     def __iter__(self) -> Iterator[dict[int, Array]]:
-        before, title, self._clock_s = 0, "", -math.inf
-        for piece in pieces(self._path):
+        before, title, self._clock_s, self._rows = 0, "", -math.inf, 0
+        self.faults = {}
+        for piece in table_pieces(self._path, self._sheet):
             text = _MESSAGES.sub("", piece) if "MSG" in piece else piece
             if before:
                 yield self._quickly(text) or self._carefully(
@@ -53,6 +66,7 @@ class Columns:
                 title = text.split("\n", line)[line - 1] + "\n" if line else ""
                 yield self._carefully(text, 0, line)
             before += piece.count("\n")
+            self._rows = before
 
     def _quickly(self, text: str) -> dict[int, Array] | None:
         """None unless the piece is regular rows of plain numbers."""
@@ -63,7 +77,8 @@ class Columns:
             return None
         rows = text.count("\n")
         is_regular = text.count(mark) == rows * (len(self._heading.names) - 1)
-        if self._labels or not is_regular or mark == " " or '"' in text or text[-1:] != "\n":
+        has_words = self._labels or self._named or self._plan.on_surface is not None
+        if has_words or not is_regular or mark == " " or '"' in text or text[-1:] != "\n":
             return None
         for empty in (mark + mark, mark + mark, mark + "\n"):
             text = text.replace(empty, f"{empty[0]}nan{empty[1]}")
@@ -81,24 +96,23 @@ class Columns:
 
     def _carefully(self, text: str, before: int, line: int) -> dict[int, Array]:
         heading, plan = self._heading, self._plan
-        used = {*self._numbers, *self._flags, *self._labels.values()}
-        # Blanks keep apart two columns that differ only in their unit.
-        names = [
-            name + " " * heading.names[:at].count(name) for at, name in enumerate(heading.names)
-        ]
-        heading = heading._replace(line=line, names=names)
-        table = Table(
-            text, self._path, heading, {names[at] for at in used}, before, 0 in self._numbers
-        )
+        used = {*self._numbers, *self._flags, *self._labels.values(), *self._named.values()}
+        heading = heading._replace(line=line).distinct()
+        names = heading.names
+        wanted = {names[at] for at in (*used, plan.on_surface) if at is not None}
+        table = Table(text, self._path, heading, wanted, before, 0 in self._numbers, lenient=True)
         table.marks = self._marks
         self._drop_events(table, names)
+        self._drop_empty(table, names)
         numbers = {at: names[at] for at in self._numbers}
         columns: dict[int, Array] = {}
         for eye in plan.eyes:
             if eye.x == eye.y:
                 columns[eye.x] = _pairs(table, numbers.pop(eye.x))
-        if plan.t is not None and any(":" in cell for cell in table.columns[names[plan.t]][:1]):
-            columns[plan.t] = self._clock(table, numbers.pop(plan.t))
+        if plan.t is not None and table.has_clock(names[plan.t]):
+            times_s = table.seconds_of_day(numbers.pop(plan.t), self._clock_s)
+            self.has_clock, self._clock_s = True, max(filter(math.isfinite, times_s))
+            columns[plan.t] = np.array(times_s)
         columns |= zip(numbers, map(np.array, table.numbers(*numbers.values())), strict=True)
         if plan.t is not None and plan.t in numbers:
             table.check_times(names[plan.t], columns[plan.t].tolist())
@@ -112,43 +126,57 @@ class Columns:
                 columns[at] = 4 - 4 * flags if plan.validity == "code" else flags
             else:
                 columns[at] = np.array(table.numbers(names[at])[0])
-        return columns
+        if plan.on_surface is not None:
+            columns[plan.on_surface] = np.array(table.flags(names[plan.on_surface]), float)
+        if self._named:
+            rows = zip(*(table.columns[names[at]] for at in self._named.values()), strict=True)
+            trials = (Ids(**dict(zip(self._named, row, strict=True))) for row in rows)
+            codes = [self.trials.setdefault(ids, len(self.trials)) for ids in trials]
+            columns[TRIAL] = np.array(codes, float)
+        bad = table.bad_rows(self._rows)
+        self.faults |= {table.line_numbers[row]: fault for row, fault in bad.items()}
+        return {at: np.delete(values, list(bad), axis=0) for at, values in columns.items()}
+
+    def _drop_empty(self, table: Table, names: list[str]) -> None:
+        """However many rows have neither time nor gaze, they put the others in no doubt."""
+        if (t := self._plan.t) is None:
+            return
+        times, xs = table.columns[names[t]], table.columns[names[self._plan.eyes[0].x]]
+        empty = {row for row, cell in enumerate(times) if not cell and is_missing(xs[row])}
+        if len(empty) < len(times):
+            for row in sorted(empty):
+                self.faults[table.line_numbers[row]] = str(table.error(row, names[t], "is no time"))
+            table.keep([row for row in range(len(times)) if row not in empty])
 
     def _drop_events(self, table: Table, names: list[str]) -> None:
         """Rows that tell of a key, the mouse or a message are not lost samples."""
         blank = [""] * len(table.line_numbers)
-        sensors, events, recordings = (
+        sensors, sources, events, recordings = (
             table.columns[names[self._labels[key]]] if key in self._labels else blank
             for key in _LABELS
         )
         self._recordings.update(filter(None, recordings))
-        if len(self._recordings) > 1:
+        if len(self._recordings) > 1 and not self._named:
             raise YarbusError(f"{self._path} holds several recordings. Export one a file.")
         eye, is_coded = self._plan.eyes[0], self._plan.validity == "code"
         gaze = zip(*(table.columns[names[at]] for at in (eye.x, *eye.valid)), strict=True)
-        kept = [
-            row
-            for row, (sensor, event, cells) in enumerate(zip(sensors, events, gaze, strict=True))
-            if any(cells) or not (event or is_coded or sensor.lower() not in ("", "eye tracker"))
-        ]
-        if len(kept) < len(blank):
-            table.line_numbers = [table.line_numbers[row] for row in kept]
-            table.columns = {
-                name: [cells[row] for row in kept] for name, cells in table.columns.items()
-            }
+        rows = enumerate(zip(sensors if any(sensors) else sources, events, gaze, strict=True))
+        table.keep(
+            [
+                row
+                for row, (sensor, event, cells) in rows
+                if any(cells) or not (event or is_coded or sensor.lower() not in EYE_SENSORS)
+            ]
+        )
 
-    def _clock(self, table: Table, name: str) -> Array:
-        self.has_clock, times_s = True, []
-        for row, cell in enumerate(table.columns[name]):
-            if not (match := _CLOCK.fullmatch(cell)):
-                raise table.error(row, name, "is not a time of day such as 14:05:09.250")
-            hours, minutes, seconds, part = match.groups("0")
-            time_s = 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{part}")
-            if self._clock_s > time_s:  # past midnight
-                time_s += _DAY_S * round((self._clock_s - time_s) / _DAY_S)
-            self._clock_s = time_s
-            times_s.append(time_s)
-        return np.array(times_s)
+
+def naming_columns(request: Request, heading: Heading) -> dict[str, int]:
+    """The columns that tell trials apart, by their field of `Ids`."""
+    found = {role: matching(patterns, heading.names) for role, patterns in IDENTITY.items()}
+    given = {role: name for role, name in (request.columns or {}).items() if role in IDENTITY}
+    return {role: places[0] for role, places in found.items() if places} | {
+        role: heading.place(name, request.path) for role, name in given.items()
+    }
 
 
 def _pairs(table: Table, name: str) -> Array:
@@ -157,6 +185,7 @@ def _pairs(table: Table, name: str) -> Array:
         try:
             x, y = map(float, cell.strip("()[] ").replace(",", " ").split() or ("nan", "nan"))
         except ValueError:
-            raise table.error(row, name, "is not a pair such as (0.2, 0.4)") from None
+            table.reject(row, name, "is not a pair such as (0.2, 0.4)")
+            continue
         pairs[row] = x, y
     return pairs

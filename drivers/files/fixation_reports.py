@@ -1,169 +1,328 @@
-"""Fixation reports of EyeLink Data Viewer, Tobii Pro Lab and Studio, and Gazepoint Analysis."""
+"""Reads any table of fixations: its rows become fixations, in milliseconds and pixels.
+
+`report_table` finds the columns, and `report_trials` then parts the fixations into trials.
+"""
 
 import itertools
+import logging
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation
-from ...stimuli.screen import MAX_PX, Screen
-from ...stimuli.study import Viewing
-from .table import Table, column_name, find_heading
-from .text import read_text
+from ...stimuli.screen import MAX_PX
+from .gaze_file import MS_PER, SENTINELS, Array, Ids, Request
+from .headings import time_unit_named
+from .numbers import is_missing
+from .report_headings import ANY_TABLE, EYE_SENSORS
+from .report_table import FIXATION, NotAReport, ReportTable
+from .report_trials import Listed, trials_of
+from .sample_table import placing
+from .signs import FRACTIONS_REACH, UNIT_WORDS, are_blank, reach, unit_fitting, usual_step
+from .table import tell_of_bad_rows
 
-MAX_REPORT_MB = 500
-ROLES = ("participant", "trial", "stimulus", "task")
-_MS_PER = {"s": 1000.0, "ms": 1.0, "μs": 0.001, "µs": 0.001, "us": 0.001}
-
-
-class ReportFormat(NamedTuple):
-    """The column headings of one program's fixation report. Each field lists its best first."""
-
-    x: str
-    duration: str
-    start: str
-    participant: str
-    stimulus: str
-    trial: str = ""
-    number: str = ""
-    """Rows that share it are samples of one fixation."""
-    keep: tuple[str, str] = ("", "")
-    """A column, and what it says in the rows of fixations."""
-    ms_per_unit: float = 1.0
-    in_fractions: bool = False
+_USUAL_DURATION_MS = (10.0, 10_000.0)
+"""Of a report's middling fixation. No two units both fit."""
+_MOST_EVENT_ROWS = 2
+_TOLD = ("x", "y", "duration", "start", "end", *Ids._fields, "number", "kind", "eye", "valid")
+_NO_NAME = ("-", ".", "No media")
+_log = logging.getLogger(__name__)
 
 
-_REPORTS = (
-    ReportFormat(
-        "current_fix_x",
-        "current_fix_duration",
-        "current_fix_start",
-        "recording_session_label",
-        "stimulus image picture image_name imagefile",
-        trial="trial_index trial_label",
-    ),
-    ReportFormat(
-        "fixation_point_x mappedfixationpointx fixationpointx",
-        "gaze_event_duration eye_movement_event_duration gazeeventduration fixationduration",
-        "recording_timestamp recordingtimestamp timestamp",
-        "participant_name participantname",
-        "presented_stimulus_name presented_media_name medianame stimuliname",
-        trial="recording_name recordingname",
-        number="eye_movement_type_index fixationindex",
-        keep=("eye_movement_type gazeeventtype", "fixation"),
-    ),
-    ReportFormat(
-        "fpogx", "fpogd", "fpogs", "", "media_name", "", "fpogid", ("fpogv", "1"), 1000, True
-    ),
-)
-_ENDINGS = re.compile(r"(_fixations|_all_gaze)?(\.(csv|tsv|txt|xls))*(\.gz)?$", re.IGNORECASE)
-_CORNERS = "presented_media_position_x"
-
-
-def read_fixation_report(
-    path: Path, screen: Screen | None = None, named: Mapping[str, str] | None = None
-) -> list[Viewing]:
-    """`named` gives the headings of any of `ROLES`. The participant defaults to the file's name."""
-    named = {role: column_name(name) for role, name in (named or {}).items()}
-    table, report = _open(path, named)
-    if report.in_fractions and screen is None:
-        raise YarbusError(f"{path} has fractions of a screen. Give its size: --screen 1920x1080.")
-
-    def column(names: str, otherwise: str = "") -> Sequence[str]:
-        name = _first(names, table.columns)
-        return table.columns[name] if name else [otherwise] * len(table.line_numbers)
-
-    stem = _ENDINGS.sub("", path.name)
-    ids = list(
-        zip(
-            *(
-                column(named.get(role, getattr(report, role, "")), otherwise)
-                for role, otherwise in zip(ROLES, (stem, "", "picture", ""), strict=True)
-            ),
-            strict=True,
-        )
+def read_fixation_report(request: Request) -> list[tuple[Ids, list[Fixation]]]:
+    """Its trials. Logs which columns were used, and what was left out."""
+    report, notes = ReportTable(request), Counter[str]()
+    rows = _Rows(report, request)
+    used = (
+        f"{role} from {report.names[role].strip()}{rows.units.get(role, '')}"
+        for role in _TOLD
+        if role in report
     )
-    index, kinds = column(report.number), column(*report.keep)
-    found = list(_fixations(table, report, screen))
-    kept = {
-        row
-        for row, candidate in enumerate(found)
-        if kinds[row].lower() == report.keep[1] and candidate.usable and candidate.duration_ms > 0
-    }
-    # The row of a key or a click may tell of neither the eye nor the picture, and ends no trial.
-    rows = [row for row, key in enumerate(ids) if row in kept or kinds[row] or key[2]]
-    trials = []
-    # A trial is a run of rows, so a picture that is shown again makes another.
-    for (person, _, stimulus, task), run in itertools.groupby(rows, ids.__getitem__):
-        fixations = []
-        for _, samples in itertools.groupby(
-            filter(kept.__contains__, run), lambda row: index[row] or row
-        ):
-            same = [found[row] for row in samples]
-            start_ms, last = same[0].start_ms, same[-1]  # Gazepoint's grows as it lasts
-            fixations.append(Fixation(start_ms, start_ms + last.duration_ms, last.x, last.y))
-        if fixations:
-            trials.append(Viewing(person or stem, "", stimulus or "picture", fixations, task))
+    _log.warning("%s (%s) is read with %s.", request.path.name, report.maker.name, "; ".join(used))
+    if report.is_scene:
+        _log.warning(
+            "The places in %s are in a scene camera's picture, which moves with the head. They are "
+            "not the screen's: for those, map them to a surface in the tracker's software.",
+            request.path,
+        )
+    trials = trials_of(list(rows.fixations(notes)), report, notes)
+    told = "; ".join(f"{what}: {count:,}" for what, count in notes.items() if count)
     if not trials:
-        raise YarbusError(f"{path} has no fixations.")
+        raise YarbusError(f"{request.path} has no fixations{f' ({told})' if told else ''}.")
+    if told:
+        _log.warning("In %s: %s.", request.path, told)
     return trials
 
 
-def _open(path: Path, named: Mapping[str, str]) -> tuple[Table, ReportFormat]:
-    text = read_text(path, MAX_REPORT_MB, "replace")
+class _Rows:
+    """The rows of a report that tell of a fixation. Several may tell of the same one."""
 
-    def report_of(names: Sequence[str]) -> ReportFormat | None:
-        fitting = (r for r in _REPORTS if _first(r.x, names) and _first(r.duration, names))
-        return next(fitting, None)
+    def __init__(self, report: ReportTable, request: Request) -> None:
+        self._report, table = report, report.table
+        self.units: dict[str, str] = {}
+        """In words, by role."""
+        _drop_events(report)
+        ids = _ids(report)
+        rows = [row for row, is_fixation in enumerate(_are_fixations(report)) if is_fixation]
+        if not rows or "x" not in report or "y" not in report:
+            raise YarbusError(f"{report.path} has the headings of fixations, but no fixations.")
+        showings = _showings(ids)
+        table.keep(rows)
+        values = self._numbers()
+        valid = table.flags(report.names["valid"]) if "valid" in report else [True] * len(rows)
+        bad = table.bad_rows()
+        tell_of_bad_rows(bad.values())
+        good = [at for at in range(len(rows)) if at not in bad]
+        table.keep(good)
+        self._ids = [ids[rows[at]] for at in good]
+        self._showings = [showings[rows[at]] for at in good]
+        self._valid = np.array(valid)[good]
+        self._values = {role: column[good] for role, column in values.items()}
+        self._check_not_samples(request)
+        self._drop_stuck_clock()
+        self._groups = self._grouped()
+        with np.errstate(all="ignore"):
+            self._xy = self._places(request)
+            self._starts_ms, self._durations_ms = self._times(request)
 
-    heading = find_heading(text, path, lambda names: bool(report_of(names)))
-    if heading is None or (report := report_of(heading.names)) is None:
-        raise YarbusError(
-            f"{path} is not a fixation report of Data Viewer, Tobii or Gazepoint: it lacks the "
-            "columns for a fixation's place and duration."
-        )
-    if lacking := set(named.values()) - set(heading.names):
-        raise YarbusError(f"{path} has no column {min(lacking)}.")
-    # Tobii has one heading for several units. The picture's own pixels serve best.
-    names = list(heading.names)
-    for name in {name for name in names if names.count(name) > 1}:
-        places = [at for at, heading_name in enumerate(names) if heading_name == name]
-        units = [heading.units[at].replace(" ", "") for at in places]
-        best = min(units, key=lambda unit: (not unit.endswith("px"), not unit.startswith("mcs")))
-        for at in places:
-            names[at] = name if at == places[units.index(best)] else f"{name} {at}"
-    listed = " ".join([*report[:7], report.keep[0], *named.values(), _CORNERS]).split()
-    wanted = {*listed, *(name[:-1] + "y" for name in listed if name.endswith("x"))}
-    return Table(text, path, heading._replace(names=names), wanted), report
+    def fixations(self, notes: Counter[str]) -> Iterator[Listed]:
+        numbers, eyes, kinds = map(self._report.cells, ("number", "eye", "kind"))
+        for rows in self._groups:
+            first, valid = rows[0], rows[self._valid[rows]]
+            placed = valid[np.isfinite(self._xy[valid]).all(1)]
+            duration_ms = np.fmax.reduce(self._durations_ms[placed], initial=-math.inf)
+            if not len(valid):
+                notes["fixations left out as invalid, or off the surface"] += 1
+            elif not len(placed):
+                notes["fixations left out for having no place"] += 1
+            elif not duration_ms > 0:
+                notes["fixations left out for having no length"] += 1
+            else:
+                # Gazepoint's rows tell of the fixation so far, so the longest is the whole.
+                whole = self._xy[placed[self._durations_ms[placed] == duration_ms]]
+                x, y = (np.median(whole, axis=0) if len(whole) > 1 else whole[0]).tolist()
+                start_ms = float(self._starts_ms[first])
+                fixation = Fixation(start_ms, start_ms + float(duration_ms), x, y)
+                if not fixation.usable:
+                    notes["fixations left out for having no sound time"] += 1
+                    continue
+                side = (kind := FIXATION.fullmatch(kinds[first].lower())) and kind[1]
+                eye = (side or eyes[first])[:1].upper()
+                yield Listed(self._ids[first], self._showings[first], eye, numbers[first], fixation)
 
+    def _numbers(self) -> dict[str, Array]:
+        report, table = self._report, self._report.table
+        values: dict[str, list[float]] = {}
+        for role in ("start", "end"):
+            if role in report and table.has_clock(report.names[role]):
+                values[role], report.units[role] = table.seconds_of_day(report.names[role]), "s"
+        roles = ("x", "y", "duration", "start", "end", "left", "top", "width", "height")
+        roles = [role for role in roles if role in report and role not in values]
+        values |= zip(roles, table.numbers(*(report.names[role] for role in roles)), strict=True)
+        return {role: np.array(column) for role, column in values.items()}
 
-def _first(names: str, present: Sequence[str] | Mapping[str, object]) -> str:
-    return next((name for name in names.split() if name in present), "")
+    def _check_not_samples(self, request: Request) -> None:
+        """Samples may have a duration beside them, such as their trial's."""
+        report, values = self._report, self._values
+        is_sure = "duration" in (request.columns or {}) or "number" in report or "kind" in report
+        if report.maker is ANY_TABLE and not is_sure and {"start", "duration"} <= values.keys():
+            step, is_same = usual_step(values["start"]), ~(abs(np.diff(values["duration"])) > 0)
+            # Under a millisecond, the step may as well be that of fixations in another unit.
+            if (unit := unit_fitting(step)) and step * MS_PER[unit] > 0.9 < np.mean(is_same):
+                raise NotAReport(f"The rows of {report.path} are too close in time for fixations.")
 
+    def _drop_stuck_clock(self) -> None:
+        """Different fixations cannot all start at once: it was rounded, or is the trial's start."""
+        report, values = self._report, self._values
+        if "start" in values and "duration" in values:
+            moves = (np.diff(values["x"]) != 0) & (np.diff(self._showings) == 0)
+            for role in filter(report.__contains__, ("eye", "kind", "number")):
+                cells = np.array(report.cells(role))
+                moves &= (cells[1:] != cells[:-1]) == (role == "number")
+            if moves.sum() > 1 and np.mean(np.diff(values["start"])[moves] == 0) > 0.7:
+                told = "In %s, %s is the same for different fixations, so it is not used."
+                _log.warning(told, report.path, report.names.pop("start"))
+                del values["start"]
+                report.has_row_clock = False
 
-def _fixations(table: Table, report: ReportFormat, screen: Screen | None) -> Iterator[Fixation]:
-    x_name, duration, start = (_first(names, table.columns) for names in report[:3])
-    if (y_name := x_name[:-1] + "y") not in table.columns:
-        raise YarbusError(f"{table.path} has no column {y_name}.")
-    if (unit := table.units[x_name]).endswith(("norm", "mm")):
-        raise YarbusError(f"{table.path} has fixations in {unit}. Export them in pixels.")
-    xs, ys, durations, *starts = table.numbers(x_name, y_name, duration, *filter(None, [start]))
-    if {_CORNERS, _CORNERS[:-1] + "y"} <= table.columns.keys() and not unit.startswith("mcs"):
-        xs, ys = (
-            [at - (edge if abs(edge) < MAX_PX else 0) for at, edge in zip(ats, edges, strict=True)]
-            for ats, edges in zip(
-                (xs, ys), table.numbers(_CORNERS, _CORNERS[:-1] + "y"), strict=True
+    def _grouped(self) -> list[np.ndarray]:
+        """The rows of each fixation."""
+        report, values = self._report, self._values
+        same = [np.array(self._showings), *map(np.array, map(report.cells, ("kind", "eye")))]
+        has_starts = "start" in values and not report.has_row_clock
+        alike = ["start" if has_starts else "duration"]
+        if "number" in report:
+            same.append(np.array(report.cells("number")))
+        elif report.maker is not ANY_TABLE or has_starts:
+            alike += ("x", "y", "duration")
+        else:
+            same.append(np.arange(len(self._ids)))
+        same += (np.nan_to_num(values[role]) for role in alike if role in values)
+        differs = np.any([column[1:] != column[:-1] for column in same], axis=0)
+        if report.has_row_clock and "number" not in report:
+            differs |= np.diff(values["start"]) < 0
+        return np.split(np.arange(len(self._ids)), np.flatnonzero(differs) + 1)
+
+    def _places(self, request: Request) -> Array:
+        """In pixels from the picture's top left; NaN where there is none."""
+        values, maker, unit = self._values, self._report.maker, self._report.units["x"]
+        xy = np.column_stack([values["x"], values["y"]])
+        is_lost = ~(abs(xy) < MAX_PX).all(1) | np.isin(xy, SENTINELS).any(1) | are_blank(*xy.T)
+        xy[is_lost] = np.nan
+        seen = xy[~is_lost & self._valid]
+        is_small = len(seen) > 0 and reach(seen) <= FRACTIONS_REACH and "px" not in unit
+        coordinates = request.coordinates
+        if not coordinates and unit.endswith(("mm", "cm", "deg", "dva", "°")):
+            advice = "Export them in pixels, or keep them as they are with --coordinates px"
+            raise YarbusError(f"{request.path} has fixations in {unit}. {advice}.")
+        if not coordinates and is_small and np.mean(seen < 0) > 0.25 and not maker.fractions:
+            advice = "Give their units: --coordinates height, norm or fraction"
+            raise YarbusError(f"The places in {request.path} do not look like pixels. {advice}.")
+        if not coordinates:
+            are_fractions = maker.fractions or "norm" in unit or is_small
+            coordinates = "percent" if unit == "%" else "fraction" if are_fractions else "px"
+        self.units["x"] = f" ({coordinates})"
+        scale, shift = placing(request, (0.0, float(maker.y_up)), coordinates, request.screen)
+        xy = xy * scale + shift
+        if coordinates in ("fraction", "percent"):
+            if {"width", "height"} <= values.keys():
+                return xy * np.column_stack([values["width"], values["height"]])
+            if request.screen is None:
+                whole = "the scene camera's picture" if self._report.is_scene else "a screen"
+                fault = f"has fractions of {whole}. Give its size: --screen 1920x1080"
+                raise YarbusError(f"{request.path} {fault}.")
+            return xy * (request.screen.width_px, request.screen.height_px)
+        if {"left", "top"} <= values.keys() and not unit.startswith("mcs"):
+            xy -= np.nan_to_num(np.column_stack([values["left"], values["top"]]))
+        return xy
+
+    def _times(self, request: Request) -> tuple[Array, Array]:
+        """Each row's start and duration. Makers mix units in one table, and often state none."""
+        report, values = self._report, self._values
+        stated = {role: time_unit_named(unit) for role, unit in report.units.items()}
+        clock = "start" if "start" in values else "end"
+        clock_unit = request.time_unit or stated.get(clock)
+        if "duration" in values:
+            durations, unit = values["duration"], stated["duration"]
+        elif {"start", "end"} <= values.keys():
+            durations, unit = values["end"] - values["start"], clock_unit
+        else:
+            durations, unit = self._spans(), clock_unit
+        usual = _middling(durations[self._valid]) or _middling(durations)
+        low, high = _USUAL_DURATION_MS
+        fitting = next((u for u, ms in MS_PER.items() if low <= usual * ms < high), None)
+        if unit and fitting and unit != fitting:
+            fault = f"are about {usual:g}, which look like {UNIT_WORDS[fitting]}"
+            fix = "Correct the heading" if "duration" in values else f"Give --time-unit {fitting}"
+            raise YarbusError(
+                f"The durations in {report.path} {fault}, not {UNIT_WORDS[unit]}. {fix}."
             )
-        )
-    ms_per_start, ms_per = (
-        _MS_PER.get(table.units.get(name, ""), report.ms_per_unit) for name in (start, duration)
-    )
-    across, down = (screen.width_px, screen.height_px) if screen and report.in_fractions else (1, 1)
-    clock_ms = 0.0
-    for row, (x, y, length) in enumerate(zip(xs, ys, durations, strict=True)):
-        start_ms = starts[0][row] * ms_per_start if starts else clock_ms
-        clock_ms += 0 if math.isnan(length) else length * ms_per
-        yield Fixation(start_ms, start_ms + length * ms_per, x * across, y * down)
+        unit = unit or fitting or "ms"
+        durations_ms = (durations * MS_PER[unit]).round(6)
+        self.units["duration"] = f" in {UNIT_WORDS[unit]}"
+        if clock not in values:
+            return np.zeros(len(durations)), durations_ms
+        clock_unit = clock_unit or self._clock_unit(values[clock], durations_ms, unit)
+        self.units[clock] = f" in {UNIT_WORDS[clock_unit]}"
+        if {"start", "end"} <= values.keys() and not report.has_row_clock:
+            spans_ms = (values["end"] - values["start"]) * MS_PER[clock_unit]
+            if np.mean(abs(spans_ms - durations_ms) > 20 + 0.1 * durations_ms) > 0.5:
+                told = "In %s, the durations are not the time from start to end. Check the columns."
+                _log.warning(told, report.path)
+        times_ms = values[clock] * MS_PER[clock_unit]
+        times_ms = np.where(abs(times_ms) < 1e9, times_ms.round(6), times_ms.round(3))
+        return times_ms - durations_ms * (clock == "end"), durations_ms
+
+    def _spans(self) -> Array:
+        """From a fixation's first sample to the end of its last."""
+        times = self._values.get("start")
+        if times is None or np.median([len(rows) for rows in self._groups]) < 2:
+            raise YarbusError(
+                f"{self._report.path} does not say how long its fixations last. Export it with "
+                "their durations, or give --columns duration=NAME, or start=NAME,end=NAME."
+            )
+        spans = [times[rows[-1]] - times[rows[0]] for rows in self._groups]
+        return np.repeat(spans, list(map(len, self._groups))) + _middling(np.diff(times))
+
+    def _clock_unit(self, times: Array, durations_ms: Array, durations_unit: str) -> str:
+        """The one in which a fixation starts soon after the last one ends."""
+        firsts = [rows[0] for rows in self._groups]
+        steps = abs(np.diff(times[firsts]))
+        within = np.diff(np.array(self._showings)[firsts]) == 0
+        step = _middling(steps[within]) or (self._report.has_row_clock and _middling(steps))
+        lasting_ms = _middling(np.array([durations_ms[rows].max() for rows in self._groups]))
+        if len(firsts) == 1:
+            step = np.ptp(times)
+        fits = (unit for unit, ms in MS_PER.items() if 0.3 <= step * ms / (lasting_ms or 1) < 300)
+        return next(fits, durations_unit)
+
+
+def _middling(values: Array) -> float:
+    """The median of those above 0, if any is."""
+    positive = values[(values > 0) & np.isfinite(values)]
+    return float(np.median(positive)) if len(positive) else 0.0
+
+
+def _are_fixations(report: ReportTable) -> list[bool]:
+    if "kind" in report:
+        kinds = {kind: bool(FIXATION.fullmatch(kind.lower())) for kind in set(report.cells("kind"))}
+        return [kinds[kind] for kind in report.cells("kind")]
+    cells = zip(*map(report.cells, ("x", "y", "duration", "end")), strict=True)
+    return [not all(is_missing(cell) or cell == "-1" for cell in row) for row in cells]
+
+
+def _drop_events(report: ReportTable) -> None:
+    """The row of a click or a key may not name the picture, but it ends no trial."""
+    if "stimulus" not in report:
+        return
+    shown, sensors, kinds, xs = map(report.cells, ("stimulus", "sensor", "kind", "x"))
+    events = [report.table.columns[name] for name in report.events]
+
+    def is_event(row: int) -> bool:
+        says_nothing = not (sensors[row] or kinds[row] or xs[row])
+        is_other = sensors[row].lower() not in EYE_SENSORS
+        return says_nothing or is_other or any(cells[row] for cells in events)
+
+    report.table.keep([row for row, name in enumerate(shown) if name or not is_event(row)])
+
+
+def _ids(report: ReportTable) -> list[Ids]:
+    """Of each row. An empty name is that of the row above, as under a spreadsheet's merged cell."""
+    rows = zip(*map(report.cells, Ids._fields), strict=True)
+    runs = [
+        (Ids(*("" if name in _NO_NAME else name for name in names)), len(list(run)))
+        for names, run in itertools.groupby(rows)
+    ]
+    found: list[Ids] = []
+    for at, (ids, count) in enumerate(runs):
+        last = found[-1] if found else Ids()
+        ids = ids._replace(**{r: getattr(ids, r) or getattr(last, r) for r in ids._fields[:4]})
+        resumes = 0 < at < len(runs) - 1 and runs[at + 1][0].stimulus == last.stimulus
+        goes_on = "trial" in report or (resumes and _is_blip(report, len(found), count))
+        if ids[:4] == last[:4] and (ids.stimulus or goes_on):
+            stimulus = ids.stimulus or last.stimulus
+            task = ids.task or (last.task if stimulus == last.stimulus else "")
+            ids = ids._replace(stimulus=stimulus, task=task)
+        found += [ids] * count
+    return found
+
+
+def _showings(ids: list[Ids]) -> list[int]:
+    """The row at which each row's showing began. Other people's rows do not end it."""
+    current: dict[tuple[str, ...], tuple[Ids, int]] = {}
+    showings = []
+    for row, its in enumerate(ids):
+        if its[:2] not in current or current[its[:2]][0] != its:
+            current[its[:2]] = its, row
+        showings.append(current[its[:2]][1])
+    return showings
+
+
+def _is_blip(report: ReportTable, row: int, count: int) -> bool:
+    """Whether rows without a picture are unlabelled events, and not a blank screen."""
+    numbers = report.cells("number")
+    is_new = numbers[row] not in ("", numbers[row - 1], numbers[row + count])
+    return count <= _MOST_EVENT_ROWS and not is_new and (report.has_row_clock or "number" in report)

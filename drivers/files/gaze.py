@@ -6,22 +6,24 @@ from typing import Any
 from ...stimuli.errors import YarbusError
 from ..iscan.export import read_iscan
 from .bids import read_bids
+from .containers import table_pieces
 from .eye_tribe import read_eye_tribe
 from .eyelink import read_eyelink
 from .gaze_file import GazeFile, Request
 from .sample_table import read_table
-from .text import pieces
 
 _READERS = (read_bids, read_eyelink, read_iscan, read_eye_tribe)
 
 
 def read_gaze_file(path: Path, **said: Any) -> GazeFile:
     """`said` is any of the fields of a `Request`. A fault far into the file shows when reached."""
-    request = Request(path, next(pieces(path), ""), **said)
+    request = Request(path, next(table_pieces(path, said.get("sheet")), ""), **said)
     if not request.head.strip():
         raise YarbusError(f"{path} is empty.")
     readers = () if request.columns else _READERS
     found = next(filter(None, (read(request) for read in readers)), None) or read_table(request)
+    if request.trial is not None and found.trials is None:
+        raise YarbusError(f"{path} ({found.format}) is no table, so --trial picks nothing.")
     if next(iter(found.samples), None) is None:
         raise YarbusError(f"{path} ({found.format}) has no gaze samples. Export it with them.")
     return found

@@ -20,6 +20,17 @@ COORDINATES = ("px", "fraction", "centre-px", "height", "norm")
 """The last three are PsychoPy's: from the screen's centre, with y up."""
 
 
+class Ids(NamedTuple):
+    """What a table says of the trial that a row belongs to. Empty where it does not say."""
+
+    participant: str = ""
+    recording: str = ""
+    block: str = ""
+    trial: str = ""
+    stimulus: str = ""
+    task: str = ""
+
+
 class Request(NamedTuple):
     """A file, and whatever the user said that it may leave out."""
 
@@ -29,10 +40,13 @@ class Request(NamedTuple):
     rate_hz: float | None = None
     channels: str | None = None
     columns: Mapping[str, str] | None = None
-    """The headings of any of `t`, `x`, `y` and `valid`."""
+    """Headings or column numbers, by role: `t`, `x`, `y`, `valid`, or a fixation report's."""
     time_unit: str | None = None
     coordinates: str | None = None
     screen: Screen | None = None
+    sheet: str | None = None
+    trial: str | None = None
+    """Only the rows of this one are wanted."""
 
 
 class Stream:
@@ -49,11 +63,11 @@ class ArrayStream(Stream):
     """A `Stream` that also gives arrays, whose columns are `t_ms`, `x`, `y` and `valid`."""
 
     def __init__(self, arrays: Callable[[], Iterator[Array]]) -> None:
-        super().__init__(lambda: itertools.chain.from_iterable(map(_samples, arrays())))
+        super().__init__(lambda: itertools.chain.from_iterable(map(as_samples, arrays())))
         self.arrays = arrays
 
 
-def _samples(rows: Array) -> Iterator[Sample]:
+def as_samples(rows: Array) -> Iterator[Sample]:
     return map(Sample, *rows[:, :3].T.tolist(), (rows[:, 3] > 0).tolist())
 
 
@@ -68,6 +82,8 @@ class GazeFile(NamedTuple):
     """The file's own. Finding it may take a pass over the file."""
     taken: str = ""
     """What was taken for the times and positions, where that was a choice."""
+    trials: Callable[[], list[tuple[Ids, list[Sample]]]] | None = None
+    """A table's samples, held whole and parted by the columns that name them."""
 
 
 def stated_screen(width_px: float, height_px: float) -> Screen | None:

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from ...stimuli.errors import YarbusError
 from .gaze_file import Request
-from .table import Heading, column_name
+from .table import Heading
 
 _TIMES = (
     "timetick", "t", "recordingtimestamp", "gazetimestamp", "systemtimestamp", "recordingtime",
-    "time", "timestamp", "eyetrackertimestamp", "devicetimestamp", "ts", "",
+    "time", "timestamp", "eyetrackertimestamp", "devicetimestamp", "timesignal", "ts", "",
 )  # fmt: skip
 _TIME_LIKE = re.compile(r"time(?!line|zone|out)|stamp|clock|elapsed|zeit|temps|tiempo")
 _TIME_UNITS = {
@@ -20,8 +20,9 @@ _TIME_UNITS = {
 }
 _GAZES = (
     "gazepoint", "gaze", "bpog", "por", "pog", "pointofregard", "gazepos", "gazeposition",
-    "gazepointondisplayarea", "gazepositiononsurface", "screen", "gazescreen", "screengaze", "",
-    "pos", "position", "coordinate", "coord", "point", "pred", "raw", "gazeraw", "avg",
+    "gazepointondisplayarea", "gazepositiononsurface",
+    "gazepositioninreferenceimage", "screen", "gazescreen", "screengaze", "",
+    "pos", "position", "coordinate", "coord", "point", "pred", "raw", "gazeraw", "avg", "etgaze",
 )  # fmt: skip
 """What is left of a heading without its axis, eye and unit; the best first."""
 _EYES = {"": "^b(?=por)|^$", "left": "left|^l|l$", "right": "right|^r|r$"}
@@ -29,13 +30,16 @@ _PLACE_UNIT = re.compile(r"(px|pix|pixels?|norm|normali[sz]ed|deg|dva|mm|cm|pct|
 _VALID = re.compile(
     r"(gaze|gazepoint|is|tracking|tobii)?(valid|validity|tracked)(code)?|[blr]?pogv"
 )
+_ON_SURFACE = re.compile(r"onsu?rf|gazedetected(onsurface|inreferenceimage)")
 _CONFIDENCE = re.compile(r"(gaze|tracking)?conf(idence)?")
 _NOT_SAMPLES = {
     r"\bnorm_pos_x|azimuth.\[deg|gaze.point.3d.x|\bworn\b|gaze2d": (
         "gaze in a scene camera's picture, not on a screen. Map it to the screen as a surface "
         "in the tracker's software, and export that"
     ),
-    r"Table Header for Fixations": "SMI events (fixations), and no gaze samples. Export raw data",
+    r"Table Header for Fixations": (
+        "SMI events, and no gaze samples. Export raw data, or read its fixations with yarbus study"
+    ),
 }
 _SIGNS_OF_FIXATIONS = re.compile(r"(fix|fixation|currentfix)?(dur|duration|start|end)(ms|s|time)?")
 
@@ -68,6 +72,8 @@ class ColumnMapping(NamedTuple):
     origin: tuple[float, float] = (0.0, 0.0)
     """As shares of the screen. y runs up unless it is at the top; x runs left from the right."""
     validity: Validity = "flag"
+    on_surface: int | None = None
+    """Where this is false, gaze is lost, whatever its validity."""
 
 
 def time_unit_named(word: str) -> str | None:
@@ -92,10 +98,11 @@ def may_be_fixations(names: list[str]) -> bool:
     return any(_SIGNS_OF_FIXATIONS.fullmatch(key) or key == "fpogd" for key in keys_of(names))
 
 
-def plan_for(request: Request, heading: Heading) -> ColumnMapping:
+def plan_for(request: Request, heading: Heading, t: int | None) -> ColumnMapping:
     keys = keys_of(heading.names)
-    given = {role: _place(request, heading, name) for role, name in (request.columns or {}).items()}
-    t = given["t"] if "t" in given else _time(heading)
+    given = {
+        role: heading.place(its, request.path) for role, its in (request.columns or {}).items()
+    }
     pairs = (
         {"": EyeColumns(given["x"], given["y"])} if "x" in given else _pairs(keys, heading.units)
     )
@@ -116,7 +123,8 @@ def plan_for(request: Request, heading: Heading) -> ColumnMapping:
         named = list(zip(heading.names, heading.units, strict=True))
         if at is not None and named.count(named[at]) > 1:
             raise YarbusError(f"{request.path} has two columns called {heading.names[at]}.")
-    return plan
+    surfaces = (at for at, key in enumerate(keys) if _ON_SURFACE.fullmatch(key))
+    return plan._replace(on_surface=next(surfaces, None))
 
 
 def _with_validity(
@@ -147,7 +155,7 @@ def _known(plan: ColumnMapping, keys: list[str]) -> ColumnMapping:
         return plan._replace(format="PyGaze's Tobii log")
     if has({"validityleft", "validityright"}) and any("gazepointx" in key for key in keys):
         return plan._replace(format="Tobii", validity="code")
-    if has({"onsurf", "confidence"}):
+    if has({"onsurf", "confidence"}) or has({"onsrf", "confidence"}):
         plan = plan._replace(format="Pupil surface", coordinates="fraction", origin=(0.0, 1.0))
         return _judged_by(plan, keys.index("confidence"))._replace(validity="confidence")
     if has({"devicetime", "loggedtime", "status"}):
@@ -166,28 +174,25 @@ def _judged_by(plan: ColumnMapping, at: int) -> ColumnMapping:
     return plan._replace(eyes=[eye._replace(valid=(at,)) for eye in plan.eyes])
 
 
-def _place(request: Request, heading: Heading, name: str) -> int:
-    places = [at for at, other in enumerate(heading.names) if other == column_name(name)]
-    if not places:
-        listed = ", ".join(heading.names)[:300]
-        raise YarbusError(f"{request.path} has no column {name}. It has {listed}.")
-    return max(places, key=lambda at: bool(heading.units[at]) and heading.units[at] in name.lower())
-
-
-def _time(heading: Heading) -> int | None:
+def time_columns(request: Request, heading: Heading) -> list[int]:
+    """Those that may hold a sample's time, best first."""
+    if request.columns and "t" in request.columns:
+        return [heading.place(request.columns["t"], request.path)]
     ranks = {}
     for at, name in enumerate(heading.names):
         *words, last = name.split("_")
         key = "".join(words) if time_unit_named(last) else keys_of([name])[0]
-        if name and key in _TIMES:
+        if key == "timetick" and not heading.units[at]:  # ticks of an unknown length
+            ranks[at] = len(_TIMES) + 1
+        elif name and key in _TIMES:
             ranks[at] = _TIMES.index(key)
         elif _TIME_LIKE.search(key) and not re.search("start|end|date$|reaction|response", key):
             ranks[at] = len(_TIMES)
-    return min(ranks, key=ranks.__getitem__, default=None)
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _time_unit(heading: Heading, at: int) -> str | None:
-    last = re.sub(r"^time(stamp)?", "", heading.names[at].split("_")[-1])
+    last = re.sub(r"^time(stamp)?(s$)?", "", heading.names[at].split("_")[-1])
     return time_unit_named(heading.units[at]) or time_unit_named(last)
 
 

@@ -8,10 +8,20 @@ from typing import NoReturn
 import numpy as np
 
 from ...stimuli.errors import YarbusError
-from ...stimuli.gaze import MAX_MS
+from ...stimuli.gaze import MAX_MS, Sample
 from ...stimuli.screen import MAX_PX, Screen
-from .columns import Columns
-from .gaze_file import MS_PER, SENTINELS, Array, ArrayStream, GazeFile, Request, stated_screen
+from .columns import TRIAL, Columns, naming_columns
+from .gaze_file import (
+    MS_PER,
+    SENTINELS,
+    Array,
+    ArrayStream,
+    GazeFile,
+    Ids,
+    Request,
+    as_samples,
+    stated_screen,
+)
 from .headings import (
     ColumnMapping,
     EyeColumns,
@@ -20,6 +30,7 @@ from .headings import (
     may_be_fixations,
     plan_for,
     refuse_other_kinds,
+    time_columns,
 )
 from .signs import (
     DEGREES_REACH,
@@ -33,10 +44,14 @@ from .signs import (
     unit_fitting,
     usual_step,
 )
-from .table import Heading, column_name, find_heading
+from .table import Heading, column_name, find_heading, first_row, numbered_heading, tell_of_bad_rows
+from .trial_folder import identity
 
 _SLOWEST_MS = 400.0
 """A step of a webcam or of a thinned file, though of no tracker."""
+_CLOCKS_TRIED = 6
+_MOST_AT_ONCE = 20
+"""Samples that a coarse clock may give one time."""
 _SIZE = ("recordingresolutionwidth", "recordingresolutionheight")
 _STATED_SIZE = re.compile(r"(?:display resolution|calibration area):\s*(\d+)[x\s]+(\d+)", re.I)
 _SAYS_SEEN = {
@@ -57,19 +72,63 @@ def read_table(request: Request) -> GazeFile:
     path, given = request.path, request.columns or {}
     if "x" in given:
         wanted = {column_name(given["x"]), column_name(given["y"])}
-        heading = find_heading(request.head, path, wanted.issubset) or find_heading(
-            request.head, path, lambda names: len(names) > 1 and not wanted.isdisjoint(names)
+        heading = (
+            numbered_heading(request.head, path, (given[r] for r in ("t", "x", "y") if r in given))
+            or find_heading(request.head, path, wanted.issubset)
+            or find_heading(request.head, path, lambda n: len(n) > 1 and bool(wanted & set(n)))
         )
     else:
         refuse_other_kinds(request)
         heading = find_heading(request.head, path, has_gaze)
     if heading is None:
-        top = find_heading(request.head, path, lambda names: sum(map(bool, names)) > 1)
-        if top and may_be_fixations(top.names) and not given:
+        names, are_numbers = first_row(request.head, path)
+        if are_numbers:
+            advice = "Number its columns from 1, as in --columns t=1,x=2,y=3"
+            raise YarbusError(f"{path} has no row of headings. {advice}.")
+        if not names or request.head.lstrip()[:2] in ("[{", '{"', "[\n", "{\n"):
+            raise YarbusError(f"{path} is not a table, nor a gaze file of a kind that is known.")
+        if may_be_fixations(names) and not given:
             _refuse_fixations(request)
-        found = f" Its first row has {', '.join(top.names)[:200]}." if top else ""
-        raise YarbusError(f"{path} has no headings for gaze, such as x and y.{found} {_ASK}.")
-    return read_planned(request, heading, plan_for(request, heading))
+        fault = f"no column {given['x']}" if "x" in given else "no headings for gaze, like x and y"
+        raise YarbusError(
+            f"{path} has {fault}. Its first row has {', '.join(names)[:200]}. {_ASK}."
+        )
+    return read_planned(request, heading, _with_best_clock(request, heading))
+
+
+def has_samples(request: Request) -> bool:
+    """Whether it has headings for gaze and for time."""
+    heading = find_heading(request.head, request.path, has_gaze)
+    return bool(heading and time_columns(request, heading))
+
+
+def _with_best_clock(request: Request, heading: Heading) -> ColumnMapping:
+    """A spreadsheet may have rounded one column of times to nothing, and another may be a date."""
+    clocks, faults = time_columns(request, heading)[:_CLOCKS_TRIED], list[str]()
+    for t in clocks:
+        plan = plan_for(request, heading, t)
+        try:
+            times = next(iter(Columns(request, heading, plan, [])))[t]
+        except YarbusError as error:
+            faults.append(str(error))
+            continue
+        distinct = len(np.unique(times))
+        if len(times) >= ENOUGH_ROWS and (distinct == 1 or distinct < len(times) / _MOST_AT_ONCE):
+            faults.append(
+                f"In {request.path}, {heading.names[t]} has only {distinct} different "
+                f"time{'s' * (distinct > 1)} in {len(times):,} rows, as if it were rounded."
+            )
+        else:
+            if faults:
+                _log.warning("%s Time is taken from %s instead.", faults[0], heading.names[t])
+            return plan
+    plan = plan_for(request, heading, None)
+    if faults:
+        next(iter(Columns(request, heading, plan, [])))  # raises, if the fault is not the time's
+        if not request.rate_hz:
+            raise YarbusError(f"{faults[0]} Give --columns t=NAME, or --rate to count the rows.")
+        _log.warning("%s Time is taken from --rate instead.", faults[0])
+    return plan
 
 
 def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> GazeFile:
@@ -80,16 +139,17 @@ def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> Gaz
     columns = Columns(request, heading, plan, list(extra.values()))
     first = next(iter(columns), {})
     if not (first and len(first[plan.eyes[0].x])):
-        return GazeFile(plan.format, [])
+        return GazeFile(plan.format, [], trials=list)
     ids = first[extra["fpogid"]] if "fpogid" in extra else np.zeros(2)
-    if len(ids) > 1 and (np.diff(ids) != 0).all():
+    is_slow = ticks and plan.t is not None and usual_step(first[plan.t]) / float(ticks[1]) > 0.11
+    if len(ids) > 1 and (np.mean(np.diff(ids) != 0) > 0.5 or (is_slow and "fpogid" in extra)):
         _refuse_fixations(request)
     if plan.validity == "score" and not any(first[at].any() for e in plan.eyes for at in e.valid):
         plan = plan._replace(eyes=[EyeColumns(*eye[:2]) for eye in plan.eyes])  # never filled in
 
     start_ms = 0.0
     if plan.t is None:
-        if may_be_fixations(heading.names):
+        if may_be_fixations(heading.names) and not request.rate_hz:
             _refuse_fixations(request)
         if not request.rate_hz:
             fault = f"has no heading for time among {', '.join(heading.names)[:200]}"
@@ -112,7 +172,7 @@ def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> Gaz
         screen = stated_screen(*map(float, size.groups()))
     zeros_count = plan.origin == (0.5, 0.5) or ("valid" in keys and len(plan.eyes) == 1)
     coordinates = request.coordinates or plan.coordinates or _guess(request, plan, columns)
-    scale, shift = _placing(request, plan, coordinates, request.screen or screen)
+    scale, shift = placing(request, plan.origin, coordinates, request.screen or screen)
     told: set[str] = set()
 
     def tell(what: str) -> None:
@@ -120,36 +180,72 @@ def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> Gaz
             told.add(what)
             _log.warning("In %s, %s.", request.path, what)
 
-    def arrays() -> Iterator[Array]:
-        count = 0
+    def timed(columns: Columns) -> Iterator[tuple[Array, Array]]:
+        """Samples, and the trial of each."""
+        count = faults = 0
         for piece in columns:
+            if columns.faults and not faults:
+                tell_of_bad_rows(columns.faults.values() if "faults" not in told else ())
+                faults = len(columns.faults)
+                told.add("faults")
             xy, seen, had_zeros = _gaze(plan, piece, zeros_count)
             times = count + np.arange(len(xy)) if plan.t is None else piece[plan.t]
             with np.errstate(all="ignore"):
                 t_ms = (times - zero) * to_ms + start_ms
                 t_ms = t_ms if to_ms == 1 else np.where(t_ms < 1e9, t_ms.round(6), t_ms.round(3))
                 xy = xy * scale + shift
-                if (np.diff(t_ms) < -_SLOWEST_MS).any():
-                    tell("time starts again, so it may hold several trials or people")
+                trial = piece.get(TRIAL, np.zeros(len(xy)))
+                if ((np.diff(t_ms) < -_SLOWEST_MS) & (np.diff(trial) == 0)).any():
+                    pick = ". --trial picks one" * ("trial" in naming_columns(request, heading))
+                    tell(f"time starts again, so it may hold several trials or people{pick}")
             if had_zeros:
                 tell("gaze at exactly 0, 0 or -1, -1 is taken as lost")
             count += len(xy)
-            yield np.column_stack([t_ms, xy, seen & (np.abs(t_ms) < MAX_MS)]).astype(float)
+            yield np.column_stack([t_ms, xy, seen & (np.abs(t_ms) < MAX_MS)]).astype(float), trial
+        if len(columns.faults) > faults:
+            tell(f"{len(columns.faults):,} rows in all could not be read, and are left out")
+
+    def arrays() -> Iterator[Array]:
+        if request.trial is None:
+            yield from (rows for rows, _ in timed(columns))
+            return
+        if "trial" not in naming_columns(request, heading):
+            raise YarbusError(f"{request.path} has no column of trials for --trial to pick from.")
+        named, codes = Columns(request, heading, plan, [], by_trial=True), []
+        for rows, trial in timed(named):
+            wanted = identity(request.trial)
+            codes = [at for ids, at in named.trials.items() if identity(ids.trial) == wanted]
+            yield rows[np.isin(trial, codes)]
+        if not codes:
+            listed = ", ".join(dict.fromkeys(ids.trial for ids in named.trials))[:200]
+            raise YarbusError(f"{request.path} has no trial {request.trial}. It has {listed}.")
+        if len({ids[:3] for ids, at in named.trials.items() if at in codes}) > 1:
+            tell(f"trial {request.trial} is that of several people, recordings or blocks")
+
+    def trials() -> list[tuple[Ids, list[Sample]]]:
+        named = Columns(request, heading, plan, [], by_trial=True)
+        rows, codes = map(np.concatenate, zip(*timed(named), strict=True))
+        cuts = np.flatnonzero((np.diff(codes) != 0) | (np.diff(rows[:, 0]) < -_SLOWEST_MS)) + 1
+        ids = list(named.trials) or [Ids()]
+        return [
+            (ids[int(code)], list(as_samples(part)))
+            for code, part in zip(codes[[0, *cuts]], np.split(rows, cuts), strict=True)
+        ]
 
     used = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye[:2])
-    flags = dict.fromkeys(heading.names[at] for eye in plan.eyes for at in eye.valid)
+    judges = (*(at for eye in plan.eyes for at in eye.valid), plan.on_surface)
+    flags = dict.fromkeys(heading.names[at] for at in judges if at is not None)
     where = f"gaze from {', '.join(used)} ({coordinates})"
     taken = f"time from {when}; {where}; validity from {', '.join(flags) or 'no column'}"
     is_ours = when == "t_ms in milliseconds" and where == "gaze from x, y (px)"
     units = "fraction" if coordinates in _SHARES else "raw" if coordinates == "raw" else "px"
     is_plain = is_ours and set(flags) <= {"valid"}
-    return GazeFile(
-        plan.format, ArrayStream(arrays), units, screen, taken="" if is_plain else taken
-    )
+    taken = "" if is_plain else taken
+    return GazeFile(plan.format, ArrayStream(arrays), units, screen, taken=taken, trials=trials)
 
 
 def _refuse_fixations(request: Request) -> NoReturn:
-    advice = "Export all gaze data, with a row for each sample"
+    advice = "Read it with yarbus study, or export all gaze data, with a row for each sample"
     raise YarbusError(f"{request.path} holds fixations, not samples. {advice}.")
 
 
@@ -207,12 +303,12 @@ def _guess(request: Request, plan: ColumnMapping, columns: Columns) -> str:
     return "fraction"
 
 
-def _placing(
-    request: Request, plan: ColumnMapping, coordinates: str, screen: Screen | None
+def placing(
+    request: Request, own_origin: tuple[float, float], coordinates: str, screen: Screen | None
 ) -> tuple[Array, Array]:
     """The scale and shift that put the origin at the top left, with y down."""
     is_centred = coordinates in ("centre-px", "height", "norm")
-    origin = np.array((0.5, 0.5) if is_centred else plan.origin)
+    origin = np.array((0.5, 0.5) if is_centred else own_origin)
     signs = np.array([-1.0 if origin[0] == 1 else 1.0, -1.0 if origin[1] else 1.0])
     if coordinates in _SHARES or not origin.any():
         return signs * _SHARES.get(coordinates, 1.0), origin
@@ -233,6 +329,8 @@ def _gaze(
         x, y = xy.T
         sound = (abs(x) < MAX_PX) & (abs(y) < MAX_PX) & ~np.isin(xy, SENTINELS).any(1)
         sound &= _says_seen(plan, eye, number, piece)
+        if plan.on_surface is not None:
+            sound &= piece[plan.on_surface] == 1
         blank = sound & are_blank(x, y) & (not zeros_count)
         had_zeros |= bool(blank.any())
         points.append(xy)

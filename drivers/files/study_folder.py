@@ -107,6 +107,9 @@ def study_of(
     areas = read_areas(tables["areas"]) if "areas" in tables else {}
     if areas and not areas.keys() & stimuli.keys():
         _log.warning("No stimulus in %s has areas. Check their names.", table.path)
+    elif unseen := sorted(areas.keys() - stimuli.keys()):
+        fault = "The areas of %s are not used, since no trial in %s has that stimulus."
+        _log.warning(fault, ", ".join(map(repr, unseen))[:200], table.path)
     shown = {stimulus_key(p.name): p for p in pictures if p.suffix.lower() in PICTURE_SUFFIXES}
     return Study(
         list(trials.values()),

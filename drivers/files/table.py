@@ -5,18 +5,24 @@ import itertools
 import logging
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...stimuli.errors import YarbusError
-from .numbers import decimal_marks, parse_number
+from .numbers import AmbiguousNumber, decimal_marks, dotted_thousand, parse_number
 from .text import lines, read_text
 
 HEADER_WITHIN_LINES = 200
 MAX_CELLS = 25_000_000
 """For a table that is held whole."""
 
+_MOST_BAD = 0.2
+"""The share of rows past which a fault is the file's, and not that of a few rows."""
+_CLOCK = re.compile(r"(?:\S+[ T])?(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?(?:Z| ?[-+]\d\d:?\d\d)?")
+_DAY_S = 86_400
+_LONGEST_QUOTE_LINES = 20
 _SEPARATORS = ",;\t| "
 _FLAGS: dict[str, str] = {
     **dict.fromkeys(("true", "yes", "y", "t", "valid", "wahr", "vrai", "verdadero"), "1"),
@@ -36,6 +42,21 @@ class Heading(NamedTuple):
     separator: str
     names: list[str]
     units: list[str]
+
+    def place(self, name: str, path: Path) -> int:
+        """The column that a user means by `name`."""
+        places = [at for at, other in enumerate(self.names) if other == column_name(name)]
+        if not places:
+            raise YarbusError(f"{path} has no column {name}. It has {', '.join(self.names)[:300]}.")
+        return max(places, key=lambda at: bool(self.units[at]) and self.units[at] in name.lower())
+
+    def distinct(self) -> "Heading":
+        """Blanks keep apart columns of one name, which may differ only in their unit."""
+        met, names = Counter[str](), []
+        for name in self.names:
+            names.append(name + " " * met[name])
+            met[name] += 1
+        return self._replace(names=names)
 
 
 def split(rows: Iterator[str], separator: str) -> Iterator[list[str]]:
@@ -62,6 +83,33 @@ def find_heading(text: str, path: Path, fits: Callable[[list[str]], bool]) -> He
     return None
 
 
+def numbered_heading(text: str, path: Path, numeric: Iterable[str]) -> Heading | None:
+    """Names the columns 1, 2, 3…, from the first row with numbers in the `numeric` ones."""
+    if not (wanted := list(numeric)) or not all(re.fullmatch(r"[1-9]\d{0,3}", n) for n in wanted):
+        return None
+    top = itertools.islice(lines(text, path), HEADER_WITHIN_LINES)
+    # The comma is tried late, since it may be a decimal mark.
+    for (above, line), separator in itertools.product(enumerate(top), "\t;|, "):
+        cells = [cell.strip() for cell in next(split(iter([line]), separator), [])]
+        if len(cells) < max(map(int, wanted)):
+            continue
+        chosen = [cells[int(number) - 1] for number in wanted]
+        if any(chosen) and all(re.fullmatch(r"[-−+\d.,: e]*|nan?", c.lower()) for c in chosen):
+            is_pandas_heading = cells == list(map(str, range(len(cells))))
+            names = [str(at + 1) for at in range(len(cells))]
+            return Heading(above + is_pandas_heading, separator, names, [""] * len(names))
+    return None
+
+
+def first_row(text: str, path: Path) -> tuple[list[str], bool]:
+    """The likeliest headings of a table that is not understood, and whether they are numbers."""
+    rows: list[list[str]] = []
+    find_heading(text, path, lambda names: bool(rows.append(names)))
+    widest = max((sum(map(bool, row)) for row in rows), default=0)
+    names = next((row for row in rows if sum(map(bool, row)) > max(1, widest / 2)), [])
+    return names, sum(bool(re.fullmatch(r"[\d._,]+", name)) for name in names) > 1
+
+
 class Table:
     """The columns of a table, as text. Only those in `wanted` are kept, if it is given."""
 
@@ -73,9 +121,18 @@ class Table:
         wanted: Collection[str] | None = None,
         lines_before: int = 0,
         starts_with_number: bool = False,
+        lenient: bool = False,
     ) -> None:
-        """If each row `starts_with_number`, any that starts with # is a comment."""
+        """If each row `starts_with_number`, any that starts with # is a comment.
+
+        If `lenient`, a row's fault is not raised but kept, for `bad_rows`.
+        """
         self.path = path
+        self._separator, self._lenient = heading.separator, lenient
+        self._faults: dict[int, str] = {}
+        """By line."""
+        if lenient and '"' in text:
+            text = _without_stray_quotes(text)
         self.units = dict(zip(heading.names, heading.units, strict=True))
         names = [name for name in heading.names if name and (wanted is None or name in wanted)]
         if len(set(names)) < len(names):
@@ -87,6 +144,13 @@ class Table:
         places = [(self.columns[name], heading.names.index(name)) for name in names]
         for number, cells in _rows(text, path, heading, lines_before, starts_with_number):
             self.line_numbers.append(number)
+            if "".join(cells[len(heading.names) :]).strip():
+                fault = (
+                    f"Line {number} of {path} has {len(cells)} cells under "
+                    f"{len(heading.names)} headings."
+                )
+                commas = " If it has decimal commas, save it with semicolons or tabs."
+                self._fail(number, YarbusError(fault + commas * (heading.separator == ",")))
             if len(self.line_numbers) * len(places) > MAX_CELLS:
                 raise YarbusError(f"{path} has over {MAX_CELLS:,} cells. Split it.")
             for column, at in places:
@@ -105,13 +169,33 @@ class Table:
         cells = itertools.chain.from_iterable(self.columns[name] for name in names)
         if any("," in cell or cell.count(".") > 1 for name in names for cell in self.columns[name]):
             self.marks |= decimal_marks(cells)
+        if self._separator != "," and not self.marks:
+            self._check_dots(names)
         return [self._parse(name, self.columns[name]) for name in names]
 
     def check_times(self, name: str, times: list[float]) -> None:
         """A row without a time is no sample. A tracker's own NaN is let through, as lost."""
         for row, time in enumerate(times):
             if math.isnan(time) and self.columns[name][row].lower() != "nan":
-                raise self.error(row, name, "is not a time")
+                self.reject(row, name, "is not a time")
+
+    def seconds_of_day(self, name: str, last_s: float = -math.inf) -> list[float]:
+        """Times such as 14:05:09.250, which run on past midnight from `last_s`."""
+        times_s = []
+        for row, cell in enumerate(self.columns[name]):
+            if not (match := _CLOCK.fullmatch(cell)):
+                self.reject(row, name, "is not a time of day such as 14:05:09.250")
+                times_s.append(math.nan)
+                continue
+            hours, minutes, seconds, part = match.groups("0")
+            time_s = 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{part}")
+            if last_s > time_s:
+                time_s += _DAY_S * round((last_s - time_s) / _DAY_S)
+            times_s.append(last_s := time_s)
+        return times_s
+
+    def has_clock(self, name: str) -> bool:
+        return any(map(_CLOCK.fullmatch, self.columns[name][:3]))
 
     def flags(self, name: str, advice: str = "") -> list[bool]:
         """A column of 1 and 0, or words for them. An empty cell is false."""
@@ -119,8 +203,43 @@ class Table:
         numbers = self._parse(name, cells)
         for row, number in enumerate(numbers):
             if number > 0 and number != 1:
-                raise self.error(row, name, "should be 1 or 0" + advice)
+                # Another code of validity would turn the meaning of every other row too.
+                if number in (2, 3, 4) and self.line_numbers[row] not in self._faults:
+                    raise self.error(row, name, "should be 1 or 0" + advice)
+                self.reject(row, name, "should be 1 or 0")
         return [number == 1 for number in numbers]
+
+    def keep(self, rows: Sequence[int]) -> None:
+        if len(rows) < len(self.line_numbers):
+            self.line_numbers = [self.line_numbers[row] for row in rows]
+            self.columns = {n: [cells[row] for row in rows] for n, cells in self.columns.items()}
+
+    def reject(self, row: int, name: str, fault: str) -> None:
+        self._fail(self.line_numbers[row], self.error(row, name, fault))
+
+    def bad_rows(self, others: int = 0) -> dict[int, str]:
+        """The rows to leave out, and why. Raises if they are many, among these and `others`."""
+        lines = enumerate(self.line_numbers if self._faults else ())
+        bad = {row: self._faults[line] for row, line in lines if line in self._faults}
+        count = len(self.line_numbers) + others
+        if bad and (len(bad) == count or len(bad) > max(2, _MOST_BAD * count)):
+            raise YarbusError(next(iter(bad.values())))
+        return bad
+
+    def _fail(self, line: int, error: YarbusError) -> None:
+        if not self._lenient:
+            raise error from None
+        self._faults.setdefault(line, str(error))
+
+    def _check_dots(self, names: Sequence[str]) -> None:
+        """Where commas do not part the cells, a dot may be a spreadsheet's thousands mark."""
+        every = [cell for name in names for cell in self.columns[name]]
+        for name in names:
+            cells = self.columns[name]
+            row = dotted_thousand(cells, every if self._separator == ";" else cells)
+            if row is not None and "." not in decimal_marks(every):
+                fault = "could have a decimal or a thousands point; save it without grouping"
+                raise self.error(row, name, f"{fault}, or with commas between the cells")
 
     def error(self, row: int, name: str, fault: str) -> YarbusError:
         where = f"Line {self.line_numbers[row]} of {self.path}"
@@ -132,9 +251,31 @@ class Table:
             try:
                 plain = not self.marks and cell.replace(".", "", 1).isdecimal()
                 numbers.append(float(cell) if plain else parse_number(cell, self.marks))
-            except ValueError as fault:
+            except AmbiguousNumber as fault:
                 raise self.error(row, name, str(fault)) from None
+            except ValueError as fault:
+                self.reject(row, name, str(fault))
+                numbers.append(math.nan)
         return numbers
+
+
+def tell_of_bad_rows(faults: Collection[str]) -> None:
+    if faults:
+        more = f", with {len(faults) - 1:,} more that cannot be read" * (len(faults) > 1)
+        _log.warning("%s That row is left out%s.", next(iter(faults)), more)
+
+
+def _without_stray_quotes(text: str) -> str:
+    """A quote that no nearby line closes would swallow the rest of the file."""
+    rows = text.split("\n")
+    odd = [at for at, row in enumerate(rows) if row.count('"') % 2][::-1]
+    while odd:
+        at = odd.pop()
+        if odd and odd[-1] - at <= _LONGEST_QUOTE_LINES:
+            odd.pop()
+        else:
+            rows[at] = rows[at].replace('"', "")
+    return "\n".join(rows)
 
 
 def _is_remark(cells: list[str], separator: str, filled: int) -> bool:
@@ -163,11 +304,6 @@ def _rows(
                 starts_with_number or _is_remark(cells, heading.separator, filled)
             ):
                 continue
-            if "".join(cells[width:]).strip():
-                raise YarbusError(
-                    f"Line {number} of {path} has {len(cells)} cells under {width} headings. "
-                    "If it has decimal commas, save it with semicolons or tabs."
-                )
             row = (number, cells + [""] * (width - len(cells)))
             if len(cells) < filled and not text.endswith(("\n", "\r")):
                 cut = row  # whole, unless it proves to be the last line

@@ -53,6 +53,15 @@ def pieces(path: Path, errors: str = "replace", longest: int = MAX_LINE) -> Iter
         raise YarbusError(f"{path} is not text in UTF-8. Save it again as UTF-8.") from None
 
 
+def in_pieces(text: str) -> Iterator[str]:
+    """As `pieces` gives a file."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
 def _encoding(start: bytes) -> str:
     return next((name for mark, name in _MARKS.items() if start.startswith(mark)), "utf_8")
 

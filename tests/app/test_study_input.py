@@ -17,8 +17,8 @@ from yarbus.app.analysis.tasks.plots import accuracy_plot, attention_plot
 from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
+from yarbus.app.studies.reports import import_trials
 from yarbus.drivers.files import text
-from yarbus.drivers.files.fixation_reports import read_fixation_report
 from yarbus.drivers.files.gaze import read_gaze_file
 from yarbus.stimuli.study import Area, Study, Viewing
 
@@ -85,7 +85,7 @@ def test_a_report_keeps_people_and_showings_apart(tmp_path):
         "Fixation point Y\ncat,Fixation,200,1,1\n,,,,9\ncat,Fixation,200,2,2\n"
         ",Saccade,20,,\ncat,Fixation,200,3,3\n"
     )
-    found = [(its.participant, len(its.fixations)) for its in read_fixation_report(path)]
+    found = [(its.participant, len(its.fixations)) for its, *_ in import_trials([path], None)]
     assert found == [("2024.05.01_anna", 2), ("2024.05.01_anna", 1)]
 
 

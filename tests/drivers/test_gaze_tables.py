@@ -126,6 +126,7 @@ def test_a_table_in_many_pieces_reads_as_in_one(tmp_path, monkeypatch, marks):
     assert run(path).stdout == whole
     path.write_text(path.read_text() + marks[0].join(["999", "abc", "1", "1\n"]))
     assert "Line 101" in run(path).stderr
+    assert run(path).stdout == whole
     assert run(path, "--count 5").exit_code == 0
 
 
