@@ -132,7 +132,9 @@ def command(
     recordings = recordings_in(trials)
     if scores := list(score_recordings(recordings)):
         _text_entry(TextEntryResults(scores), out, trials.resolve().name)
-    if not models and recordings and all(r.header.task == TASK for r in recordings):
+    # Measure my speed is recorded amid everyday typing, which is cross-validated only on request.
+    own_tasks = {TASK, "typing"} if scores else {TASK}
+    if not models and recordings and {r.header.task for r in recordings} <= own_tasks:
         if not scores:
             raise YarbusError(f"{trials} holds no finished phrases, other than practice.")
         return

@@ -76,6 +76,18 @@ def test_a_tracker_without_a_calibration_gets_one_before_the_first_phrase():
     assert gazer.view.presented == "more water"
 
 
+def test_a_long_search_of_shuffled_keys_does_not_pause_the_phrase():
+    gazer = taking_part("random", "more water")
+    gazer.press(Verb.START)
+    keys = list(gazer.view.keyboard.keys.values())
+    while not gazer.state.entry.is_aimless:
+        key = gazer.rng.choice(keys)
+        gazer.look(*key[:2], 300)
+        assert gazer.page == PageId.WORDS and gazer.t_ms < 60_000
+    gazer.look(*key[:2], 100)
+    assert gazer.page == PageId.WORDS
+
+
 def test_a_wrong_word_and_a_cancelled_trace_are_not_first_guesses():
     gazer = taking_part("words", "more water")
     gazer.go("Start")
@@ -228,6 +240,7 @@ def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp
         "CC0-1.0",
     )
     recording = Recording(profile.recordings()[0])
+    assert yarbus("evaluate", recording.path.parent, "--out", tmp_path / "out").exit_code == 0
     copied = next(t for t in transcriptions(recording) if t.prompt.method == "words").prompt.text
     rows = csv.DictReader((gift / "trials.csv").read_text().splitlines())
     assert [row["word"] for row in rows if row["method"] == "words"] == copied.split()[:2]

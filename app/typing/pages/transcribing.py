@@ -34,6 +34,11 @@ class Transcribing(Page):
     def is_baseline(self) -> bool:
         return self.phrase.prompt.method == "dwell"
 
+    @property
+    def is_aimless(self) -> bool:
+        """Never, though a search of shuffled keys looks it: a pause would spoil the timing."""
+        return False
+
     def beside_text(self) -> list[Control]:
         is_short = len(self._entered()) < _NEARLY_ALL * len(self.phrase.prompt.text)
         buttons = (
