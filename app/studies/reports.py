@@ -13,6 +13,7 @@ import numpy as np
 from ...drivers.files.containers import table_pieces
 from ...drivers.files.fixation_reports import read_fixation_report
 from ...drivers.files.gaze_file import Ids, Request
+from ...drivers.files.headings import refuse_other_kinds
 from ...drivers.files.report_table import NotAReport
 from ...drivers.files.sample_table import has_samples, read_table
 from ...drivers.files.signs import usual_step
@@ -74,6 +75,8 @@ def _read(request: Request, px_per_deg: float | None) -> Trials:
         return read_fixation_report(request)
     except NotAReport as lack:
         if not has_samples(request):
+            if not request.columns and "fixation" not in request.head[:2000].lower():
+                refuse_other_kinds(request)
             raise
         return _detected(request, px_per_deg, lack)
 

@@ -1,9 +1,9 @@
 """Reads any table of fixations: its rows become fixations, in milliseconds and pixels.
 
-`report_table` finds the columns, and `report_trials` then parts the fixations into trials.
+`report_table` finds the columns, `report_names` says whose each row is, and `report_trials` then
+parts the fixations into trials.
 """
 
-import itertools
 import logging
 import math
 from collections import Counter
@@ -17,7 +17,8 @@ from ...stimuli.screen import MAX_PX
 from .gaze_file import MS_PER, SENTINELS, Array, Ids, Request
 from .headings import time_unit_named
 from .numbers import is_missing
-from .report_headings import ANY_TABLE, EYE_SENSORS
+from .report_headings import ANY_TABLE
+from .report_names import drop_events, name_in, row_ids, showings_of
 from .report_table import FIXATION, NotAReport, ReportTable
 from .report_trials import Listed, trials_of
 from .sample_table import placing
@@ -26,9 +27,7 @@ from .table import tell_of_bad_rows
 
 _USUAL_DURATION_MS = (10.0, 10_000.0)
 """Of a report's middling fixation. No two units both fit."""
-_MOST_EVENT_ROWS = 2
 _TOLD = ("x", "y", "duration", "start", "end", *Ids._fields, "number", "kind", "eye", "valid")
-_NO_NAME = ("-", ".", "No media")
 _log = logging.getLogger(__name__)
 
 
@@ -64,12 +63,11 @@ class _Rows:
         self._report, table = report, report.table
         self.units: dict[str, str] = {}
         """In words, by role."""
-        _drop_events(report)
-        ids = _ids(report)
+        drop_events(report)
+        ids = row_ids(report)
         rows = [row for row, is_fixation in enumerate(_are_fixations(report)) if is_fixation]
-        if not rows or "x" not in report or "y" not in report:
+        if not rows:
             raise YarbusError(f"{report.path} has the headings of fixations, but no fixations.")
-        showings = _showings(ids)
         table.keep(rows)
         values = self._numbers()
         valid = table.flags(report.names["valid"]) if "valid" in report else [True] * len(rows)
@@ -78,7 +76,11 @@ class _Rows:
         good = [at for at in range(len(rows)) if at not in bad]
         table.keep(good)
         self._ids = [ids[rows[at]] for at in good]
-        self._showings = [showings[rows[at]] for at in good]
+        if "trial" in report:
+            self._showings = showings_of(self._ids)
+        else:  # only the rows between fixations may show that a picture was taken away
+            showings = showings_of(ids)
+            self._showings = [showings[rows[at]] for at in good]
         self._valid = np.array(valid)[good]
         self._values = {role: column[good] for role, column in values.items()}
         self._check_not_samples(request)
@@ -89,6 +91,10 @@ class _Rows:
             self._starts_ms, self._durations_ms = self._times(request)
 
     def fixations(self, notes: Counter[str]) -> Iterator[Listed]:
+        for role in filter(self._report.__contains__, ("participant", "trial")):
+            cells = self._report.cells(role)
+            unnamed = sum(not name_in(cells[rows[0]], role) for rows in self._groups)
+            notes[f"fixations with no {role}, given that of the row above if any"] += unnamed
         numbers, eyes, kinds = map(self._report.cells, ("number", "eye", "kind"))
         for rows in self._groups:
             first, valid = rows[0], rows[self._valid[rows]]
@@ -104,12 +110,12 @@ class _Rows:
                 # Gazepoint's rows tell of the fixation so far, so the longest is the whole.
                 whole = self._xy[placed[self._durations_ms[placed] == duration_ms]]
                 x, y = (np.median(whole, axis=0) if len(whole) > 1 else whole[0]).tolist()
-                start_ms = float(self._starts_ms[first])
+                start_ms = float(np.fmin.reduce(self._starts_ms[rows]))
                 fixation = Fixation(start_ms, start_ms + float(duration_ms), x, y)
                 if not fixation.usable:
                     notes["fixations left out for having no sound time"] += 1
                     continue
-                side = (kind := FIXATION.fullmatch(kinds[first].lower())) and kind[1]
+                side = (kind := FIXATION.fullmatch(kinds[first])) and kind[1]
                 eye = (side or eyes[first])[:1].upper()
                 yield Listed(self._ids[first], self._showings[first], eye, numbers[first], fixation)
 
@@ -161,6 +167,12 @@ class _Rows:
         else:
             same.append(np.arange(len(self._ids)))
         same += (np.nan_to_num(values[role]) for role in alike if role in values)
+        if has_starts and "number" in report and "valid" in report:
+            # Pupil lists a frame's fixations together, so the rows of two may alternate.
+            groups: dict[tuple[object, ...], list[int]] = {}
+            for row, key in enumerate(zip(*(column.tolist() for column in same), strict=True)):
+                groups.setdefault(key, []).append(row)
+            return list(map(np.array, groups.values()))
         differs = np.any([column[1:] != column[:-1] for column in same], axis=0)
         if report.has_row_clock and "number" not in report:
             differs |= np.diff(values["start"]) < 0
@@ -268,61 +280,7 @@ def _middling(values: Array) -> float:
 
 def _are_fixations(report: ReportTable) -> list[bool]:
     if "kind" in report:
-        kinds = {kind: bool(FIXATION.fullmatch(kind.lower())) for kind in set(report.cells("kind"))}
+        kinds = {kind: bool(FIXATION.fullmatch(kind)) for kind in set(report.cells("kind"))}
         return [kinds[kind] for kind in report.cells("kind")]
     cells = zip(*map(report.cells, ("x", "y", "duration", "end")), strict=True)
     return [not all(is_missing(cell) or cell == "-1" for cell in row) for row in cells]
-
-
-def _drop_events(report: ReportTable) -> None:
-    """The row of a click or a key may not name the picture, but it ends no trial."""
-    if "stimulus" not in report:
-        return
-    shown, sensors, kinds, xs = map(report.cells, ("stimulus", "sensor", "kind", "x"))
-    events = [report.table.columns[name] for name in report.events]
-
-    def is_event(row: int) -> bool:
-        says_nothing = not (sensors[row] or kinds[row] or xs[row])
-        is_other = sensors[row].lower() not in EYE_SENSORS
-        return says_nothing or is_other or any(cells[row] for cells in events)
-
-    report.table.keep([row for row, name in enumerate(shown) if name or not is_event(row)])
-
-
-def _ids(report: ReportTable) -> list[Ids]:
-    """Of each row. An empty name is that of the row above, as under a spreadsheet's merged cell."""
-    rows = zip(*map(report.cells, Ids._fields), strict=True)
-    runs = [
-        (Ids(*("" if name in _NO_NAME else name for name in names)), len(list(run)))
-        for names, run in itertools.groupby(rows)
-    ]
-    found: list[Ids] = []
-    for at, (ids, count) in enumerate(runs):
-        last = found[-1] if found else Ids()
-        ids = ids._replace(**{r: getattr(ids, r) or getattr(last, r) for r in ids._fields[:4]})
-        resumes = 0 < at < len(runs) - 1 and runs[at + 1][0].stimulus == last.stimulus
-        goes_on = "trial" in report or (resumes and _is_blip(report, len(found), count))
-        if ids[:4] == last[:4] and (ids.stimulus or goes_on):
-            stimulus = ids.stimulus or last.stimulus
-            task = ids.task or (last.task if stimulus == last.stimulus else "")
-            ids = ids._replace(stimulus=stimulus, task=task)
-        found += [ids] * count
-    return found
-
-
-def _showings(ids: list[Ids]) -> list[int]:
-    """The row at which each row's showing began. Other people's rows do not end it."""
-    current: dict[tuple[str, ...], tuple[Ids, int]] = {}
-    showings = []
-    for row, its in enumerate(ids):
-        if its[:2] not in current or current[its[:2]][0] != its:
-            current[its[:2]] = its, row
-        showings.append(current[its[:2]][1])
-    return showings
-
-
-def _is_blip(report: ReportTable, row: int, count: int) -> bool:
-    """Whether rows without a picture are unlabelled events, and not a blank screen."""
-    numbers = report.cells("number")
-    is_new = numbers[row] not in ("", numbers[row - 1], numbers[row + count])
-    return count <= _MOST_EVENT_ROWS and not is_new and (report.has_row_clock or "number" in report)

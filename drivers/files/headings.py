@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...stimuli.errors import YarbusError
 from .gaze_file import Request
-from .table import Heading
+from .table import Heading, find_heading
 
 _TIMES = (
     "timetick", "t", "recordingtimestamp", "gazetimestamp", "systemtimestamp", "recordingtime",
@@ -33,6 +33,7 @@ _VALID = re.compile(
 _ON_SURFACE = re.compile(r"onsu?rf|gazedetected(onsurface|inreferenceimage)")
 _CONFIDENCE = re.compile(r"(gaze|tracking)?conf(idence)?")
 _NOT_SAMPLES = {
+    r"start.timestamp.*(norm_pos|fixation.x)": "fixations, not samples. Read it with yarbus study",
     r"\bnorm_pos_x|azimuth.\[deg|gaze.point.3d.x|\bworn\b|gaze2d": (
         "gaze in a scene camera's picture, not on a screen. Map it to the screen as a surface "
         "in the tracker's software, and export that"
@@ -89,8 +90,11 @@ def has_gaze(names: list[str]) -> bool:
 
 
 def refuse_other_kinds(request: Request) -> None:
+    # Below a heading for gaze, a word such as "worn" is only some cell's text.
+    heading = find_heading(request.head, request.path, has_gaze)
+    top = request.head[:20_000].splitlines()[: heading.line if heading else None]
     for sign, content in _NOT_SAMPLES.items():
-        if re.search(sign, request.head[:20_000], re.IGNORECASE):
+        if any(re.search(sign, line[:5000], re.IGNORECASE) for line in top):
             raise YarbusError(f"{request.path} holds {content}.")
 
 

@@ -13,8 +13,8 @@ _ID = "(id|name|nr|no|num|number|code|label|index|idx|n)?"
 IDENTITY = {
     "participant": "recordingsessionlabel "
     f"(participant|respondent){_ID} (subject|subj|sub|sbj){_ID} "
-    f"(observer|person|user|viewer|reader|worker|pp|ppt|vp|proband|wearer){_ID} "
-    "pid|sid|prolific(p)?id datafile",
+    f"(observer|person|viewer|reader|worker|pp|ppt|vp|proband|wearer){_ID} "
+    "user(id|name)|pid|sid|prolific(p)?id datafile",
     "recording": f"recording{_ID} (session|run){_ID}",
     "block": f"block{_ID} sectionid",
     "trial": f"trialindex trialsequence trial trial{_ID} mediaid",
@@ -26,7 +26,7 @@ IDENTITY = {
 """What tells trials apart, in a table of fixations or of samples."""
 
 _FIX = "(currentfix|fixation|fix|event)?"
-ROW_CLOCKS = "recordingtimestamp timestamp time|t"
+ROW_CLOCKS = "recordingtimestamp timestamp time|t (eyetracker|computer|local)timestamp"
 """These give the time of a row, which may be any sample of its fixation."""
 SURE_KINDS = "eyemovementtype|gazeeventtype eventtype category"
 """Under other headings, "fixation" may be the cross that starts a trial."""
@@ -102,7 +102,12 @@ MAKERS = (
     ANY_TABLE,
 )
 
-_UNIT_SUFFIX = re.compile(r"_(ms|msec|s|sec|secs|seconds|[uµμ]s|ns|px|pix|pixels?|norm|deg|dva)$")
+_UNIT_SUFFIX = re.compile(
+    r"(?:[._]+|(?<=duration)(?=ms)|(?<=time)(?=ms))"
+    r"((?:(?:dacs|mcs|adcs)[._]*)?(?:px|norm)|ms|msec|s|secs?|seconds|[uµμ]s|ns|pix|pixels?"
+    r"|normalized|deg|dva)[._]*$"
+)
+"""Also as R rewrites a heading: Fixation.point.X..MCS.px."""
 _PLACE_UNITS = ("mcspx", "px|pix|^$", "norm")
 """Tobii has one heading for several units. The picture's own pixels serve best."""
 
@@ -113,7 +118,7 @@ def bare(name: str) -> str:
 
 def unit_of(heading: Heading, at: int) -> str:
     suffix = _UNIT_SUFFIX.search(heading.names[at])
-    return heading.units[at].replace(" ", "") or (suffix[1] if suffix else "")
+    return re.sub("[ ._]", "", heading.units[at] or (suffix[1] if suffix else ""))
 
 
 def matching(patterns: str, names: list[str]) -> list[int]:

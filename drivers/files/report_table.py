@@ -1,7 +1,9 @@
 """Opens a fixation report: finds its heading, and gives each role its column."""
 
 import itertools
+import logging
 import re
+import unicodedata
 
 from ...stimuli.errors import YarbusError
 from .containers import table_text
@@ -23,10 +25,14 @@ from .report_headings import (
 from .table import Heading, Table, column_name, find_heading, first_row, numbered_heading
 from .text import lines
 
-FIXATION = re.compile(r"(?:e?fix(?:ation|a)?s?|visual intake)(?:[ _](l|r|b|left|right|ivt|idt))?")
+FIXATION = re.compile(
+    r"(?:e?fix(?:ation|a)?s?|visual intake)(?:[ _](l|r|b|left|right|ivt|idt))?\.?"
+)
 """A kind of event, perhaps with its eye."""
 _OTHER_MOVEMENT = re.compile(r"(e?sacc?(ade)?s?|blink)([ _][lrb])?")
 _MEASURES = ("x", "y", "duration", "start", "end")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|median|summe|gesamt):?", re.IGNORECASE)
+_log = logging.getLogger(__name__)
 _PROPERTY = re.compile(r'[#" ]*([\w ]{1,40}?):?"?[\t,;]+"?([^\t,;"]+)"?[\t,; ]*')
 
 
@@ -52,12 +58,17 @@ class ReportTable:
             if not (pairs := places(self.maker, heading)):
                 raise YarbusError(f"{self.path} has x and y in different units.")
             options["x"], options["y"] = map(list, zip(*pairs, strict=True))
+        elif heading.place(given["x"], self.path) not in matching(self.maker.x, heading.names):
+            # What is known of the maker's own x does not hold for another column.
+            self.maker = self.maker._replace(fractions=False, y_up=False, scene="")
+            options |= {role: [] for role in ("left", "top", "width", "height")}
         if "end" in given and "duration" not in given:
             options["duration"] = []
         options |= {role: [heading.place(name, self.path)] for role, name in given.items()}
         names = heading.distinct().names
-        wanted = {names[at] for found in options.values() for at in found}
+        wanted = {names[0], *(names[at] for found in options.values() for at in found)}
         self.table = Table(text, self.path, heading.distinct(), wanted, lenient=True)
+        self._drop_totals(names[0])
         headings = list(zip(heading.names, heading.units, strict=True))
         self.names: dict[str, str] = {}
         self.units: dict[str, str] = {}
@@ -69,10 +80,18 @@ class ReportTable:
                     if role in _MEASURES and headings.count(headings[at]) > 1:
                         raise YarbusError(f"{self.path} has two columns called {names[at]}.")
                     break
+            if role == "kind" and "kind" in self:
+                kinds = self.cells("kind")
+                plain = {kind: unicodedata.normalize("NFKC", kind).lower() for kind in set(kinds)}
+                kinds[:] = map(plain.__getitem__, kinds)
             if role == "kind" and "kind" in self and options["trial"]:
                 # SMI's other events have their own columns, and no trial needs them for its end.
                 kinds = enumerate(self.cells("kind"))
-                self.table.keep([row for row, kind in kinds if FIXATION.fullmatch(kind.lower())])
+                self.table.keep([row for row, kind in kinds if FIXATION.fullmatch(kind)])
+        for role in ("x", "y"):
+            if role not in self and self.table.line_numbers:
+                empty = names[options[role][0]].strip()
+                raise YarbusError(f"{self.path} has no fixations: its column {empty} is empty.")
         self.events = [names[at] for at in options["event"] if names[at] != self.names.get("kind")]
         self.is_scene = bool(matching(self.maker.scene, heading.names)) and not options["valid"]
         self.has_row_clock = bool(matching(ROW_CLOCKS, [self.names.get("start", "")]))
@@ -86,6 +105,15 @@ class ReportTable:
         if role in self:
             return self.table.columns[self.names[role]]
         return [""] * len(self.table.line_numbers)
+
+    def _drop_totals(self, name: str) -> None:
+        """A spreadsheet's sums below the table would pass for one more person's fixation."""
+        cells = self.table.columns.get(name, [])
+        end = len(cells)
+        while end and _TOTAL.fullmatch(cells[end - 1]) and cells.count(cells[end - 1]) == 1:
+            end -= 1
+            _log.warning("The row %r at the end of %s is left out.", cells[end], self.path)
+        self.table.keep(range(end))
 
     def _serves(self, role: str, name: str, cells: set[str]) -> bool:
         if role == "kind":
@@ -128,7 +156,9 @@ def _lack(text: str, request: Request) -> YarbusError:
     placed = find_heading(text, path, lambda names: bool(_maker(_unitless(names))))
     names, are_numbers = (placed.names, False) if placed else first_row(text, path)
     if are_numbers:
-        advice = "Number its columns from 1, as in --columns x=1,y=2,duration=3"
+        advice = (
+            "Number its columns from 1, as in --columns x=1,y=2,duration=3 (or t=3, for samples)"
+        )
         return NotAReport(f"{path} has no row of headings. {advice}.")
     if not names or text.lstrip().startswith(("** CONVERTED", "{", "[{")):
         return YarbusError(f"{path} is not a table. Export a fixation report from its program.")

@@ -34,8 +34,8 @@ def trials_of(
     has_pictures = any(its.ids.stimulus for its in listed)
     for recording in _by(listed, lambda its: its.ids[:3]):
         recording = _of_one_eye(recording, notes)
+        recording = _once_over_pictures(recording, report, notes)
         if "trial" not in report:
-            recording = _once_over_pictures(recording, report.has_row_clock, notes)
             shown = [its for its in recording if its.ids.stimulus or not has_pictures]
             notes["fixations left out since no picture was shown"] += len(recording) - len(shown)
             recording = shown
@@ -104,10 +104,10 @@ def _of_one_eye(listed: list[Listed], notes: Counter[str]) -> list[Listed]:
 
 
 def _once_over_pictures(
-    listed: list[Listed], has_row_clock: bool, notes: Counter[str]
+    listed: list[Listed], report: ReportTable, notes: Counter[str]
 ) -> list[Listed]:
     """Each picture's rows give the whole duration of a fixation that outlasts the first."""
-    kept = listed[:1]
+    kept, has_row_clock = listed[:1], report.has_row_clock
     for before, its in itertools.pairwise(listed):
         old, new, so_far = before.fixation, its.fixation, kept[-1].fixation
         is_same = (
@@ -116,13 +116,19 @@ def _once_over_pictures(
             and abs(new.duration_ms - old.duration_ms) < 0.01
             and ((has_row_clock and its.number) or new[2:] == old[2:])
         )
+        # Two trials of one fixation each would both number it 1.
+        goes_on = its.showing != before.showing and 1 < (_count(its) or 0) == _count(before)
         if is_same and has_row_clock and so_far.start_ms < new.start_ms < so_far.end_ms + _SLACK_MS:
             notes["fixations cut in two where the picture changes"] += 1
             if new.start_ms < so_far.end_ms:
                 kept[-1] = kept[-1]._replace(fixation=so_far._replace(end_ms=new.start_ms))
                 kept.append(its._replace(fixation=new._replace(end_ms=so_far.end_ms)))
-        elif is_same and new == old and (its.number or new.start_ms):
+        elif is_same and new == old and "trial" not in report and (its.number or new.start_ms):
             notes["fixations listed under two pictures, and kept under the first"] += 1
+        elif goes_on and "start" in report and new.start_ms == old.start_ms:
+            notes["fixations cut in two where the picture changes"] += 1
+            if new.end_ms > old.end_ms:  # Gazepoint's has grown since
+                kept.append(its._replace(fixation=new._replace(start_ms=old.end_ms)))
         else:
             kept.append(its)
     return kept
@@ -174,12 +180,15 @@ def _count(its: Listed) -> int | None:
 
 
 def _parted(run: list[Listed], by_time: bool, by_number: bool) -> list[list[Listed]]:
-    parts = [run[:1]]
-    for before, its in itertools.pairwise(run):
+    parts, pairs = [run[:1]], list(itertools.pairwise(run))
+    restarts = by_time and any(b.fixation.start_ms <= a.fixation.start_ms for a, b in pairs)
+    for before, its in pairs:
+        # After a trial of one fixation, the next may start a little later than that did.
+        is_early = its.fixation.start_ms <= before.fixation.start_ms or (
+            len(parts[-1]) == 1 and _overlaps([before, its])
+        )
         numbers = [n for n in map(_count, (before, its)) if n is not None]
-        if (by_time and its.fixation.start_ms <= before.fixation.start_ms) or (
-            by_number and len(numbers) == 2 and numbers[1] < numbers[0]
-        ):
+        if (restarts and is_early) or (by_number and len(numbers) == 2 and numbers[1] < numbers[0]):
             parts.append([])
         parts[-1].append(its)
     return parts

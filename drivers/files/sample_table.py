@@ -105,6 +105,7 @@ def has_samples(request: Request) -> bool:
 def _with_best_clock(request: Request, heading: Heading) -> ColumnMapping:
     """A spreadsheet may have rounded one column of times to nothing, and another may be a date."""
     clocks, faults = time_columns(request, heading)[:_CLOCKS_TRIED], list[str]()
+    coarse = None
     for t in clocks:
         plan = plan_for(request, heading, t)
         try:
@@ -118,10 +119,14 @@ def _with_best_clock(request: Request, heading: Heading) -> ColumnMapping:
                 f"In {request.path}, {heading.names[t]} has only {distinct} different "
                 f"time{'s' * (distinct > 1)} in {len(times):,} rows, as if it were rounded."
             )
+            coarse = coarse or (distinct > 1 and (plan, faults[-1]))
         else:
             if faults:
                 _log.warning("%s Time is taken from %s instead.", faults[0], heading.names[t])
             return plan
+    if coarse and not request.rate_hz:
+        _log.warning("%s --rate would count the rows instead.", coarse[1])
+        return coarse[0]
     plan = plan_for(request, heading, None)
     if faults:
         next(iter(Columns(request, heading, plan, [])))  # raises, if the fault is not the time's

@@ -169,7 +169,7 @@ class Table:
         cells = itertools.chain.from_iterable(self.columns[name] for name in names)
         if any("," in cell or cell.count(".") > 1 for name in names for cell in self.columns[name]):
             self.marks |= decimal_marks(cells)
-        if self._separator != "," and not self.marks:
+        if self._separator != "," and "," not in self.marks:
             self._check_dots(names)
         return [self._parse(name, self.columns[name]) for name in names]
 
@@ -236,8 +236,12 @@ class Table:
         every = [cell for name in names for cell in self.columns[name]]
         for name in names:
             cells = self.columns[name]
-            row = dotted_thousand(cells, every if self._separator == ";" else cells)
-            if row is not None and "." not in decimal_marks(every):
+            row = dotted_thousand(cells, cells)
+            is_doubtful = row is not None and "." not in decimal_marks(cells)
+            if row is None and self._separator == ";":
+                row = dotted_thousand(cells, every)
+                is_doubtful = row is not None and "." not in decimal_marks(every)
+            if row is not None and is_doubtful:
                 fault = "could have a decimal or a thousands point; save it without grouping"
                 raise self.error(row, name, f"{fault}, or with commas between the cells")
 

@@ -178,6 +178,11 @@ MAKERS = {
         "Gaze Y,Fixation Index,Fixation X,Fixation Y,Fixation Start,Fixation End,Fixation Duration",
         "1,{t},{p},5000,s{k},1,1,{n},{x},{y},{t},{e},{d}\n1,{e},{p},,s{k},2,2,,,,,,",
     ),
+    "Pro Lab, saved by R": (
+        "Recording.timestamp..ms.,Participant.name,Presented.Stimulus.name,Gaze.event.duration..ms.,"
+        "Fixation.point.X..MCS.px.,Fixation.point.Y..MCS.px.",
+        "{t},{p},s{k},{d},{x},{y}\n{t}.5,{p},S{k},{d},{x},{y}",
+    ),
     "OGAMA": (
         "ID,SubjectName,TrialID,TrialSequence,CountInTrial,StartTime,Length,PosX,PosY",
         "9,{p},4,{k},{n},{t},{d},{x},{y}",
@@ -278,6 +283,40 @@ def test_signs_of_a_misreading_are_resolved_or_named(study):
     assert "is not a number" in study(table(heading, "{p},{k},{t},{d},far,{y}"))[1]
     counted = table("fix_index,duration,x,y", "{n},{d},{x},{y}")
     assert sizes(study(counted)[0]) == [3] * 4
+
+
+def test_a_spreadsheets_changes_make_no_difference(study):
+    plain = study(PLAIN)[0]
+    assert study(PLAIN + "Total,18,4800,2880,11520,6480\n")[0] == plain != []
+    assert study(PLAIN.replace("a,1,380", "A,01,380").replace("b,2,720", ",,720"))[0] == plain
+    grouped = PLAIN.replace(",", "\t").replace("1440", "1.440").replace("270", "270.5")
+    assert "thousands point" in study(grouped)[1]
+
+
+def test_a_trial_of_one_fixation_is_not_joined_to_the_next(study):
+    text = (
+        "start,duration,x,y\n7,200,50,60\n300,200,70,60\n7,900,80,60\n9,200,90,60\n300,90,95,60\n"
+    )
+    assert sizes(study(text)[0]) == [2, 1, 2]
+
+
+def test_gazepoints_fixation_over_two_pictures_counts_once(study):
+    trials, _ = study(
+        "MEDIA_ID,MEDIA_NAME,FPOGX,FPOGY,FPOGS,FPOGD,FPOGID,FPOGV,USER\n0,a,0.1,0.2,0,0.2,1,1,go\n"
+        "0,a,0.3,0.2,0.3,0.2,2,1,\n1,b,0.3,0.2,0.3,0.5,2,1,stop\n"
+    )
+    assert [values(trial)[:, :2].tolist() for trial in trials] == [
+        [[0, 200], [300, 200]],
+        [[500, 300]],
+    ]
+    assert {trial.participant for trial in trials} == {"a"}
+
+
+def test_pupils_alternating_rows_are_two_fixations(study, yarbus, tmp_path):
+    rows = "1,5.0,200,0.1,0.5,True\n2,5.2,200,0.3,0.5,True\n" * 2
+    text = "fixation_id,start_timestamp,duration,norm_pos_x,norm_pos_y,on_surf\n" + rows
+    assert sizes(study(text)[0]) == [2]
+    assert "fixations, not samples" in yarbus("samples", tmp_path / "a.csv").stderr
 
 
 def test_a_fixation_cross_is_not_the_only_fixation(study):
