@@ -62,6 +62,7 @@ class NeuralModel:
             self._tokenizer = Tokenizer.from_file(hub.fetch(name, hub.TOKENIZER)).compile()
             self._network = load_transformer(config, hub.fetch(name, hub.WEIGHTS, progress))
             self._opening = [config.get("bos_token_id") or 0]
+            self._stop_tokens = len(self._encode(["."])[0])
             self._read(_PRIMER)
         except Exception as error:  # the libraries raise many kinds, plain Exception among them
             cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
@@ -82,9 +83,7 @@ class NeuralModel:
             self._read(prompt)
             fresh = prompt.endswith((":", ".", "?", "!"))
             texts = [_tidy(text.strip(), language, fresh) for text in sentences]
-            paths = [
-                tuple(tokens[:_BATCH_TOKENS]) for tokens in self._encode([f" {t}" for t in texts])
-            ]
+            paths = [tuple(tokens[:_BATCH_TOKENS]) for tokens in self._encode_next(texts)]
             paths = [path if text else () for path, text in zip(paths, texts, strict=True)]
             scores: dict[tuple[int, ...], float] = {(): 0.0}
             batch: dict[tuple[int, ...], None] = {}
@@ -147,10 +146,14 @@ class NeuralModel:
             known = self._first_tokens
             new = [word for word in lexicon.words if word not in known]
             for word in new:
-                small, capital = self._encode([f" {word}", f" {word.capitalize()}"])
+                small, capital = self._encode_next([word, word.capitalize()])
                 known[word] = small[0], capital[0]
             self._lexicon = NgramPrior(lexicon), np.array([known[w] for w in lexicon.words]).T
         return self._lexicon
+
+    def _encode_next(self, texts: list[str]) -> list[list[int]]:
+        """As they would be after a space. Llama 2's tokenizer puts one more before any text."""
+        return [tokens[self._stop_tokens :] for tokens in self._encode([f". {t}" for t in texts])]
 
     def _encode(self, texts: list[str]) -> list[list[int]]:
         texts = [text.encode(errors="replace").decode() for text in texts]

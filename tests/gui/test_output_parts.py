@@ -40,6 +40,7 @@ def test_the_alarm_is_three_rising_beeps_twice():
 def test_samples_reach_an_audible_device_whole_and_at_their_volume(monkeypatch):
     opened, heard = MagicMock(), []
     monkeypatch.setattr(miniaudio, "PlaybackDevice", opened)
+    monkeypatch.setattr(miniaudio, "Devices", Mock())
 
     def wait(_seconds):
         source = opened.return_value.start.call_args.args[0]
@@ -52,8 +53,9 @@ def test_samples_reach_an_audible_device_whole_and_at_their_volume(monkeypatch):
     assert (how["nchannels"], how["sample_rate"], how["buffersize_msec"]) == (1, 8000, 60)
     assert set(miniaudio.Backend) - set(how["backends"]) == {miniaudio.Backend.NULL}
     never_drains = Mock(**{"is_set.return_value": False, "wait.return_value": False})
-    sound.play([bytes(16_400)], 8000, 1, never_drains)
-    assert never_drains.wait.call_args_list == [call(0.05)] * 61 + [call(0.24)]
+    with pytest.raises(YarbusError, match="stopped before"):
+        sound.play([bytes(16_400)], 8000, 1, never_drains)
+    assert never_drains.wait.call_args_list == [call(0.05)] * 61
     opened.side_effect = miniaudio.MiniaudioError
     with pytest.raises(YarbusError, match="no loudspeaker"):
         sound.play([], 8000, 1, never_drains)
@@ -82,8 +84,8 @@ def test_xdotool_gets_these_commands_and_time_limits(xdotool):
         if run.kwargs["check"] and run.kwargs["capture_output"]
     ] == [
         ("xdotool key --repeat 2 BackSpace", "", 5.1),
-        ("xdotool type --delay 25 --file -", "Zo", 5.1),
-        ("xdotool type --delay 250 --file -", "ë", 5.5),
+        ("xdotool type --clearmodifiers --delay 25 --file -", "Zo", 5.1),
+        ("xdotool type --clearmodifiers --delay 250 --file -", "ë", 5.5),
         *((f"xdotool key {key}", "", 5) for key in pressed),
         *(
             (f"xdotool mousemove -- -1 2 click --repeat {times} --delay 60 {button}", "", 5)
@@ -148,6 +150,7 @@ def outputs(qapp, monkeypatch):
     monkeypatch.setattr(outputs_module, "_ALARM_MS", 0)
     monkeypatch.setattr(outputs_module, "QApplication", Mock(activeWindow=lambda: None))
     monkeypatch.setattr(sound, "play", Mock())
+    monkeypatch.setattr(sound, "check_loudspeaker", sound.play)
     yield made
     made.close()
 
@@ -346,7 +349,7 @@ def test_the_voices_of_the_language_are_listed(speaker, monkeypatch):
     made, _, system, _ = speaker
     monkeypatch.setattr(piper, "is_installed", lambda: True)
     system.names.return_value = list(map(str, range(30)))
-    made.use(Settings(language="de"))
+    made.use(Settings(language="nb"))
     made.list_voices()
-    natural = {"de_DE-thorsten-medium": "Thorsten (DE, Piper)"}
+    natural = {"no_NO-talesyntese-medium": "Talesyntese (NO, Piper)"}
     assert natural | {f"system:{n}": str(n) for n in range(20)} == VOICES

@@ -15,6 +15,7 @@ from desktop import loudspeaker, running, wait_for, x_desktop
 from yarbus import YarbusError
 from yarbus.app.formats.recording.records import Delivered
 from yarbus.app.formats.settings import VOICES, Settings
+from yarbus.app.gui.output.desktop import open_desktop
 from yarbus.app.gui.output.outputs import Outputs
 from yarbus.app.gui.output.system_voice import SystemVoice
 from yarbus.app.typing.effects import Copy, Send, Speak
@@ -128,7 +129,17 @@ def test_the_systems_voice_follows_the_language_and_lists_none_for_one_that_it_l
     pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
     voice = SystemVoice("mock")
     assert voice.say("Hei", Settings(language="fi")) and voice.speech.locale().name()[:2] == "fi"
-    assert voice.names("en") and voice.names("tr") == []
+    assert voice.names("tr") == [] and voice.speech.locale().name()[:2] == "fi"
+
+
+def test_the_systems_voices_of_every_country_are_listed_and_can_speak(qapp):
+    pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
+    voice, countries = SystemVoice("mock"), set()
+    for name in voice.names("en"):
+        voice.say("Hello", Settings(voice=f"system:{name}"))
+        assert voice.speech.voice().name() == name
+        countries.add(voice.speech.locale().name())
+    assert countries == {"en_GB", "en_US"}
 
 
 @pytest.mark.parametrize(
@@ -148,3 +159,17 @@ def test_the_first_engine_that_works_and_is_audible_is_used(monkeypatch, working
             SystemVoice()
     else:
         assert SystemVoice().speech.engine() == used
+
+
+def test_line_breaks_and_capitals_reach_a_real_xterm_whatever_caps_lock(tmp_path, monkeypatch):
+    got, text = tmp_path / "got", "Über Éa\n\nжЖ ü\n"
+    with x_desktop() as env, running("xterm", "-u8", "-e", "sh", "-c", f"cat > '{got}'", env=env):
+        wait_for(got.exists)
+        for name in ("DISPLAY", "LC_ALL"):
+            monkeypatch.setenv(name, env[name])
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        wait_for(lambda: not subprocess.run(["xdotool", "getactivewindow"]).returncode)
+        subprocess.run(["xdotool", "key", "Caps_Lock"], check=True)
+        open_desktop().write(0, text)
+        wait_for(lambda: got.read_text().count("\n") == 3)
+    assert got.read_text() == text

@@ -298,50 +298,6 @@ def test_only_plain_transformers_are_run(tmp_path, more, runs):
         assert refusal(read_config, path) == "it is no plain Llama or GPT-2 model (llama)"
 
 
-@pytest.fixture
-def stand_in_hub(monkeypatch, tmp_path):
-    """Takes the place of the hub's client. Returns what has been downloaded."""
-    client, downloaded = pytest.importorskip("huggingface_hub"), []
-
-    def download(name, file, tqdm_class):
-        if name == "nobody/nothing":
-            raise client.errors.LocalEntryNotFoundError("offline")
-        with tqdm_class(total=10, initial=2, desc=file) as bar:
-            bar.update(7)
-            bar.update()
-        downloaded.append((name, file))
-        return str(tmp_path / file)
-
-    def cached(name, file):
-        return str(tmp_path / file) if (name, file) in downloaded else None
-
-    monkeypatch.setattr(client, "hf_hub_download", download)
-    monkeypatch.setattr(client, "try_to_load_from_cache", cached)
-    return downloaded
-
-
-def test_a_model_is_downloaded_once_with_progress(stand_in_hub, tmp_path, capsys):
-    progress = []
-    for _ in range(2):
-        path = hub.fetch("neural", hub.WEIGHTS, lambda *bytes_: progress.append(bytes_))
-        assert (path, hub.is_downloaded()) == (tmp_path / "model.safetensors", False)
-    assert stand_in_hub == [("HuggingFaceTB/SmolLM2-360M", "model.safetensors")]
-    assert (progress, capsys.readouterr().err) == ([(9, 10), (10, 10)], "")
-    for file in (hub.CONFIG, hub.TOKENIZER):
-        hub.fetch("neural", file)
-    assert hub.is_downloaded() == hub.is_installed()
-    message = refusal(hub.fetch, "nobody/nothing", hub.CONFIG)
-    assert message == "it is not downloaded, and huggingface.co did not give it"
-
-
-@pytest.mark.parametrize("name", ["./absent", "~/absent", "/absent", "a/b/c", "present"])
-def test_a_folder_is_never_asked_of_the_hub(stand_in_hub, name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "present").mkdir()
-    assert refusal(hub.fetch, name, hub.CONFIG).startswith("there is no ")
-    assert stand_in_hub == []
-
-
 def test_the_word_list_drops_debris_drawls_and_stray_letters(monkeypatch):
     common = [*"dl", "x", "http", "https", "html", "www", "créée", "creee", "a1", "aujourd'hui"]
     listed = [(word, 2e-5) for word in common] + [("nooon", 1.9e-5), ("à", 1e-5), ("fin", 1e-6)]

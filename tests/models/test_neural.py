@@ -83,3 +83,11 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(hub, "_EXTRA", ("not_a_package",))
     with pytest.raises(YarbusError, match=r"with \[neural\]"):
         NeuralModel()
+
+
+def test_a_tokenizer_that_puts_a_space_first_as_llama_2_does_still_tells_words_apart(folder):
+    path = folder / hub.TOKENIZER
+    prepending = {"normalizer": {"type": "Prepend", "prepend": " "}}
+    path.write_text(json.dumps(json.loads(path.read_text()) | prepending))
+    _ngrams, first_tokens = NeuralModel(folder)._prepared(LEXICON)
+    assert len(set(first_tokens[0])) == len({word[0] for word in LEXICON.words})

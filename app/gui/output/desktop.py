@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import sys
+import time
 from typing import Any, Protocol
 
 from ....stimuli.errors import YarbusError
@@ -11,6 +12,7 @@ from ...locale import _
 from ...typing.effects import PointerAction
 
 _SCROLL_STEPS = 5
+_MOVE_S = 0.1
 _KEY_MS, _BORROWED_KEY_MS = 25, 250
 """A character with no key borrows one. A busy program that reads it too late gets nothing."""
 _PATIENCE_S = 5
@@ -50,12 +52,17 @@ class _Xdotool:
     def write(self, erase: int, text: str) -> None:
         if erase:
             self._run("key", "--repeat", erase, "BackSpace", takes_ms=erase * _KEY_MS)
-        for is_ascii, run in itertools.groupby(text, str.isascii):
-            # On its input, where no list of processes shows it.
-            delay_ms = _KEY_MS if is_ascii else _BORROWED_KEY_MS
-            part = "".join(run)
-            words = ("type", "--delay", delay_ms, "--file", "-")
-            self._run(*words, text=part, takes_ms=len(part) * delay_ms)
+        # Text goes on its input, where no list of processes shows it.
+        for (is_ascii, is_keyed), run in itertools.groupby(text, _kind):
+            part, delay_ms = "".join(run), _KEY_MS if is_ascii else _BORROWED_KEY_MS
+            options = f"--clearmodifiers --delay {delay_ms}"  # Caps Lock, above all
+            words = ("type", *options.split(), "--file", "-")
+            if is_keyed:
+                keys = ("Return" if is_ascii else f"shift+U{ord(c):04X}" for c in part)
+                words, script = ("-",), "".join(f"key {options} {key}\n" for key in keys)
+            else:
+                script = part
+            self._run(*words, text=script, takes_ms=len(part) * delay_ms)
 
     def press(self, keys: list[str]) -> None:
         names = {"enter": "Return", "esc": "Escape", "backspace": "BackSpace", "space": "space"}
@@ -81,6 +88,12 @@ class _Xdotool:
         except subprocess.CalledProcessError as error:
             cause = error.stderr.decode(errors="replace").strip()[:100]
             raise YarbusError(_("It could not all be sent: {cause}").format(cause=cause)) from None
+
+
+def _kind(character: str) -> tuple[bool, bool]:
+    """Whether it is ASCII, and whether `xdotool type` would drop it or lose its case."""
+    is_ascii = character.isascii()
+    return is_ascii, character == "\n" or (character.isupper() and not is_ascii)
 
 
 class _Pynput:
@@ -119,6 +132,7 @@ class _Pynput:
     def point(self, action: PointerAction, x: int, y: int) -> None:
         pointer, buttons = self._mouse.Controller(), self._mouse.Button
         pointer.position = (x, y)
+        time.sleep(_MOVE_S)  # on macOS a click goes to where the system last saw the pointer
         if action in ("up", "down"):
             pointer.scroll(0, _SCROLL_STEPS if action == "up" else -_SCROLL_STEPS)
         else:

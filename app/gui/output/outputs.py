@@ -18,7 +18,7 @@ from . import sound
 from .desktop import Desktop, open_desktop
 from .speech import Speech
 
-_CALL_EVERY_MS = 5000
+_CALL_EVERY_MS, _CHECK_EVERY_MS = 5000, 60_000
 _ALARM_MS = 1400
 _WATCH_S = 0.01
 _UNCOVER_S = 0.2
@@ -40,6 +40,8 @@ class Outputs(QObject):
         self._written_in, self._failures = "", 0
         self._calling = QTimer(self, interval=_CALL_EVERY_MS)
         self._calling.timeout.connect(self._call_again)
+        self._checking = QTimer(self, interval=_CHECK_EVERY_MS)
+        self._checking.timeout.connect(self.check_sound)
         self._is_calling, self._has_closed = False, threading.Event()
         self._call_changed.connect(self._follow_call)
         self._watcher: threading.Thread | None = None
@@ -69,6 +71,7 @@ class Outputs(QObject):
 
     def check_sound(self) -> None:
         """So that a call that would be silent is known of before it is needed."""
+        self._checking.start()
         self._play(b"")
 
     def watch_for_calls(self, is_calling: Callable[[], bool]) -> None:
@@ -97,6 +100,7 @@ class Outputs(QObject):
             self._watcher.join()
         self._is_calling = False
         self._calling.stop()
+        self._checking.stop()
         self._silence.set()
         self.speech.close()
         self._sender.shutdown(wait=False, cancel_futures=True)
@@ -133,7 +137,10 @@ class Outputs(QObject):
     def _play(self, samples: bytes) -> None:
         def ring(silence: threading.Event) -> None:
             try:
-                sound.play([samples], sound.ALARM_RATE_HZ, 1.0, silence)
+                if samples:
+                    sound.play([samples], sound.ALARM_RATE_HZ, 1.0, silence)
+                else:
+                    sound.check_loudspeaker()
                 self.sound_problem = ""
             except YarbusError as error:
                 self.sound_problem = str(error)

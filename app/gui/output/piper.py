@@ -18,11 +18,24 @@ from ....stimuli.errors import YarbusError
 from ...locale import _
 from .sound import play
 
+TRIED = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 VOICES = (
-    *("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"),
-    *("de_DE-thorsten-medium", "fr_FR-siwis-medium", "es_ES-davefx-medium"),
+    *TRIED,
+    *("ar_JO-kareem-medium", "bg_BG-dimitar-medium", "ca_ES-upc_ona-medium", "cs_CZ-jirka-medium"),
+    *("da_DK-talesyntese-medium", "de_DE-thorsten-medium", "de_DE-kerstin-low"),
+    *("el_GR-rapunzelina-medium", "es_ES-davefx-medium", "es_MX-claude-high", "fa_IR-amir-medium"),
+    *("fi_FI-harri-medium", "fr_FR-siwis-medium", "fr_FR-tom-medium", "he_IL-saspeech-medium"),
+    *("hu_HU-anna-medium", "hu_HU-imre-medium", "id_ID-news_tts-medium", "is_IS-salka-medium"),
+    *("is_IS-bui-medium", "it_IT-paola-medium", "lt_LT-ingute-medium", "lv_LV-aivars-medium"),
+    *("nl_NL-pim-medium", "nl_BE-nathalie-medium", "no_NO-talesyntese-medium"),
+    *("pl_PL-gosia-medium", "pl_PL-darkman-medium", "pt_BR-faber-medium", "pt_PT-tugão-medium"),
+    *("ro_RO-mihai-medium", "ru_RU-irina-medium", "ru_RU-dmitri-medium", "sk_SK-lili-medium"),
+    *("sl_SI-artur-medium", "sv_SE-lisa-medium", "sv_SE-nst-medium", "tr_TR-dfki-medium"),
+    *("uk_UA-lada-medium", "ur_PK-fasih-medium", "vi_VN-vais1000-medium"),
 )
 """Those that are listed. Any other of the hub's can be named."""
+_FAMILIES = {"nb": "no"}
+"""Where a voice's name gives a language another code than Yarbus does."""
 _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(\w+)")
 PATIENCE_S, PATIENCE_PER_LETTER_S = 5.0, 0.02
@@ -38,14 +51,15 @@ def is_installed() -> bool:
     return all(map(importlib.util.find_spec, ("piper", "huggingface_hub")))
 
 
+def listed_for(language: str) -> list[str]:
+    prefix = _FAMILIES.get(language, language) + "_"
+    return [name for name in VOICES if name.startswith(prefix)] if is_installed() else []
+
+
 def downloaded_for(language: str) -> str | None:
     """A listed voice of this language that is on this computer."""
-    if not is_installed():
-        return None
-    from huggingface_hub import try_to_load_from_cache
-
-    named = (name for name in VOICES if name.startswith(f"{language}_"))
-    return next((name for name in named if try_to_load_from_cache(_REPOSITORY, _file(name))), None)
+    named = listed_for(language)
+    return next((name for name in named if hub.at_hand(_REPOSITORY, _file(name))), None)
 
 
 class PiperVoice:
@@ -59,9 +73,12 @@ class PiperVoice:
         try:
             config = json.loads(Path(f"{self._model}.json").read_bytes())
             self._rate_hz = int(config["audio"]["sample_rate"])
-            self.language: str = re.split("[-_]", config["espeak"]["voice"])[0]
+            family = re.split("[-_]", config["espeak"]["voice"])[0]
         except (OSError, ValueError, KeyError, TypeError):
             raise YarbusError(f"{self._model}.json is missing, or not a Piper voice's.") from None
+        self.language: str = next(
+            (ours for ours, its in _FAMILIES.items() if its == family), family
+        )
         self._ready: tuple[float, subprocess.Popen[bytes]] | None = None
         self._lock, self._is_closed = threading.Lock(), False
 
@@ -132,6 +149,8 @@ class PiperVoice:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env=os.environ | {"ORT_DISABLE_TELEMETRY": "1"},  # ONNX Runtime would report home
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
 

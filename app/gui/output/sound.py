@@ -1,13 +1,18 @@
 """Plays sound, and makes the call's alarm, which needs no voice or optional package."""
 
+import contextlib
 import functools
 import threading
 from collections.abc import Generator, Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ....stimuli.errors import YarbusError
 from ...locale import _
+
+if TYPE_CHECKING:
+    from miniaudio import Backend, PlaybackDevice
 
 ALARM_RATE_HZ = 22_050
 _BUFFER_MS = 60
@@ -27,8 +32,6 @@ def alarm() -> bytes:
 
 def play(chunks: Iterable[bytes], rate_hz: int, volume: float, stop: threading.Event) -> None:
     """16-bit mono, as it comes. Returns once it has all been heard, or at `stop`."""
-    import miniaudio
-
     waiting, drained = bytearray(), threading.Event()
 
     def feed() -> Generator[bytes, int, None]:
@@ -41,14 +44,7 @@ def play(chunks: Iterable[bytes], rate_hz: int, volume: float, stop: threading.E
                 drained.set()
             frames = yield (samples * volume).astype("<i2").tobytes().ljust(2 * frames, b"\0")
 
-    # Left to itself, the library falls back on a silent device, which would pretend to play.
-    audible = [backend for backend in miniaudio.Backend if backend is not miniaudio.Backend.NULL]
-    try:
-        device = miniaudio.PlaybackDevice(
-            nchannels=1, sample_rate=rate_hz, buffersize_msec=_BUFFER_MS, backends=audible
-        )
-    except miniaudio.MiniaudioError:
-        raise YarbusError(_("This computer has no loudspeaker that Yarbus can use.")) from None
+    device = _open_loudspeaker(rate_hz)
     with device:
         next(source := feed())
         device.start(source)
@@ -60,4 +56,44 @@ def play(chunks: Iterable[bytes], rate_hz: int, volume: float, stop: threading.E
         left_s = len(waiting) / 2 / rate_hz + 2  # a device that is unplugged never drains
         while left_s > 0 and not (drained.is_set() or stop.wait(0.05)):
             left_s -= 0.05
+        if left_s <= 0:
+            raise YarbusError(_("The loudspeaker stopped before the sound had ended."))
         stop.wait(4 * _BUFFER_MS / 1000)
+
+
+def check_loudspeaker() -> None:
+    """Raises `YarbusError` if a sound would not be heard. It makes none."""
+    _open_loudspeaker(ALARM_RATE_HZ).close()
+
+
+def real_backends() -> "list[Backend]":
+    """Left to itself, the library falls back on a silent device, which would pretend to work."""
+    from miniaudio import Backend
+
+    return [backend for backend in Backend if backend is not Backend.NULL]
+
+
+def _open_loudspeaker(rate_hz: int) -> "PlaybackDevice":
+    import miniaudio
+
+    with contextlib.suppress(miniaudio.MiniaudioError):
+        if not _has_only_dummy():
+            return miniaudio.PlaybackDevice(
+                nchannels=1,
+                sample_rate=rate_hz,
+                buffersize_msec=_BUFFER_MS,
+                backends=real_backends(),
+            )
+    raise YarbusError(_("This computer has no loudspeaker that Yarbus can use."))
+
+
+def _has_only_dummy() -> bool:
+    """With no loudspeaker, PulseAudio and PipeWire supply a silent "Dummy Output"."""
+    import miniaudio
+
+    devices = miniaudio.Devices(real_backends())
+    if devices.backend != "PulseAudio":
+        return False
+    ffi = miniaudio.ffi  # the title is translated, but the id begins with the sink's fixed name
+    names = (ffi.string(ffi.cast("char *", sink["id"])) for sink in devices.get_playbacks())
+    return all(name == b"auto_null" for name in names)

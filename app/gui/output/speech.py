@@ -4,14 +4,17 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ....stimuli.errors import YarbusError
 from ...formats.settings import VOICES, Settings
 from ...locale import _
-from . import piper
+from ...text.spoken import pronounced
+from . import piper, recorded, sound
 from .system_voice import PREFIX, SystemVoice
+from .voice_bank import VoiceBank
 
 _LISTED = 20
 _STARTING_S = 0.5
@@ -25,6 +28,7 @@ class Speech(QObject):
     """Speaks without blocking. The system's voice stands in for a natural one that fails."""
 
     _fell_silent = Signal(str, object, object)
+    _not_played = Signal(str, object)
     _progressed = Signal()
     _loaded = Signal(tuple)
 
@@ -32,6 +36,7 @@ class Speech(QObject):
         """`tell` shows a notice, from any thread."""
         super().__init__()
         self.system: SystemVoice | None = None
+        self.bank: VoiceBank | None = None
         self._tell, self._engine, self._settings = tell, engine, Settings()
         self._wanted: tuple[str, str] | None = None
         self._natural: piper.PiperVoice | None = None
@@ -44,6 +49,7 @@ class Speech(QObject):
         self._load_timer.timeout.connect(self._stop_waiting)
         self._progressed.connect(self._load_timer.start)
         self._fell_silent.connect(self._fall_back)
+        self._not_played.connect(self._say_instead)
         self._loaded.connect(self._say_sample)
 
     @property
@@ -71,32 +77,31 @@ class Speech(QObject):
     def list_voices(self) -> None:
         """For Settings to offer."""
         language = self._settings.language
-        natural = [name for name in piper.VOICES if name[:2] == language and piper.is_installed()]
-        found = {name: f"{name.split('-')[1].title()} ({name[3:5]}, Piper)" for name in natural}
+        found = {name: _title(name) for name in piper.listed_for(language)}
         with contextlib.suppress(YarbusError):
             found |= {PREFIX + name: name for name in self._system().names(language)[:_LISTED]}
         VOICES.clear()
         VOICES.update(found)
 
-    def say(self, text: str) -> None:
-        """It cuts short what is being said, which is all that an empty `text` does."""
-        self._stop.set()
-        self._is_announcing, self._said_s = not text, time.monotonic()
-        self._stop, self._speaker, self._sample = threading.Event(), None, ""
-        if self.system:
-            self.system.speech.stop()
-        has_hung = time.monotonic() - self._hung_s < SIDELINED_S
-        if text and self._natural and not has_hung:
-            work = (self._natural, text, self._stop)
-            self._speaker = threading.Thread(target=self._speak, args=work, daemon=True)
+    def say(self, text: str, recording: Path | None = None) -> None:
+        """It cuts short what is being said, which is all that an empty `text` does.
+
+        `recording`, or else a banked message with just these words, takes the voice's place.
+        """
+        self._hush(text)
+        with contextlib.suppress(YarbusError):  # a damaged list of messages must not silence them
+            recording = recording or (self.bank and self.bank.recording_of(text))
+        if recording:
+            work = (recording, text, self._stop)
+            self._speaker = threading.Thread(target=self._play, args=work, daemon=True)
             self._speaker.start()
-        elif text and not self._system().say(text, self._settings):
-            self._tell(_("There is no voice for this language, so another one speaks."))
+        else:
+            self._synthesise(text)
 
     def announce(self, text: str) -> None:
         if not self.is_saying:
-            self.say(text)
-            self._is_announcing = True
+            self._hush("")
+            self._synthesise(text)  # in their own voice, it could be taken for their words
 
     def sample(self, text: str, settings: Settings) -> None:
         self.use(settings)
@@ -112,6 +117,23 @@ class Speech(QObject):
         self._load_timer.stop()
         self._stop.set()
         self._drop_natural()
+
+    def _hush(self, text: str) -> None:
+        self._stop.set()
+        self._is_announcing, self._said_s = not text, time.monotonic()
+        self._stop, self._speaker, self._sample = threading.Event(), None, ""
+        if self.system:
+            self.system.speech.stop()
+
+    def _synthesise(self, text: str) -> None:
+        text = pronounced(text, self.bank.voice.pronunciations) if self.bank else text
+        has_hung = time.monotonic() - self._hung_s < SIDELINED_S
+        if text and self._natural and not has_hung:
+            work = (self._natural, text, self._stop)
+            self._speaker = threading.Thread(target=self._speak, args=work, daemon=True)
+            self._speaker.start()
+        elif text and not self._system().say(text, self._settings):
+            self._tell(_("There is no voice for this language, so another one speaks."))
 
     def _system(self) -> SystemVoice:
         if self.system is None or self.system.has_failed:
@@ -173,6 +195,21 @@ class Speech(QObject):
             if not stop.is_set():
                 self._fell_silent.emit(text, error, stop)
 
+    def _play(self, recording: Path, text: str, stop: threading.Event) -> None:
+        try:
+            samples = recorded.decoded(recording.read_bytes())
+            sound.play(samples, recorded.RATE_HZ, self._settings.volume, stop)
+        except (YarbusError, OSError) as error:
+            self._tell(_("The recording is not played: {cause}").format(cause=error))
+            self._not_played.emit(text, stop)
+
+    def _say_instead(self, text: str, stop: threading.Event) -> None:
+        try:
+            if not stop.is_set():
+                self._synthesise(text)
+        except YarbusError as error:
+            self._tell(str(error))
+
     def _fall_back(self, text: str, error: Exception, stop: threading.Event) -> None:
         try:
             system = self._system()
@@ -184,3 +221,8 @@ class Speech(QObject):
             self._hung_s = time.monotonic()
         if not stop.is_set():
             system.say(text, self._settings)
+
+
+def _title(piper_name: str) -> str:
+    speaker = piper_name.split("-")[1].replace("_", " ").title()
+    return f"{speaker} ({piper_name[3:5]}, Piper)"

@@ -38,6 +38,7 @@ from ..application import application, run
 from ..canvas import load_icons
 from ..faults import FAULTS
 from ..launcher import start_at_login
+from ..output.voice_bank import VoiceBank
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
 from ..theme import apply_theme
 from ..wizard.window import Wizard
@@ -100,6 +101,7 @@ class LiveWindow(TypingWindow):
         self._watching.start()
         self._place()
         # Qt keeps these slow steps to this thread, so they come before anyone can call.
+        self.outputs.speech.bank = VoiceBank(profile)
         self.outputs.speech.use(setup.settings)
         self.outputs.speech.list_voices()
         load_icons()

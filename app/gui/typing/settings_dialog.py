@@ -32,6 +32,7 @@ from ...typing.live import LiveSession
 from ..application import ask_for_file, button, fit_to_screen, label, row
 from ..launcher import add_launcher
 from ..output.outputs import Outputs
+from .own_voice_page import OwnVoicePage
 from .progress import ProgressPage
 
 MAX_TEXT_MB = 5
@@ -50,7 +51,7 @@ class SettingsDialog(QWidget):
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._build()
-        fit_to_screen(self, 820, 560)
+        fit_to_screen(self, 960, 580)
         self._read.connect(self._show_message)
         watching = QTimer(self, interval=200)  # the typist may be changing them too
         watching.timeout.connect(lambda: self.isVisible() and self.refresh())
@@ -81,6 +82,8 @@ class SettingsDialog(QWidget):
             page = QWidget()
             page.setLayout(layout)
             self.tabs.addTab(page, title)
+        if bank := self._outputs.speech.bank:
+            self.tabs.addTab(OwnVoicePage(bank, self._outputs), _("Own voice"))
         self.tabs.addTab(ProgressPage(self._profile), _("Progress"))
         column = QVBoxLayout(self._content)
         column.addWidget(self.tabs)
