@@ -237,7 +237,9 @@ class SentenceDecoder:
             self._settled = [aligned.settled() for aligned in every]
             self._replace_settled(index, word)
             return
-        span = next((choice for choice in old.choices if choice.word == word), old.choices[0])
+        # An alternative may reach into fixations that `drop_last` has since taken back.
+        choices = (choice for choice in old.choices if choice.stop <= search.taken)
+        span = next((choice for choice in choices if choice.word == word), old.choices[0])
         pin = Alternative(word, span.start, span.stop)
         if pin.start < search.oldest:
             self._settled[index : index + 1] = [old.fixed(word)] * bool(word)

@@ -35,7 +35,7 @@ for network in networks.load_networks().values() if networks.are_fetched() else 
     (interpreter := Interpreter(model_content=network)).allocate_tensors()
     interpreter.invoke()
 if name := piper.downloaded_for("en"):
-    piper.play = lambda chunks, *_: list(chunks)
+    piper.play, piper.PATIENCE_S = lambda chunks, *_: list(chunks), 80
     (voice := piper.PiperVoice(name)).say("Yes", 1, 1, threading.Event())
     voice.close()
 window.close()

@@ -309,3 +309,19 @@ def test_a_word_far_back_is_replaced_or_removed_without_decoding_again(monkeypat
 def test_a_word_settles_once_enough_others_have_ended_after_it(open_words, settled):
     words = traced("please bring some more water", open_words=open_words).best().words
     assert [word.settled for word in words] == [True] * settled + [False] * (5 - settled)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_any_order_of_looks_repairs_and_deletions_leaves_a_reading(seed):
+    rng, its = random.Random(seed), traced("weneedmore")
+    for _step in range(12):
+        words, step = its.best().words, rng.choice(["look", "drop", "fix", "fix"])
+        if step == "look" or not words:
+            traced(rng.choice(["more", "bre", "ad", "milkand", "a"]), its)
+        elif step == "drop":
+            its.drop_last()
+        else:
+            at = rng.choice([-1, -1, rng.randrange(len(words))])
+            other = rng.choice([*words[at].alternatives, ("",)])[0]
+            its.fix(at, other)
+            assert not other or other in its.best().text.split()
