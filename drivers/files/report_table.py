@@ -82,7 +82,9 @@ class ReportTable:
                     break
             if role == "kind" and "kind" in self:
                 kinds = self.cells("kind")
-                plain = {kind: unicodedata.normalize("NFKC", kind).lower() for kind in set(kinds)}
+                plain = {
+                    k: unicodedata.normalize("NFKC", k).lower().rstrip(".") for k in set(kinds)
+                }
                 kinds[:] = map(plain.__getitem__, kinds)
             if role == "kind" and "kind" in self and options["trial"]:
                 # SMI's other events have their own columns, and no trial needs them for its end.

@@ -300,6 +300,16 @@ def test_a_trial_of_one_fixation_is_not_joined_to_the_next(study):
     assert sizes(study(text)[0]) == [2, 1, 2]
 
 
+def test_rows_that_start_within_a_fixation_or_between_pictures(study):
+    trials, said = study(
+        "Timestamp,StimuliName,GazeEventType,FixationIndex,FixationDuration,FixationPointX,"
+        "FixationPointY\n0,a,Fixation,1,900,5,6\n10,a,FIXATION.,1,900,5,6\n200,a,Fixation,2,200,7,6\n"
+        "500,No media,Fixation,3,200,8,6\n800,a,Fixation,4,200,9,6\n"
+    )
+    assert [values(trial)[:, 2].tolist() for trial in trials] == [[5, 7], [9]]
+    assert values(trials[0])[0, 1] == 200 and "no picture was shown: 1" in said
+
+
 def test_gazepoints_fixation_over_two_pictures_counts_once(study):
     trials, _ = study(
         "MEDIA_ID,MEDIA_NAME,FPOGX,FPOGY,FPOGS,FPOGD,FPOGID,FPOGV,USER\n0,a,0.1,0.2,0,0.2,1,1,go\n"
