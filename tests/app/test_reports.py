@@ -310,6 +310,15 @@ def test_rows_that_start_within_a_fixation_or_between_pictures(study):
     assert values(trials[0])[0, 1] == 200 and "no picture was shown: 1" in said
 
 
+@pytest.mark.parametrize(("sensor", "counts"), [("Mouse", [2]), ("Eye Tracker", [1, 1])])
+def test_only_the_trackers_rows_show_a_blank_screen(study, sensor, counts):
+    text = (
+        "Sensor,Presented Stimulus name,Eye movement type,Gaze event duration,Fixation point X,"
+        f"Fixation point Y\n,a,Fixation,200,5,6\n{sensor},,Saccade,30,,\n,a,Fixation,200,7,6\n"
+    )
+    assert sizes(study(text)[0]) == counts
+
+
 def test_gazepoints_fixation_over_two_pictures_counts_once(study):
     trials, _ = study(
         "MEDIA_ID,MEDIA_NAME,FPOGX,FPOGY,FPOGS,FPOGD,FPOGID,FPOGV,USER\n0,a,0.1,0.2,0,0.2,1,1,go\n"
