@@ -18,6 +18,7 @@ __all__ = [
     "Decoder",
     "Fixation",
     "FixationDetector",
+    "Inference",
     "Item",
     "Keyboard",
     "LanguageModel",
@@ -27,6 +28,7 @@ __all__ = [
     "Sample",
     "SceneInference",
     "SentenceDecoder",
+    "TaskClassifier",
     "TaskInference",
     "Trial",
     "YarbusError",
@@ -40,6 +42,7 @@ __all__ = [
     "make_keyboard",
     "simulate_trial",
     "train_study",
+    "trial_features",
 ]
 
 

@@ -51,7 +51,7 @@ MADE = {
     "Decoder": (LEXICON, QWERTY, 40, None),
     "SentenceDecoder": (LEXICON, QWERTY, 40, None, None, None, None),
     "TaskInference": (SHELF, TASKS, None, None),
-    "SceneInference": (AREAS, None, "s", 40, ()),
+    "SceneInference": (AREAS, None, "s", 40, (), True, 60),
     "FixationDetector": (40, "adaptive"),
     "Keyboard": ("mine", QWERTY.keys),
     "LanguageModel": (LEXICON, "ngram"),
@@ -64,7 +64,9 @@ MADE = {
     "load_trials": (None,),
     "load_study": (TRIALS, 40),
     "infer_tasks": (STUDY, None, None, True),
-    "train_study": (None, None),
+    "train_study": (None, None, "task"),
+    "trial_features": (STUDY, None),
+    "TaskClassifier": (STUDY, "task", None, True),
     "evaluate_study": (None, "people", 2, None, 0, None),
 }
 METHODS = {
@@ -106,7 +108,7 @@ METHODS = {
 }
 PLAIN_VALUES = {"Area", "Box", "Fixation", "Item", "Sample", "Trial"}
 """They hold what they are given, and are checked where they are used."""
-RESULTS = {"Model", "Posterior", "YarbusError"}
+RESULTS = {"Inference", "Model", "Posterior", "YarbusError"}
 
 
 def misuses(get, arguments):

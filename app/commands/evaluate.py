@@ -8,7 +8,6 @@ import click
 
 from ...drivers.simulated.eye import CONDITIONS
 from ...models.gaze.fixations import PAPER, IvtSettings
-from ...models.tasks.scene_model import AREAS, SCENE
 from ...models.words.model import TRAITS
 from ...stimuli.errors import YarbusError
 from ...stimuli.trial import Trial
@@ -22,7 +21,8 @@ from ..analysis.paper.evaluation import (
     evaluate_typing,
 )
 from ..analysis.paper.report import PaperReport, accuracy
-from ..analysis.tasks.evaluation import UNITS, cross_validate
+from ..analysis.tasks.cross_validation import cross_validate
+from ..analysis.tasks.evaluation import MODELS, UNITS
 from ..analysis.tasks.report import write_report
 from ..analysis.text_entry.report import summary_lines, write_text_entry_report
 from ..analysis.text_entry.scores import score_recordings
@@ -45,7 +45,7 @@ from ._progress import with_progress
     "--model",
     "models",
     multiple=True,
-    type=click.Choice([*TRAITS, SCENE, AREAS], case_sensitive=False),
+    type=click.Choice([*TRAITS, *MODELS], case_sensitive=False),
     help="May be repeated [all].",
 )
 @click.option("--folds", type=click.IntRange(2, 100), help="[10; for a study, 5]")
@@ -55,6 +55,7 @@ from ._progress import with_progress
 @click.option("--per-letter", is_flag=True, help="Give each letter its own transitions.")
 @click.option("--hold-out", type=click.Choice(list(UNITS)), help="In a study [people].")
 @click.option("--first", type=click.IntRange(1), metavar="N", help="In a study: so many fixations.")
+@click.option("--jobs", type=click.IntRange(1, 64), help="In a study: folds at once [a core each].")
 @lexicon_option
 @px_per_deg_option
 @ivt_option
@@ -78,6 +79,7 @@ def command(
     per_letter: bool,
     hold_out: str | None,
     first: int | None,
+    jobs: int | None,
     lexicon: Path | None,
     px_per_deg: float | None,
     ivt: IvtSettings | None,
@@ -94,9 +96,9 @@ def command(
     if out.exists() and any(out.iterdir()):
         raise YarbusError(f"{out} is not empty, and is left alone. Choose another --out.")
     if trials and is_study(trials):
-        if {*models} - {SCENE, AREAS} or per_letter or lexicon or drop_outliers or drop_rechecks:
+        if {*models} - {*MODELS} or per_letter or lexicon or drop_outliers or drop_rechecks:
             raise YarbusError(
-                f"A study takes the models {SCENE} and {AREAS}, and no typing options."
+                "A study takes the models task, scene and areas, and no typing options."
             )
         if by_person and hold_out == "pictures":
             raise YarbusError("Hold out either people or pictures.")
@@ -104,14 +106,16 @@ def command(
         count = len(study.trials) if by_person else folds or 5
         shown = functools.partial(with_progress, label="Evaluating")
         models = tuple(dict.fromkeys(models))
-        result = cross_validate(study, hold_out or "people", count, first, seed, models, shown)
+        result = cross_validate(
+            study, hold_out or "people", count, first, seed, models, shown, jobs=jobs
+        )
         with new_folder(out) as folder:
             write_report(folder, result, trials.resolve().name)
         click.echo(result)
         click.echo(f"The report is {out / 'report.html'}.", err=True)
         return
-    if hold_out or first or {*models} & {SCENE, AREAS}:
-        raise YarbusError(f"--hold-out, --first, {SCENE} and {AREAS} are for a study of pictures.")
+    if hold_out or first or {*models} & {*MODELS}:
+        raise YarbusError("--hold-out, --first, task, scene and areas are for a study of pictures.")
     if trials is None:
         trials = out / "recordings"
         models = models or tuple(name for name, traits in TRAITS.items() if traits.is_from_paper)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
-from ...models.tasks.pictures import corrected, inferences
+from ...models.tasks.pictures import adapted_trials, inferences
 from ...models.tasks.scene_model import SceneModel
 from ...stimuli.errors import YarbusError
 from ...stimuli.keyboard import Keyboard
@@ -19,9 +19,9 @@ from ..analysis.gaze import Gaze, GazeFileOptions, in_pixels
 from ..analysis.loading import iter_trials
 from ..analysis.plots import save_figure, scan_path_plot
 from ..analysis.tables import FIXATION_COLUMNS, SAMPLE_COLUMNS, sample_row, write_table
-from ..analysis.tasks.evaluation import InferredTrial, example
+from ..analysis.tasks.examples import InferredTrial, example
 from ..analysis.tasks.export import export_inferences, export_study
-from ..analysis.tasks.plots import attention_plot
+from ..analysis.tasks.scan_paths import attention_plot
 from ..analysis.words.decoding import traces_of
 from ..formats.folders import new_folder, refuse_existing
 from ..formats.model_files import load_scene_model
@@ -140,8 +140,12 @@ def _examples(study: Study, wanted: tuple[str, ...], model: SceneModel) -> list[
         return [InferredTrial(trial, {}, []) for trial in trials[:MOST_PANELS]]
     on, drawn = inferences(study, model), {(t.participant, t.trial) for t in trials[:MOST_PANELS]}
     people = {participant for participant, _ in drawn}
-    theirs = corrected([trial for trial in study.trials if trial.participant in people], on)
-    return [example(t, on(t.stimulus)) for t in theirs if (t.participant, t.trial) in drawn]
+    theirs = adapted_trials([trial for trial in study.trials if trial.participant in people], on)
+    return [
+        example(t, on(t.stimulus), scale)
+        for t, scale in theirs
+        if (t.participant, t.trial) in drawn
+    ]
 
 
 def _trials(file: Path, folder: Path, px_per_deg: float | None) -> None:

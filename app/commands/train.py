@@ -9,7 +9,7 @@ from ... import __version__
 from ...models.gaze.fixations import IvtSettings
 from ...models.tasks.objects import fit_tasks, task_example
 from ...models.tasks.scene_model import SCENE, SceneModel
-from ...models.tasks.training import train_scene
+from ...models.tasks.task_training import TRAINERS
 from ...models.words.builtin import builtin_model, untrained_model
 from ...models.words.model import TRAITS, Model
 from ...stimuli.errors import YarbusError
@@ -28,7 +28,7 @@ from ._options import PATH, ivt_option, px_per_deg_option
 @click.option(
     "--model",
     "name",
-    type=click.Choice([*TRAITS, SCENE], case_sensitive=False),
+    type=click.Choice([*TRAITS, *TRAINERS], case_sensitive=False),
     help="[default, or scene for a study folder]",
 )
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="The model's file.")
@@ -47,11 +47,12 @@ def command(
     if out.exists() and not is_model_file(out):
         raise YarbusError(f"{out} exists and is not a model, so it is left alone.")
     model: Model | SceneModel
-    if name == SCENE or is_study(trials):
-        if name not in (None, SCENE, "default") or per_letter:
+    if name in TRAINERS or is_study(trials):
+        if name not in (None, *TRAINERS, "default") or per_letter:
             other = "--per-letter" if per_letter else name
-            raise YarbusError(f"{other} is not for a study of pictures. Use --model {SCENE}.")
-        model, history = train_scene(load_study(trials, px_per_deg, ivt=ivt)), []
+            raise YarbusError(f"{other} is not for a study of pictures. Use --model task or scene.")
+        trainer = TRAINERS.get(name or SCENE, TRAINERS[SCENE])
+        model, history = trainer(load_study(trials, px_per_deg, ivt=ivt)), []
         click.echo(f"Trained on {model.trained_on}: {', '.join(model.tasks)}.", err=True)
     else:
         model, history = _train_on_trials(trials, name or "default", px_per_deg, ivt, per_letter)

@@ -2,12 +2,15 @@
 
 import contextlib
 import itertools
+import json
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from ...models.tasks.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
+from ...models.tasks.task_model import TASK, TaskModel
 from ...models.words.builtin import builtin_model
 from ...models.words.model import MODEL_NAMES, TRAITS, Model
 from ...stimuli import arguments
@@ -16,6 +19,11 @@ from .storage import MAX_DOCUMENT_BYTES, Stored, replacing
 
 MODEL = Stored("model", Model)
 SCENE_MODEL = Stored("scene-model", SceneModel, check=SceneModel.check)
+TASK_MODEL = Stored("task-model", TaskModel, check=TaskModel.check)
+
+
+class _Kind(msgspec.Struct):
+    format: str
 
 
 def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
@@ -30,21 +38,35 @@ def load_model(name_or_file: str | PathLike[str] = "default") -> Model:
 
 
 def load_scene_model(model: SceneModel | str | PathLike[str] | None) -> SceneModel:
-    """The untrained model for None or `areas`, or else a trained one or its file."""
+    """The untrained model for None or `areas`, or else a `scene` or `task` model or its file."""
     if isinstance(model, SceneModel):
         return model
     if model is None or str(model).lower() in (AREAS, "default"):
         return UNTRAINED
-    if str(model).lower() == SCENE and not Path(model).is_file():
-        raise YarbusError(f"Train one first: yarbus train STUDY --model {SCENE} --out FILE.")
+    if (name := str(model).lower()) in (SCENE, TASK) and not Path(model).is_file():
+        raise YarbusError(f"Train one first: yarbus train STUDY --model {name} --out FILE.")
     if not isinstance(model, str | PathLike) or not Path(model).is_file():
         raise YarbusError(f"{model!s:.80} is neither a scene model's file nor {AREAS}.")
-    return SCENE_MODEL.read(Path(model))
+    return (_kind_of_study_model(Path(model)) or SCENE_MODEL).read(Path(model))
+
+
+def is_study_model(name_or_file: str | Path) -> bool:
+    """Whether it is for `load_scene_model`, and not for `load_model`."""
+    is_named = str(name_or_file).lower() in (AREAS, SCENE, TASK)
+    return is_named or bool(_kind_of_study_model(Path(name_or_file)))
+
+
+def _kind_of_study_model(path: Path) -> Stored[Any] | None:
+    with contextlib.suppress(OSError, ValueError, RecursionError):
+        if path.is_file() and path.stat().st_size < MAX_DOCUMENT_BYTES:
+            kinds = {f"yarbus-{stored.kind}": stored for stored in (SCENE_MODEL, TASK_MODEL)}
+            return kinds.get(msgspec.convert(json.loads(path.read_bytes()), _Kind).format)
+    return None
 
 
 def is_model_file(path: Path) -> bool:
     """Or an empty file, which holds nothing to lose."""
-    for stored in (MODEL, SCENE_MODEL):
+    for stored in (MODEL, SCENE_MODEL, TASK_MODEL):
         with contextlib.suppress(YarbusError, OSError):
             return not path.stat().st_size or bool(stored.read(path))
     return False
@@ -53,7 +75,9 @@ def is_model_file(path: Path) -> bool:
 def save_model(path: Path, model: Model | SceneModel) -> Path | None:
     """Returns where the model that was at `path` is now kept, if there was one."""
     if isinstance(model, SceneModel):
-        data = SCENE_MODEL.encode(model)
+        data = (
+            TASK_MODEL.encode(model) if isinstance(model, TaskModel) else SCENE_MODEL.encode(model)
+        )
     else:
         data = msgspec.json.format(MODEL.encode(model))
     if len(data) >= MAX_DOCUMENT_BYTES:

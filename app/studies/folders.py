@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...drivers.files.study_folder import (
     COLUMNS,
@@ -19,8 +19,10 @@ from ...drivers.files.study_folder import (
 from ...drivers.files.table import Table, find_heading
 from ...drivers.files.trial_folder import find_table
 from ...models.gaze.fixations import ADAPTIVE, IvtSettings, detect_fixations
-from ...models.tasks.pictures import corrected, inferences
+from ...models.tasks.movement import STRANGER
+from ...models.tasks.pictures import adapted_trials, inferences
 from ...models.tasks.scene_model import SceneModel
+from ...models.tasks.switching import Span
 from ...models.tasks.training import WHOLE
 from ...stimuli import arguments
 from ...stimuli.errors import YarbusError
@@ -133,18 +135,34 @@ def _cell(value: object) -> str:
     return "" if str(value) in ("None", "nan", "<NA>", "NaT") else str(value)
 
 
+class Inferred(NamedTuple):
+    """A trial with its tasks, likeliest first. If the task may change, those at its end."""
+
+    trial: Viewing
+    chances: dict[str, float]
+    spans: list[Span] | None
+    """If the task may change."""
+
+
 def infer_trials(
-    study: Study, model: SceneModel, first: int | None = None, adapt: bool = True
-) -> Iterator[tuple[Viewing, dict[str, float]]]:
-    """Each trial with its tasks, likeliest first. No fixation after the `first` is looked at."""
-    on, trials = inferences(study, model), [trial.first(first) for trial in study.trials]
+    study: Study,
+    model: SceneModel,
+    first: int | None = None,
+    adapt: bool = True,
+    span_s: float | None = None,
+) -> Iterator[Inferred]:
+    """No fixation after the `first` is looked at. With `span_s`, the task may change."""
+    on, trials = inferences(study, model, span_s), [trial.first(first) for trial in study.trials]
     if model.px_per_deg and study.px_per_deg not in (None, model.px_per_deg):
-        _log.warning("The model keeps the %g px a degree of its training.", model.px_per_deg)
+        _log.warning(
+            "For places, the model keeps the %g px a degree of its training.", model.px_per_deg
+        )
     if not model.tasks and (bare := sum(trial.stimulus not in study.areas for trial in trials)):
         _log.warning("%d trials have no areas, so all their tasks are equally likely.", bare)
-    for trial, adjusted in zip(
-        study.trials, corrected(trials, on) if adapt else trials, strict=True
-    ):
+    prepared = adapted_trials(trials, on) if adapt else ((trial, STRANGER) for trial in trials)
+    for trial, (adjusted, person) in zip(study.trials, prepared, strict=True):
         inference = on(adjusted.stimulus)
-        chances = inference.course(adjusted.fixations, [WHOLE])[0].tolist()
-        yield trial, dict(sorted(zip(inference.tasks, chances, strict=True), key=lambda p: -p[1]))
+        chances = inference.course(adjusted.fixations, [WHOLE], person)[0].tolist()
+        ranked = sorted(zip(inference.tasks, chances, strict=True), key=lambda pair: -pair[1])
+        spans = inference.spans(adjusted.fixations, person) if span_s else None
+        yield Inferred(trial, dict(ranked), spans)

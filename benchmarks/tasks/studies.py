@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from yarbus import TaskInference
-from yarbus.app.analysis.tasks.evaluation import StudyEvaluation, cross_validate
+from yarbus.app.analysis.tasks.cross_validation import cross_validate
+from yarbus.app.analysis.tasks.evaluation import StudyEvaluation
 from yarbus.app.studies.folders import load_study
 from yarbus.stimuli.study import Study, Viewing
 

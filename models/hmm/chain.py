@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .dense import backward_pass, forward_pass
 from .topology import Array, Symbol, Topology
 
 
@@ -54,28 +55,12 @@ class Chain:
         """Forward and backward. None if no path explains the trace."""
         peaks = log_emissions.max(1, keepdims=True)
         emissions = np.exp(np.maximum(log_emissions - peaks, -300))
-        alpha, beta = np.empty_like(emissions), np.empty_like(emissions)
-        scales = np.empty(len(emissions))
-        predicted = self.start
-        for t, emission in enumerate(emissions):
-            joint = predicted * emission
-            scales[t] = joint.sum()
-            if not scales[t] > 0:
-                return None
-            alpha[t] = joint / scales[t]
-            predicted = alpha[t] @ self.transitions
+        alpha, scales = forward_pass(self.start, self.transitions, emissions)
         ending = alpha[-1] @ self.final
-        if not ending > 1e-150:
+        if not ending > 1e-150:  # NaN, if the paths died out on the way
             return None
-        emissions /= scales[:, None]
-        beta[-1] = self.final / ending
-        for t in range(len(emissions) - 1, 0, -1):
-            # A state that cannot be reached may grow without bound, so keep it at nought.
-            beta[t] *= alpha[t] > 1e-150
-            beta[t - 1] = self.transitions @ (beta[t] * emissions[t])
-        transitions = self.transitions * (alpha[:-1].T @ (beta[1:] * emissions[1:]))
-        log_likelihood = float(np.log(scales).sum() + peaks.sum() + np.log(ending))
-        return Smoothed(log_likelihood, alpha * beta, transitions)
+        smoothed = backward_pass(alpha, self.transitions, emissions / scales, self.final / ending)
+        return Smoothed(float(np.log(scales).sum() + peaks.sum() + np.log(ending)), *smoothed)
 
     def viterbi(self, log_emissions: Array) -> list[int]:
         """The likeliest states. A trace too short for the word ends wherever it fits best."""

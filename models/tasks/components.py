@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..hmm.emissions import heavy_tailed
 from ..hmm.topology import Array
 
 _ITERATIONS = 10
@@ -10,9 +9,23 @@ _ITERATIONS = 10
 
 def component_density(xy: Array, components: Array) -> Array:
     """(fixations, ...) for `components` of (..., 4): x, y and their SDs."""
-    x, y, sd_x, sd_y = np.moveaxis(components, -1, 0)
-    dx, dy = np.subtract.outer(xy[:, 0], x), np.subtract.outer(xy[:, 1], y)
-    return heavy_tailed(dx, dy, sd_x, sd_y) + 1e-300
+    base = _student_base(xy, components.reshape(-1, 4))
+    density = base * base
+    density *= base
+    np.divide(1 / (2 * np.pi * components[..., 2:].prod(-1).ravel()), density, out=density)
+    density += 1e-300
+    return density.reshape(len(xy), *components.shape[:-1])
+
+
+def _student_base(xy: Array, components: Array) -> Array:
+    """(fixations, components): 1 plus a quarter of the squared distance in SDs.
+
+    Training spends most of its time here, so the square is expanded into one matrix product.
+    """
+    centres, precisions = components[:, :2], components[:, 2:] ** -2 / 4
+    constant = 1 + (precisions * centres**2).sum(1)
+    terms = np.column_stack([precisions, -2 * precisions * centres, constant])
+    return np.column_stack([xy**2, xy, np.ones(len(xy))]) @ terms.T
 
 
 def find_components(xy: Array, count: int, least_sd: float) -> tuple[Array, Array]:
@@ -31,12 +44,11 @@ def adapted(
     xy: Array, shares: Array, components: Array, relevance: float, least_sd: float
 ) -> Array:
     """MAP adaptation to these fixations: halfway, once a component has `relevance` of them."""
-    offsets = xy[:, None] - components[:, :2]
-    # Student's t counts a far fixation for less.
-    weights = shares * 6 / (4 + ((offsets / components[:, 2:]) ** 2).sum(-1))
-    moved = np.einsum("np,npa->pa", weights, offsets) / (weights.sum(0)[:, None] + relevance)
-    squares = np.einsum("np,npa->pa", weights, (offsets - moved) ** 2)
-    variances = (squares + relevance * components[:, 2:] ** 2) / (
+    weights = 1.5 * shares / _student_base(xy, components)  # a far fixation counts for less
+    mass, sums, squares = weights.sum(0)[:, None], weights.T @ xy, weights.T @ xy**2
+    centres = (sums + relevance * components[:, :2]) / (mass + relevance)
+    scatter = np.maximum(squares - 2 * centres * sums + mass * centres**2, 0)
+    variances = (scatter + relevance * components[:, 2:] ** 2) / (
         shares.sum(0)[:, None] + relevance
     )
-    return np.hstack([components[:, :2] + moved, np.maximum(np.sqrt(variances), least_sd)])
+    return np.hstack([centres, np.maximum(np.sqrt(variances), least_sd)])

@@ -29,7 +29,7 @@ _OFFSET_SDS = (-2, -1, 0, 1, 2)
 class TaskInference:
     """The posterior over tasks, each of which seeks some of the objects on a screen.
 
-    Call `update` with each fixation, and `posterior` at any time.
+    Call `update` with each fixation, `posterior` at any time, and `start` for a new trial.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class TaskInference:
         if self.model.by_letter:
             raise YarbusError(f"{self.model.name} reads letters. Use search, sshmm or dswhmm.")
         items, tasks = arguments.items(objects), arguments.by_name(tasks) or {}
-        self._tasks = list(tasks)
+        self.tasks = list(tasks)
         sound = len(items) <= MAX_OBJECTS and all(abs(i.x) + abs(i.y) < MAX_PX for i in items)
         pitch_px = sound and spacing_px(item[:2] for item in items)
         if not (pitch_px and tasks):
@@ -59,7 +59,7 @@ class TaskInference:
         wanted = np.zeros((len(tasks), len(items)))
         for row, (task, sought) in zip(wanted, tasks.items(), strict=True):
             row[_indices(sought, len(items), task)] = 1
-        weights = _weights(prior, self._tasks)
+        weights = _weights(prior, self.tasks)
         if not (weights.min() >= 0 and 0 < weights.sum() < math.inf):
             raise YarbusError("The prior needs a weight of 0 or more for every task.")
         self._unit_px = pitch_px
@@ -74,6 +74,9 @@ class TaskInference:
         self._prior = prior_table.ravel() / prior_table.sum()
         tree = Tree.flat(range(len(self._prior)), np.arange(len(self._prior)))
         self._forward = Forward(tree, self._parameters.topology)
+        self.start()
+
+    def start(self) -> None:
         self._state = self._forward.start
 
     def update(self, fixation: Fixation) -> None:
@@ -83,13 +86,13 @@ class TaskInference:
     def posterior(self, pending: Fixation | None = None) -> dict[str, float]:
         """`pending` is a fixation in progress. It counts in this result only."""
         state = self._step(pending) if (pending := arguments.pending(pending)) else self._state
-        result = Posterior(self._tasks, {}, self._prior, self._forward, state, self.model.sharpness)
-        by_task = result.probabilities.reshape(-1, len(self._tasks)).sum(0)
-        return dict(zip(self._tasks, by_task.tolist(), strict=True))
+        result = Posterior(self.tasks, {}, self._prior, self._forward, state, self.model.sharpness)
+        by_task = result.probabilities.reshape(-1, len(self.tasks)).sum(0)
+        return dict(zip(self.tasks, by_task.tolist(), strict=True))
 
     def attention(self, fixations: Sequence[Fixation], task: str) -> list[str]:
         """By Viterbi: the state at each fixation, if `task` was the task."""
-        if not (isinstance(task, Hashable) and task in set(self._tasks)):
+        if not (isinstance(task, Hashable) and task in set(self.tasks)):
             raise YarbusError(f"{task!r:.80} is not one of the tasks.")
         if not (
             fixations := [
@@ -105,7 +108,7 @@ class TaskInference:
     def _example(self, fixations: Sequence[Fixation], task: str) -> TrainingExample:
         """The trace under the offset that suits it best."""
         objects_xy, target, similar, region = self._sought
-        row = [self._tasks.index(task)]
+        row = [self.tasks.index(task)]
         sought = Sought(objects_xy, target[row], similar[row], region)
         observations = Observations.of(fixations, self._unit_px)
         table = self._log_emissions(observations, sought)

@@ -66,9 +66,12 @@ class Tempering:
     decay: float = 0.5
     """Those two are divided by the count of fixations to this power."""
 
+    def fading(self, counts: Array) -> Array:
+        return np.maximum(counts, 1) ** -self.decay
+
     def weigh(self, evidence: Array, counts: Array) -> Array:
         """From (..., 3, tasks) of log evidence after `counts` fixations, to log odds by task."""
-        fading = np.maximum(counts, 1)[..., None] ** -self.decay
+        fading = self.fading(counts)[..., None]
         gaze = self.kinds * evidence[..., 1, :] + self.places * evidence[..., 2, :]
         return self.picture * evidence[..., 0, :] + fading * gaze
 
@@ -126,7 +129,7 @@ class SceneModel:
         return ADAPTIVE
 
     def __repr__(self) -> str:
-        return f"<SceneModel of {self.trained_on or 'areas alone'}>"
+        return f"<{type(self).__name__} of {self.trained_on or 'areas alone'}>"
 
     def check(self) -> None:
         """Whether a file's tables fit together."""
@@ -149,13 +152,16 @@ class SceneModel:
             1 < tasks <= MAX_TASKS
             and tuple(self.kinds.states[: len(PLAIN_STATES)]) == PLAIN_STATES
             and all(0 <= exponent <= 10 for exponent in exponents)
-            and all(_fits(*table) for table in tables)
+            and all(fits(*table) for table in tables)
         ):
             raise YarbusError("The tables of this scene model do not fit together. Train it again.")
 
 
-def _fits(table: object, shape: tuple[int, ...], above: float) -> bool:
-    values = np.array(table, float)
+def fits(table: object, shape: tuple[int, ...], above: float) -> bool:
+    try:
+        values = np.array(table, float)
+    except ValueError:  # its rows differ in length
+        return False
     return values.shape == shape and bool(((above < values) & (values < 1e9)).all())
 
 

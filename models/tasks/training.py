@@ -1,9 +1,11 @@
 """Trains a scene model on a study: each task's HMMs, and their tempering on held-out trials."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +15,12 @@ from ..hmm.emissions import Observations
 from ..hmm.topology import Array
 from .areas import AreaEmissions, state_of
 from .components import adapted, find_components
-from .pictures import SceneInference, aligned, duration_likelihood, inferences
+from .picture_hmms import PictureHmms, duration_likelihood
+from .pictures import SceneInference, aligned, inferences
+from .scene_filter import scene_evidence
 from .scene_model import (
     ANY_PICTURE,
     PLAIN_STATES,
-    UNTRAINED,
     AreaStates,
     SceneModel,
     SpatialComponents,
@@ -47,9 +50,35 @@ _TEMPERING_FOLDS = 5
 _TEMPERING_COUNTS = (1, 2, 5, 10, 20, 40, WHOLE)
 _TEMPERING_FIXATIONS, _TEMPERING_TRIALS = 25_000, 1000
 """Held-out trials are scored until there are this many of either, which is plenty."""
+_UNCHECKED_TEMPERING = Tempering(kinds=0.43, places=0.1, decay=0.19)
+"""For a study that has nothing to hold out."""
+
+
+class Fold(NamedTuple):
+    """A split within training, with the scene model that was fitted to its `train`."""
+
+    train: list[Viewing]
+    test: list[Viewing]
+    model: SceneModel
+
+
+class SceneTraining(NamedTuple):
+    """A trained scene model, with the work behind it that the model `task` builds on."""
+
+    model: SceneModel
+    study: Study
+    """Its usable trials, less each person's offset."""
+    seen: Iterator[Fold]
+    """People are held out of these. Each fold is fitted when it is first reached."""
+    unseen: Iterator[Fold]
+    """Pictures are held out of these."""
 
 
 def train_scene(study: Study) -> SceneModel:
+    return scene_training(study).model
+
+
+def scene_training(study: Study) -> SceneTraining:
     trials = [trial for trial in study.trials if trial.task and trial.fixations]
     counts = Counter(trial.task for trial in trials)
     if not counts:
@@ -63,14 +92,17 @@ def train_scene(study: Study) -> SceneModel:
     people = len({trial.participant for trial in trials})
     by_person = attrgetter("participant" if people > 1 else "trial")
     # Without each person's offset, components are as sharp as the picture's own parts.
-    study = replace(study, trials=aligned(study.trials, inferences(study, _fit(study, tasks))))
-    model = _fit(study, tasks)
-    return replace(
-        model,
-        seen=_tempering(study, tasks, by_person, is_seen=True) if model.trials else Tempering(),
-        unseen=_tempering(study, tasks, attrgetter("stimulus"), is_seen=False),
+    rough = _fit(study, tasks, for_unseen=False)
+    study = replace(study, trials=aligned(study.trials, inferences(study, rough)))
+    seen, seen_again = itertools.tee(_folds(study, tasks, by_person, is_seen=True))
+    unseen, unseen_again = itertools.tee(_folds(study, tasks, attrgetter("stimulus"), False))
+    model = replace(
+        _fit(study, tasks),
+        seen=_tempering(study, seen, is_seen=True),
+        unseen=_tempering(study, unseen, is_seen=False),
         trained_on=f"{len(trials)} trials of {people} participants",
     )
+    return SceneTraining(model, study, seen_again, unseen_again)
 
 
 def folds_of(
@@ -91,16 +123,17 @@ def by_stimulus(trials: Sequence[Viewing]) -> dict[str, list[Viewing]]:
     return groups
 
 
-def _fit(study: Study, tasks: list[str], with_pictures: bool = True) -> SceneModel:
-    scale = study.px_per_deg or USUAL_PX_PER_DEG
-    total = sum(len(trial.fixations) for trial in study.trials)
-    count, some = min(2 + total // 200, _SHARED_COMPONENTS), study.trials[:: 1 + total // 25_000]
-    shared = _fit_components(some, tasks, scale, count, _SHARED_SD_DEG)
-    components, seen = (
-        {ANY_PICTURE: shared},
-        {},
-    )
-    for stimulus, trials in by_stimulus(study.trials).items() if with_pictures else ():
+def _fit(
+    study: Study, tasks: list[str], for_seen: bool = True, for_unseen: bool = True
+) -> SceneModel:
+    """Places are fitted only `for_seen` pictures, or `for_unseen` ones, where they are wanted."""
+    scale, components, seen = study.px_per_deg or USUAL_PX_PER_DEG, {}, {}
+    if for_unseen:
+        total = sum(len(trial.fixations) for trial in study.trials)
+        count = min(2 + total // 200, _SHARED_COMPONENTS)
+        some = study.trials[:: 1 + total // 25_000]
+        components[ANY_PICTURE] = _fit_components(some, tasks, scale, count, _SHARED_SD_DEG)
+    for stimulus, trials in by_stimulus(study.trials).items() if for_seen else ():
         counts = Counter(trial.task for trial in trials)
         seen[key := stimulus_key(stimulus)] = [counts[task] for task in tasks]
         if len(counts) > 1:  # with one task there is nothing to tell apart
@@ -148,12 +181,10 @@ def _fit_components(
         made = before[own].T @ shares[own] + 3 * _POOLED_MOVES * _shares(pooled * liking)
         moves.append((1 - _FORGETS) * _shares(made) + _FORGETS * _shares(liking * usual[None]))
         spots.append(adapted(observations.xy[own], shares[own], components, _RELEVANCE, least_sd))
-    return SpatialComponents(
-        _stored(np.array(spots)), _stored(100 * np.array(moves)), _stored(usual)
-    )
+    return SpatialComponents(stored(np.array(spots)), stored(100 * np.array(moves)), stored(usual))
 
 
-def _stored(table: Array) -> list:
+def stored(table: Array) -> list:
     """Short in a file, and never nought."""
     rounded = table.round(4)
     return np.where(rounded == 0, 1e-4, rounded).tolist()
@@ -201,7 +232,7 @@ def _fit_area_states(study: Study, tasks: list[str], scale: float) -> AreaStates
         moments += 10 * _POOLED_FIXATIONS * shared / shared[:, :1]
         mean, square = moments[..., 1] / moments[..., 0], moments[..., 2] / moments[..., 0]
         durations = np.stack([mean, np.sqrt(np.maximum(square - mean**2, 0.04))], -1)
-    return AreaStates(states, _stored(moves), _stored(durations), gaze_field)
+    return AreaStates(states, stored(moves), stored(durations), gaze_field)
 
 
 def _shrunk(made: Array, offered: Array) -> Array:
@@ -241,26 +272,37 @@ def fit_stimulus_prior(
     return StimulusPrior(labels, weights.round(4).tolist(), unserved)
 
 
-def _tempering(
+def _folds(
     study: Study, tasks: list[str], unit: Callable[[Viewing], str], is_seen: bool
-) -> Tempering:
-    """The exponents that best predict trials held out by `unit`."""
-    found, scored = [], 0
+) -> Iterator[Fold]:
     for train, test in folds_of(study.trials, unit, _TEMPERING_FOLDS):
-        model = _fit(replace(study, trials=train), tasks, is_seen)
-        for stimulus, trials in by_stimulus(test).items():
-            inference = SceneInference(study.areas.get(stimulus, ()), model, stimulus)
-            for trial in trials if inference.is_seen == is_seen else ():
-                found.append((*inference.evidence(trial.fixations, _TEMPERING_COUNTS), trial.task))
-                scored += len(trial.fixations)
+        yield Fold(train, test, _fit(replace(study, trials=train), tasks, is_seen, not is_seen))
+
+
+def held_out(
+    study: Study, test: list[Viewing], model: SceneModel, is_seen: bool
+) -> Iterator[tuple[Viewing, PictureHmms]]:
+    """The trials of `test` on pictures that the `model` has seen, or on those that it has not."""
+    for stimulus, trials in by_stimulus(test).items():
+        picture = SceneInference(study.areas.get(stimulus, ()), model, stimulus).picture
+        if picture.is_seen == is_seen:
+            yield from ((trial, picture) for trial in trials)
+
+
+def _tempering(study: Study, folds: Iterator[Fold], is_seen: bool) -> Tempering:
+    """The exponents that best predict the held-out trials."""
+    found, scored = [], 0
+    for _, test, model in folds:
+        for trial, picture in held_out(study, test, model, is_seen):
+            evidence = scene_evidence(picture, trial.fixations, _TEMPERING_COUNTS)
+            found.append((*evidence, model.tasks.index(trial.task)))
+            scored += len(trial.fixations)
         if scored > _TEMPERING_FIXATIONS or len(found) > _TEMPERING_TRIALS:
             break
     if not found:
-        return replace(UNTRAINED.unseen, places=0.1)
+        return _UNCHECKED_TEMPERING
     evidence, counts, truth = zip(*found, strict=True)
-    return fit_tempering(
-        np.array(evidence), np.array(counts), [tasks.index(task) for task in truth]
-    )
+    return fit_tempering(np.array(evidence), np.array(counts), truth)
 
 
 def fit_tempering(evidence: Array, counts: Array, truth: Sequence[int]) -> Tempering:

@@ -86,7 +86,7 @@ def test_the_report_stands_alone_and_the_picture_gives_nothing_away(recorded, tm
     assert found["picture alone"] == found["chance"] == pytest.approx(100 / 3)
     assert found["scene"] > 60
     page = (tmp_path / "r" / "report.html").read_text("utf-8")
-    assert page.count('src="') == page.count('src="data:image/png') == 2
+    assert page.count('src="') == page.count('src="data:image/png') == 3
 
 
 def test_the_player_and_bids_have_the_trials(recorded, tmp_path):

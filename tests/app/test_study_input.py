@@ -12,8 +12,10 @@ from PIL import Image
 from yarbus import Fixation, YarbusError
 from yarbus.app.analysis.gaze import GazeFileOptions
 from yarbus.app.analysis.player.playback import Playback
-from yarbus.app.analysis.tasks.evaluation import InferredTrial, cross_validate
-from yarbus.app.analysis.tasks.plots import accuracy_plot, attention_plot
+from yarbus.app.analysis.tasks.cross_validation import cross_validate
+from yarbus.app.analysis.tasks.examples import InferredTrial
+from yarbus.app.analysis.tasks.plots import accuracy_plot
+from yarbus.app.analysis.tasks.scan_paths import attention_plot
 from yarbus.app.analysis.words.recorded import DecodingChoices
 from yarbus.app.studies.folders import load_study
 from yarbus.app.studies.plans import read_plan
@@ -163,4 +165,4 @@ def test_areas_in_fractions_are_refused():
 def test_every_method_has_its_curve():
     study = two_areas(lambda _, number: "ab"[number % 2])
     result = cross_validate(replace(study, trials=[t for t in study.trials if t.participant < "2"]))
-    assert len(accuracy_plot(result).axes[0].lines) == len(result.chances) == 8
+    assert len(accuracy_plot(result).axes[0].lines) == len(result.chances) == 10

@@ -15,7 +15,8 @@ from yarbus.models.tasks.areas import state_of
 from yarbus.models.tasks.components import adapted
 from yarbus.models.tasks.objects import fit_tasks, task_example
 from yarbus.models.tasks.offsets import GazeOffset
-from yarbus.models.tasks.pictures import duration_likelihood, inferences
+from yarbus.models.tasks.picture_hmms import duration_likelihood
+from yarbus.models.tasks.pictures import inferences
 from yarbus.models.tasks.scene_model import UNTRAINED, StimulusPrior, Tempering, area_features
 from yarbus.models.tasks.training import fit_stimulus_prior, fit_tempering, folds_of, train_scene
 from yarbus.models.words.builtin import untrained_model

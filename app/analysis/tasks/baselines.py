@@ -1,4 +1,4 @@
-"""Baselines for task inference: chance, the picture alone, dwell, summary statistics, density."""
+"""Baselines for task inference: chance, the picture alone, three regressions, and density."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -7,17 +7,18 @@ import numpy as np
 
 from ....models.hmm.topology import Array
 from ....models.tasks.training import fit_stimulus_prior
-from ....stimuli.study import MAX_TASKS, USUAL_PX_PER_DEG, Study, Viewing
+from ....stimuli.study import USUAL_PX_PER_DEG, Study, Viewing
+from .features import Features
 
-CHANCE, PICTURE, DWELL, SUMMARY, DENSITY, PLAIN_DENSITY = BASELINES = (
+CHANCE, PICTURE, DWELL, SUMMARY, SACCADES, DENSITY, PLAIN_DENSITY = BASELINES = (
     "chance",
     "picture alone",
     "dwell on areas",
     "summary statistics",
+    "saccade regression",
     "density map",
     "plain density map",
 )
-_MARGIN_DEG = 0.5
 _BANDWIDTH_DEG = 0.875
 _MOST_POINTS = 3000
 _RULED_OUT = -20.0
@@ -32,8 +33,7 @@ class Baselines:
         self._scale = study.px_per_deg or USUAL_PX_PER_DEG
         self._stimulus_prior = fit_stimulus_prior(study.trials, study.areas, tasks)
         self._seen = Counter((trial.stimulus, trial.task) for trial in study.trials)
-        met = Counter(area.label for areas in study.areas.values() for area in areas)
-        self._labels = [label for label, _ in met.most_common(MAX_TASKS)]
+        self._features = Features(study, tasks)
         points: dict[tuple[str | None, str], list[Sequence[float]]] = defaultdict(list)
         for trial in study.trials:
             for stimulus in (trial.stimulus, None):
@@ -45,9 +45,10 @@ class Baselines:
         pictures = np.array([self._picture(trial) for trial in trials])
         alone, given = pictures[:, :1].repeat(len(counts), 1), pictures[:, 1:]
         found = {CHANCE: np.zeros_like(alone), PICTURE: alone}
-        if self._labels:
-            found[DWELL] = given + self._classified(self._dwell, trials, counts)
-        found[SUMMARY] = given + self._classified(self._summary, trials, counts)
+        if self._features.labels:
+            found[DWELL] = given + self._classified(self._root_dwell, trials, counts)
+        found[SUMMARY] = given + self._classified(self._features.summary, trials, counts)
+        found[SACCADES] = given + self._classified(self._features.saccades, trials, counts)
         found[DENSITY] = self.density_odds(trials, counts)
         return found
 
@@ -88,30 +89,8 @@ class Baselines:
             odds[:, at, met] = np.log(chances / times + 1e-300)
         return odds
 
-    def _dwell(self, trial: Viewing, counts: Sequence[int]) -> Array:
-        """The share of time on each label, and on what each task needs."""
-        areas, table = self._study.areas.get(trial.stimulus, ()), np.array(trial.fixations)
-        boxes = np.array([area.box for area in areas]).reshape(-1, 4)
-        reach = boxes[:, 2:] / 2 + _MARGIN_DEG * self._scale
-        inside = (np.abs(table[:, None, 2:] - boxes[:, :2]) <= reach).all(-1)
-        groups = [
-            [area.label == label for label in self._labels] + list(map(area.serves, self._tasks))
-            for area in areas
-        ]
-        on = inside @ np.array(groups, bool).reshape(-1, len(self._labels) + len(self._tasks))
-        ms, ends = table[:, 1:2] - table[:, :1] + 1, np.minimum(counts, len(table)) - 1
-        return np.sqrt(((on * ms).cumsum(0) / ms.cumsum(0))[ends])
-
-    def _summary(self, trial: Viewing, counts: Sequence[int]) -> Array:
-        """After Greene, Liu and Wolfe (2012): number, duration, amplitude and spread."""
-        rows, table = [], np.array(trial.fixations)
-        for fixations in (table[:count] for count in counts):
-            ms, xy = np.log(fixations[:, 1] - fixations[:, 0] + 10), fixations[:, 2:] / self._scale
-            steps = np.abs(np.diff(xy, axis=0, prepend=xy[:1]))
-            covered = len(set(map(tuple, xy.round().tolist())))
-            spread = [*xy.mean(0), *xy.std(0), *steps.mean(0), np.hypot(*steps.T).mean()]
-            rows.append([np.log(len(fixations)), np.log(covered), ms.mean(), ms.std(), *spread])
-        return np.array(rows)
+    def _root_dwell(self, trial: Viewing, counts: Sequence[int]) -> Array:
+        return np.sqrt(self._features.dwell(trial, counts))
 
     def _density(self, trial: Viewing, counts: Sequence[int]) -> Array:
         """A kernel estimate for each task: on this picture if it was seen, or else on all."""

@@ -1,43 +1,33 @@
-"""Cross-validates task inference on a study, with bootstrap intervals and a permutation test."""
+"""Held-out posteriors, with their accuracy, intervals, calibration and a permutation test."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from operator import attrgetter
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....models.hmm.topology import Array
-from ....models.tasks.pictures import Attended, SceneInference, aligned, corrected, inferences
-from ....models.tasks.scene_model import AREAS, SCENE, UNTRAINED
-from ....models.tasks.training import WHOLE, folds_of, train_scene
-from ....stimuli.errors import YarbusError
-from ....stimuli.study import Study, Viewing
-from .baselines import BASELINES, PLAIN_DENSITY, Baselines
+from ....models.tasks.scene_model import AREAS
+from ....models.tasks.task_training import TRAINERS
+from ....models.tasks.training import WHOLE
+from ....stimuli.study import Study
+from .examples import InferredTrial
 
+MODELS = (*TRAINERS, AREAS)
 UNITS = {"people": "participant", "pictures": "stimulus"}
 RESAMPLES = 2000
-_IS_TRAINED = {SCENE: True, AREAS: False}
-"""Whether each model is fitted to the other folds, or goes by the areas alone."""
-_COUNTS = (1, 2, 3, 5, 10, 20, 40, 80)
+LEAST_UNITS = 4
+"""With fewer people, a 95% bootstrap interval is merely the worst of them and the best."""
 _BINS = 10
-_EXAMPLES = 12
 
 
 class Estimate(NamedTuple):
-    """A percentage, with its 95% interval."""
+    """A percentage, with its 95% interval. That is NaN if there were too few people for one."""
 
     value: float
     low: float
     high: float
-
-
-class InferredTrial(NamedTuple):
-    """A trial to draw, with what was inferred of it."""
-
-    trial: Viewing
-    chances: dict[str, float]
-    attention: list[Attended]
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,6 +45,8 @@ class StudyEvaluation:
     folds: int
     seed: int
     examples: list[InferredTrial]
+    fold_of: Sequence[int] = ()
+    """The fold in which each trial was held out, counted from 1."""
 
     @property
     def model(self) -> str:
@@ -68,8 +60,20 @@ class StudyEvaluation:
 
     @property
     def best_baseline(self) -> str:
-        rivals = [name for name in self.chances if name in BASELINES]
+        rivals = [name for name in self.chances if name not in MODELS]
         return max(rivals, key=lambda name: self.right(name).mean())
+
+    @property
+    def has_intervals(self) -> bool:
+        return self._units(UNITS[self.hold_out]).max() + 1 >= LEAST_UNITS
+
+    def interval(self, estimate: Estimate, sign: str = "") -> str:
+        """In words, where the bootstrap has nothing to go by."""
+        if math.isnan(estimate.low):
+            return f"too few {self.hold_out}"
+        if estimate.high - estimate.low < 1e-6:
+            return "no variation"
+        return f"{estimate.low:{sign}.1f} to {estimate.high:{sign}.1f}"
 
     def guesses(self, method: str, at: int = -1) -> Array:
         """(trials, tasks): 1 for the likeliest task. A tie shares it."""
@@ -90,7 +94,7 @@ class StudyEvaluation:
         rows, columns = (rng.multinomial(n, np.ones(n) / n, RESAMPLES) for n in sums.shape)
         total, size = (((rows @ table) * columns).sum(1) for table in (sums, sizes))
         means = total[size > 0] / size[size > 0]
-        low, high = np.percentile(means, (2.5, 97.5)) if sums.size > 1 else (np.nan, np.nan)
+        low, high = np.percentile(means, (2.5, 97.5)) if self.has_intervals else (np.nan, np.nan)
         return Estimate(100 * float(scores.mean()), 100 * float(low), 100 * float(high))
 
     def lead(self) -> Estimate:
@@ -133,20 +137,33 @@ class StudyEvaluation:
             for at, count in enumerate(self.counts)
         ]
 
+    def trial_rows(self) -> list[dict[str, Any]]:
+        """One for each method and held-out trial, with a column `p_TASK` for each task."""
+        return [
+            {"method": method}
+            | {name: getattr(trial, name) for name in ("participant", "trial", "stimulus", "task")}
+            | {"guess": self.tasks[row.argmax()], "probability": float(row.max()), "fold": fold}
+            | {f"p_{task}": p for task, p in zip(self.tasks, row.tolist(), strict=True)}
+            for method, chances in self.chances.items()
+            for trial, fold, row in zip(
+                self.study.trials, self.fold_of, chances[:, -1], strict=True
+            )
+        ]
+
     def __repr__(self) -> str:
-        lines = [f"{'method':20}{'right %':>8}{'95% interval':>16}{'calibration':>13}"]
+        lines = [f"{'method':20}{'right %':>8}{'95% interval':>18}{'calibration':>13}"]
         for method in self.chances:
-            value, low, high = self.estimate(self.right(method))
-            span = f"{low:.1f} to {high:.1f}"
-            lines.append(f"{method:20}{value:8.1f}{span:>16}{self.calibration_error(method):13.3f}")
+            right, error = self.estimate(self.right(method)), self.calibration_error(method)
+            lines.append(f"{method:20}{right.value:8.1f}{self.interval(right):>18}{error:13.3f}")
         return "\n".join([*lines, self.verdict()])
 
     def verdict(self) -> str:
-        value, low, high = self.lead()
+        lead = self.lead()
+        interval = self.interval(lead, "+") + ("" if self.has_intervals else " for an interval")
         return (
             f"{len(self.study.trials)} trials, {self.hold_out} held out. {self.model} less the "
-            f"best baseline ({self.best_baseline}): {value:+.1f} points "
-            f"({low:+.1f} to {high:+.1f}). Against shuffled tasks, p = {self.permutation_p():.4f}."
+            f"best baseline ({self.best_baseline}): {lead.value:+.1f} points "
+            f"({interval}). Against shuffled tasks, p = {self.permutation_p():.4f}."
         )
 
     def _units(self, name: str) -> Any:
@@ -167,92 +184,3 @@ def _p(guesses: Array, truth: Any, shuffled: Callable[[], Any]) -> float:
     reached = guesses[rows, truth].sum() - 1e-9
     as_good = sum(guesses[rows, shuffled()].sum() >= reached for _ in range(RESAMPLES))
     return float(1 + as_good) / (1 + RESAMPLES)
-
-
-def cross_validate(
-    study: Study,
-    hold_out: str = "people",
-    folds: int = 5,
-    first: int | None = None,
-    seed: int = 0,
-    models: Sequence[str] = (),
-    progress: Callable[[list[Any]], Iterable[Any]] = iter,
-) -> StudyEvaluation:
-    """Training has whole trials; scoring sees only the `first` fixations of each."""
-    from scipy.special import softmax
-
-    if hold_out not in UNITS or folds < 2 or (first is not None and first < 1):
-        raise YarbusError("Hold out people or pictures, in 2 folds or more, after 1 look or more.")
-    trials = [trial for trial in study.trials if trial.task and trial.fixations]
-    tasks = sorted({trial.task for trial in trials})
-    if len(tasks) < 2:
-        raise YarbusError("Scoring needs two tasks or more: a column task in trials.csv.")
-    own = {(trial.participant, trial.task) for trial in trials}
-    if hold_out == "pictures" and len(own) == len(dict(own)):
-        raise YarbusError(
-            "Each person had one task, so with pictures held out, telling the people apart would "
-            "pass for telling the tasks apart. Hold people out."
-        )
-    splits = list(folds_of(trials, attrgetter(UNITS[hold_out]), folds, seed))
-    if not splits:
-        raise YarbusError(f"Holding {hold_out} out takes at least two of them.")
-    served = any(a.serves(t) for areas in study.areas.values() for a in areas for t in tasks)
-    if not served and not all(_IS_TRAINED[name] for name in models):
-        raise YarbusError(f"The model {AREAS} needs areas that serve the tasks, in areas.csv.")
-    models = models or [SCENE, *[AREAS] * served]
-    longest = min(first or WHOLE, np.percentile([len(trial.fixations) for trial in trials], 90))
-    counts = [*(count for count in _COUNTS if count < longest), first or WHOLE]
-    scored, examples, found = [], [], dict[str, list[Array]]()
-    for train, whole in progress(splits):
-        known, test = replace(study, trials=train), [trial.first(first) for trial in whole]
-        if lacking := set(tasks) - {trial.task for trial in train}:
-            raise YarbusError(f"Too few {hold_out} had the task {min(lacking)} to hold any out.")
-        odds: dict[str, Array] = {}
-        for name in models:
-            on = inferences(study, train_scene(known) if _IS_TRAINED[name] else UNTRAINED)
-            chances, steady = _score(test, on, tasks, counts)
-            found.setdefault(name, []).append(chances)
-            if name == models[0]:
-                examples += [example(t, on(t.stimulus)) for t in _spread(steady, study, steady)]
-                # The baselines get its correction of offsets, or the lead would include that.
-                rivals = Baselines(replace(study, trials=aligned(train, on)), tasks)
-                odds = rivals.log_odds(steady, counts)
-        odds[PLAIN_DENSITY] = Baselines(known, tasks).density_odds(test, counts)
-        for name, log_odds in odds.items():
-            found.setdefault(name, []).append(softmax(log_odds, axis=-1))
-        scored += test
-    chances = {name: np.concatenate(parts) for name, parts in found.items()}
-    examples = _spread([inferred.trial for inferred in examples], study, examples)
-    study = replace(study, trials=scored)
-    return StudyEvaluation(study, tasks, counts, chances, hold_out, len(splits), seed, examples)
-
-
-def _score(
-    test: list[Viewing], on: Callable[[str], SceneInference], tasks: list[str], counts: list[int]
-) -> tuple[Array, list[Viewing]]:
-    """Also gives the trials as they were scored: less each person's offset."""
-    trials = []
-    chances = np.full((len(test), len(counts), len(tasks)), 1e-12)
-    index = {task.casefold(): at for at, task in enumerate(tasks)}
-    for row, trial in zip(chances, corrected(test, on), strict=True):
-        inference = on(trial.stimulus)
-        course = inference.course(trial.fixations, counts)
-        for task, column in zip(inference.tasks, course.T, strict=True):
-            if task.casefold() in index:  # areas may suggest tasks that nobody was set
-                row[:, index[task.casefold()]] += column
-        trials.append(trial)
-    chances /= chances.sum(-1, keepdims=True)
-    return chances, trials
-
-
-def example(trial: Viewing, inference: SceneInference) -> InferredTrial:
-    course = inference.course(trial.fixations, [WHOLE])[0]
-    attention = inference.attention(trial.fixations, inference.tasks[course.argmax()])
-    return InferredTrial(trial, dict(zip(inference.tasks, course.tolist(), strict=True)), attention)
-
-
-def _spread(trials: Sequence[Viewing], study: Study, items: Sequence[Any]) -> list[Any]:
-    """The item of the first trial of each picture and task, whether it was right or not."""
-    firsts = {(t.stimulus, t.task): item for t, item in zip(trials[::-1], items[::-1], strict=True)}
-    order = sorted(firsts, key=lambda k: (k[0] not in study.pictures, k[0] not in study.areas, k))
-    return [firsts[key] for key in order[:_EXAMPLES]]

@@ -38,7 +38,7 @@ def export_study(folder: Path, study: Study) -> None:
 def export_inferences(folder: Path, study: Study, model: SceneModel) -> None:
     rows = (
         (trial.participant, trial.trial, rank, *candidate)
-        for trial, chances in infer_trials(study, model)
+        for trial, chances, _ in infer_trials(study, model)
         for rank, candidate in enumerate(chances.items(), start=1)
     )
     write_table(folder / "tasks.csv", ("participant", "trial", "rank", "task", "posterior"), rows)
