@@ -19,9 +19,12 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test gets an empty data folder, under a name that is not ASCII."""
+    from yarbus.app.locale import use_language
+
     folder = tmp_path / "Jürgen ж"
     monkeypatch.setenv("YARBUS_HOME", str(folder))
-    return folder
+    yield folder
+    use_language("en")  # a window or session may have changed it
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,10 @@
 """What `yarbus` opens: the ways in."""
 
+import contextlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from ... import __version__
 from ...drivers.live.webcam import WebcamSource
@@ -12,17 +13,22 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.view import Action, PageId, Verb
 from ..formats.profile import Profile, profile_names
 from ..formats.settings import Settings
+from ..locale import N_, _, use_language
 from ..tracking.sources import SOURCE, SourceChoice
 from ..typing.demo import DEMO_TEXT, plain_setup
 from .application import application, button, fit_to_screen, label, row, run, tint
+from .language import language_of
 from .theme import current_theme
 
 if TYPE_CHECKING:
     from .typing.live import LiveWindow
 
 
+_DEMO, _TYPE = N_("Watch a demo"), N_("Type")
+
+
 class Home(QWidget):
-    """The first window, with a button for each way in."""
+    """The first window, with a button for each way in. It follows the profile's language."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,52 +36,71 @@ class Home(QWidget):
         self.name, self.message = QComboBox(editable=True), label()
         self.name.addItems(list(dict.fromkeys([Profile().name, *profile_names()])))
         self.name.setMinimumContentsLength(18)
-        ways: list[tuple[str, str, Callable[[], QWidget]]] = [
-            ("Watch a demo", "A simulated typist writes a few words.", self._demo),
-            ("Try with the mouse", "Pause on each letter, as your eyes would.", self._mouse),
-            ("Use a webcam", "Type with your eyes, through an ordinary camera.", self._webcam),
-            (
-                "Connect a tracker",
-                "Choose your tracker and calibrate it, step by step.",
-                self._wizard,
-            ),
-            ("Type", "Carry on with your tracker and your last text.", self._type),
-            (
-                "Measure my speed",
-                "Ten minutes, to find the way of typing that suits you.",
-                self._speed,
-            ),
-            ("Open a recording", "Play a past session, or a file of gaze.", self._player),
-        ]
-        grid, self.buttons = QGridLayout(), {}
-        grid.setSpacing(14)
-        grid.setColumnStretch(1, 1)
-        first_choice = "Type" if Profile().load(SOURCE) else "Watch a demo"
-        for at, (title, about, make) in enumerate(ways):
-            self.buttons[title] = way = button(
-                title, lambda make=make: self._open(make), title == first_choice
-            )
-            way.setMinimumHeight(3 * way.fontMetrics().height())
-            grid.addWidget(way, at, 0)
-            grid.addWidget(label(about), at, 1)
-        who = label("Who is typing? A new name makes a new profile.")
+        self._texts: list[tuple[QLabel | QPushButton, str]] = []
+        who = self._label(N_("Who is typing? A new name makes a new profile."))
+        about = self._label(N_("Type by glancing at the letters, without resting on each."), 1.15)
         column = QVBoxLayout(self)
         column.setContentsMargins(36, 28, 36, 20)
         column.addWidget(label("Yarbus", 2.4, bold=True))
-        column.addWidget(label("Type by glancing at the letters, without resting on each.", 1.15))
+        column.addWidget(about)
         column.addSpacing(16)
-        column.addLayout(grid)
+        column.addLayout(self._ways())
         column.addSpacing(16)
         column.addLayout(row(who, self.name))
         column.addStretch()
         column.addWidget(self.message)
-        tint(
-            self.message,
-            f"Version {__version__}. Nothing you type leaves this computer.",
-            current_theme().muted,
-        )
+        self.name.currentIndexChanged.connect(self._translate)
+        self._translate()
         self.setWindowTitle("Yarbus")
-        fit_to_screen(self, 760, 710)
+        fit_to_screen(self, 800, 640)
+
+    def _ways(self) -> QGridLayout:
+        ways: dict[Callable[[], QWidget], tuple[str, str]] = {
+            self._demo: (_DEMO, N_("A simulated typist writes a few words.")),
+            self._mouse: (
+                N_("Try with the mouse"),
+                N_("Pause on each letter, as your eyes would."),
+            ),
+            self._webcam: (
+                N_("Use a webcam"),
+                N_("Type with your eyes, through an ordinary camera."),
+            ),
+            self._wizard: (
+                N_("Connect a tracker"),
+                N_("Choose your tracker and calibrate it, step by step."),
+            ),
+            self._type: (_TYPE, N_("Carry on with your tracker and your last text.")),
+            self._speed: (
+                N_("Measure my speed"),
+                N_("Ten minutes, to find the way of typing that suits you."),
+            ),
+            self._player: (N_("Open a recording"), N_("Play a past session, or a file of gaze.")),
+        }
+        grid, self.buttons = QGridLayout(), dict[str, QPushButton]()
+        grid.setSpacing(14)
+        grid.setColumnStretch(1, 1)
+        first_choice = _TYPE if Profile().load(SOURCE) else _DEMO
+        for at, (make, (title, about)) in enumerate(ways.items()):
+            self.buttons[title] = way = button(
+                title, lambda make=make: self._open(make), title == first_choice
+            )
+            self._texts.append((way, title))
+            way.setMinimumHeight(round(2.4 * way.fontMetrics().height()))
+            grid.addWidget(way, at, 0)
+            grid.addWidget(self._label(about), at, 1)
+        return grid
+
+    def _label(self, text: str, size: float = 1.0) -> QLabel:
+        self._texts.append((widget := label(size=size), text))
+        return widget
+
+    def _translate(self) -> None:
+        with contextlib.suppress(YarbusError):  # a name that cannot be used is told of on opening
+            use_language(language_of(self._profile()))
+        for widget, text in self._texts:
+            widget.setText(_(text))
+        version = _("Version {number}. Nothing you type leaves this computer.")
+        tint(self.message, version.format(number=__version__), current_theme().muted)
 
     def _open(self, make: Callable[[], QWidget]) -> None:
         if self.opened:
@@ -103,7 +128,8 @@ class Home(QWidget):
 
         profile = self._profile()
         last = profile.load(SOURCE)
-        window = LiveWindow(profile, choice or last or SourceChoice(), builtin_model("default"))
+        choice, changes = choice or last or SourceChoice(), {"language": language_of(profile)}
+        window = LiveWindow(profile, choice, builtin_model("default"), changes=changes)
         if last:
             profile.save(SOURCE, last)  # a carer's try with the mouse must not unset the tracker
         return window

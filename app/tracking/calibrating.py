@@ -11,6 +11,7 @@ from ...models.gaze.regression import fixes_a_map
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Sample, Tick
 from ...stimuli.screen import Box, Screen
+from ..locale import _
 from .lessons import BeginCalibration, Label, Teach, TryFit, TryShift
 from .monitor import GazeMonitor
 
@@ -177,14 +178,17 @@ class CalibrationRun:
     def _recentre(self, base: Calibration) -> Result:
         (x, y), gaze = self._visits[0].target, _gaze(base, self._visits[0])
         if gaze is None or math.dist(gaze, (x, y)) > _MOST_RECENTRING * self._screen.width_px:
-            return Result("failed", "No steady look at the dot was seen, so nothing has changed.")
+            return Result(
+                "failed", _("No steady look at the dot was seen, so nothing has changed.")
+            )
         moved_deg = math.dist(gaze, (x, y)) / self._screen.px_per_deg
-        moved, shifted = f"Re-centred by {moved_deg:.1f}°.", base.shifted(x - gaze[0], y - gaze[1])
+        moved = _("Re-centred by {degrees}°.").format(degrees=f"{moved_deg:.1f}")
+        shifted = base.shifted(x - gaze[0], y - gaze[1])
         if self._teach:
             self._teach(TryShift(self._label(self._visits[0])))
             shifted = base
         if moved_deg > _USUAL_RECENTRING_DEG:
-            doubt = "That is far: keep it only if they were looking at the dot."
+            doubt = _("That is far: keep it only if they were looking at the dot.")
             return Result("fair", f"{moved} {doubt}", shifted)
         return Result("good", moved, shifted)
 
@@ -195,12 +199,15 @@ class CalibrationRun:
             return min(results, key=lambda result: result[0])[1]
         missed = sum(visit.raw is None for visit in self._visits)
         cause = (
-            f"The eye was not seen at {missed} of {len(self._visits)} points. Check the camera"
+            _("The eye was not seen at {count} of {total} points. Check the camera, and try again.")
             if missed > 1
-            else "The gaze did not follow the dot in both directions. Check the tracker's channels"
-        )
+            else _(
+                "The gaze did not follow the dot in both directions. Check the tracker's channels, "
+                "and try again."
+            )
+        ).format(count=missed, total=len(self._visits))
         points = [PointResult(v.target, None, None, v.is_check, not v.raw) for v in self._visits]
-        return Result("failed", f"{cause}, and try again.", None, tuple(points))
+        return Result("failed", cause, None, tuple(points))
 
     def _fits(self) -> list[tuple[Calibration, set[int]]]:
         """Each calibration that could be chosen, with the points that it left out."""
@@ -208,7 +215,7 @@ class CalibrationRun:
             direct = Calibration.for_units("fraction", self._source, self._screen)
             return [(direct, set())] if direct and self._is_fitted else []
         seen = [(at, raw) for at, v in enumerate(self._visits) if not v.is_check and (raw := v.raw)]
-        raws, targets = [raw for _, raw in seen], [self._visits[at].target for at, _ in seen]
+        raws, targets = [raw for _at, raw in seen], [self._visits[at].target for at, _raw in seen]
         return [
             (fit[0], {seen[at][0] for at in fit[1]})
             for terms in (AFFINE_TERMS, QUADRATIC_TERMS)
@@ -245,17 +252,18 @@ class CalibrationRun:
             loss=lost / (lost + sum(len(visit.samples) for visit in checks)),
         )
         verdict: Verdict = "poor"
-        meaning = "Poor: looks will land on the wrong keys"
+        meaning = _("Poor: looks will land on the wrong keys")
         if accuracy_deg <= _GOOD_KEYS * key_deg:
-            verdict, meaning = "good", "Good: ready to type"
+            verdict, meaning = "good", _("Good: ready to type")
         elif accuracy_deg <= _FAIR_KEYS * key_deg:
-            verdict, meaning = "fair", "Fair: typing will work, with more corrections"
-        message = (
-            f"{meaning}. Gaze is off by {accuracy_deg:.2f}°, and a key is {key_deg:.1f}° wide."
-        )
+            verdict, meaning = "fair", _("Fair: typing will work, with more corrections")
+        sizes = _("Gaze is off by {error}°, and a key is {key}° wide.")
+        message = f"{meaning}. " + sizes.format(error=f"{accuracy_deg:.2f}", key=f"{key_deg:.1f}")
         if self._teach and verdict != "good":
-            message += " With a webcam that is usual: keep QWERTY, whose keys grow to allow for it."
-            message += " More light on the face, and more points, may help."
+            message += " " + _(
+                "With a webcam that is usual: keep the usual layout, whose keys grow to allow for "
+                "it. More light on the face, and more points, may help."
+            )
         # The worst check is left out of the choice of fit, in case they looked away there.
         return statistics.fmean(errors[:-1]), Result(verdict, message, fit, tuple(points))
 

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 from fake_iscan import binary
+from PySide6.QtCore import QLocale
 
 from yarbus import Sample
 from yarbus.app.formats.profile import Profile
+from yarbus.app.formats.settings import SETTINGS, Settings
 from yarbus.app.formats.tracker import CALIBRATION
+from yarbus.app.gui.home import Home
 from yarbus.app.gui.typing.live import open_typing
 from yarbus.app.gui.wizard.window import Wizard
 from yarbus.app.tracking import calibrating
@@ -101,3 +104,15 @@ def test_a_second_monitor_at_a_negative_origin(tmp_path, scale):
     assert seen["gaze"] == pytest.approx([100, 50], abs=1)
     assert seen["viewport"][2] == pytest.approx(2000 / scale, abs=1)
     assert seen["monitors"] == [seen["second"]] * 2
+
+
+def test_home_and_the_wizard_speak_the_profiles_language_or_else_the_computers(qtbot, monkeypatch):
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale("fr_CA"))
+    Profile("Jürgen").save(SETTINGS, Settings(language="de"))
+    qtbot.addWidget(home := Home())
+    assert home.buttons["Type"].text() == "Écrire"
+    home.name.setCurrentIndex(home.name.findText("Jürgen"))
+    home.buttons["Connect a tracker"].click()
+    qtbot.addWidget(wizard := home.opened)
+    assert home.buttons["Type"].text() == "Schreiben"
+    assert wizard.source_form.kind.currentText().startswith("Maus, oder")

@@ -180,6 +180,8 @@ class Speech(QObject):
         if voice and self._wanted == (name, language):
             voice.prepare(self._settings.speech_rate)
             self._natural = voice
+            if not self._wanted:  # closed while its process was starting
+                self._drop_natural()
 
     def _note_progress(self, done_bytes: int, total_bytes: int) -> None:
         if self._wanted and self._is_loading:

@@ -37,6 +37,7 @@ from ...typing.resuming import connection, load_setup
 from ..application import application, run
 from ..canvas import load_icons
 from ..faults import FAULTS
+from ..language import language_of
 from ..launcher import start_at_login
 from ..output.voice_bank import VoiceBank
 from ..screens import Pointer, describe, find_monitor, monitor_of, send_to, viewport
@@ -329,7 +330,8 @@ def _title(choice: SourceChoice) -> str:
 
 def open_typing(profile: Profile, choice: SourceChoice) -> LiveWindow:
     """The window that follows a first calibration."""
-    return LiveWindow(profile, choice, builtin_model("default"), changes={"full_screen": True})
+    changes = {"full_screen": True, "language": language_of(profile)}
+    return LiveWindow(profile, choice, builtin_model("default"), changes=changes)
 
 
 def run_typing(

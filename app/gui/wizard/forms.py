@@ -19,6 +19,7 @@ from ....drivers.live import source_types
 from ....drivers.live.iscan import IscanSource, serial_ports
 from ....drivers.live.webcam import WebcamSource
 from ....stimuli.screen import Screen
+from ...locale import _
 from ...tracking.sources import SIMULATED, SourceChoice
 from ..application import label
 from ..screens import describe, find_monitor
@@ -33,17 +34,16 @@ class ScreenForm(QWidget):
         self.choice, self._summary = QComboBox(), label()
         for number, monitor in enumerate(self._monitors, start=1):
             size = monitor.size()
-            self.choice.addItem(
-                f"Screen {number}: {size.width()} × {size.height()}  {monitor.name()}"
-            )
+            title = _("Screen {number}").format(number=number)
+            self.choice.addItem(f"{title}: {size.width()} × {size.height()}  {monitor.name()}")
         self.choice.setCurrentIndex(self._monitors.index(find_monitor(measured)))
         self.width_cm = QDoubleSpinBox(decimals=1, minimum=3, maximum=2000, suffix=" cm")
         self.distance_cm = QDoubleSpinBox(decimals=0, minimum=5, maximum=2000, suffix=" cm")
         form = QFormLayout(self)
         form.setVerticalSpacing(14)
-        form.addRow("The screen in front of them", self.choice)
-        form.addRow("Width of its picture, without the frame", self.width_cm)
-        form.addRow("Distance from their eyes", self.distance_cm)
+        form.addRow(_("The screen in front of them"), self.choice)
+        form.addRow(_("Width of its picture, without the frame"), self.width_cm)
+        form.addRow(_("Distance from their eyes"), self.distance_cm)
         form.addRow(self._summary)
         self.choice.currentIndexChanged.connect(self._fill)
         for number in (self.width_cm, self.distance_cm):
@@ -66,7 +66,8 @@ class ScreenForm(QWidget):
         self.distance_cm.setValue(screen.distance_cm)
 
     def _summarise(self) -> None:
-        self._summary.setText(f"One degree of gaze is then {self.measured.px_per_deg:.0f} pixels.")
+        summary = _("One degree of gaze is then {count} pixels.")
+        self._summary.setText(summary.format(count=round(self.measured.px_per_deg)))
 
 
 class SourceForm(QWidget):
@@ -78,12 +79,12 @@ class SourceForm(QWidget):
         super().__init__()
         self._start, self.kind = start, QComboBox()
         for name, source_type in source_types().items():
-            self.kind.addItem(source_type.title, name)
-        self.kind.addItem("Simulated, to see how this works", SIMULATED)
+            self.kind.addItem(_(source_type.title), name)
+        self.kind.addItem(_("Simulated, to see how this works"), SIMULATED)
         self.kind.setCurrentIndex(max(0, self.kind.findData(start.name)))
         self.fields: dict[str, QWidget] = {}
         self._form = QFormLayout()
-        self._form.addRow("Tracker", self.kind)
+        self._form.addRow(_("Tracker"), self.kind)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(self._form)
@@ -112,7 +113,7 @@ class SourceForm(QWidget):
         source_type = source_types().get(name)
         for option in source_type.options if source_type else ():
             value = given.get(option.name, option.default)
-            help_ = option.help[:1].upper() + option.help[1:]
+            help_ = _(option.help[:1].upper() + option.help[1:])
             if isinstance(option.default, bool):
                 field = QCheckBox(help_.split(" [")[0].rstrip("."))
                 field.setChecked(bool(value))
@@ -132,7 +133,7 @@ class SourceForm(QWidget):
             field.setToolTip(help_)
             self.fields[option.name] = field
             self._form.addRow(
-                "" if isinstance(field, QCheckBox) else option.name.capitalize(), field
+                "" if isinstance(field, QCheckBox) else _(option.name.capitalize()), field
             )
         self.changed.emit()
 
@@ -144,6 +145,6 @@ def _camera_field(chosen: str) -> QComboBox:
     for number, name in cameras().items():
         field.addItem(f"{number}: {name}", str(number))
     if field.findData(chosen) < 0:
-        field.addItem(f"Camera {chosen}" if chosen.isdecimal() else chosen, chosen)
+        field.addItem(_("Camera") + f" {chosen}" if chosen.isdecimal() else chosen, chosen)
     field.setCurrentIndex(field.findData(chosen))
     return field

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....stimuli.gaze import Sample
 from ....stimuli.screen import Screen
+from ...locale import _
 from ...tracking.calibrating import PointResult
 from ..plotting import plot, text_item
 from ..theme import current_theme
@@ -20,7 +21,7 @@ class SignalPlot:
 
     def __init__(self) -> None:
         theme = current_theme()
-        self.widget: Any = plot(bottom="seconds", legend=True)
+        self.widget: Any = plot(bottom=_("seconds"), legend=True)
         self.widget.setXRange(-_SHOWN_MS / 1000, 0)
         self._curves = [
             self.widget.plot(pen=ink, name=name)
@@ -60,6 +61,6 @@ def draw_errors(widget: Any, points: Sequence[PointResult], screen: Screen) -> N
             line = {"pen": ink, "symbolSize": [0, 6], "symbolPen": None, "symbolBrush": ink}
             widget.plot([x, gaze[0]], [y, gaze[1]], symbol="o", **line)
         if is_check or is_bad:
-            text = "not seen" if error_deg is None else f"{error_deg:.2f}°"
+            text = _("not seen") if error_deg is None else f"{error_deg:.2f}°"
             widget.addItem(text_item(text, x, y, ink, anchor=(0.5, -0.3)))
     widget.setRange(xRange=(0, width), yRange=(0, height), padding=0.04)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, Q
 from PySide6.QtWidgets import QWidget
 
 from ....drivers.camera.source import Preview
+from ...locale import _
 from ..theme import THEMES
 
 _CORNER_PX = 10
@@ -18,7 +19,7 @@ class CameraPreview(QWidget):
         super().__init__()
         self.shown: Preview | None = None
         self.setMinimumSize(320, 180)
-        self.setAccessibleName("The camera's picture")
+        self.setAccessibleName(_("The camera's picture"))
 
     def show_preview(self, preview: Preview | None) -> None:
         if preview is not self.shown:
@@ -34,7 +35,7 @@ class CameraPreview(QWidget):
             painter.fillPath(rounded, QColor(theme.background))
             if self.shown is None:
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "No picture")
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, _("No picture"))
                 return
             frame = np.ascontiguousarray(self.shown.frame)
             rows, columns = frame.shape[:2]

@@ -21,12 +21,14 @@ from ....stimuli.regions import Regions
 from ...formats.profile import Profile
 from ...formats.settings import NATIVE, SETTINGS, Settings
 from ...formats.tracker import ADAPTATION, CALIBRATION, SCREEN
+from ...locale import N_, _, use_language
 from ...tracking.calibrating import POINT_COUNTS, CalibrationRun, Result
 from ...tracking.feeds import Feed, LiveFeed, NoFeed, PacedFeed, preview_of, teach
 from ...tracking.lessons import EndTrial
 from ...tracking.sources import SOURCE, SourceChoice
 from ..application import application, button, every_frame, fit_to_screen, label, row, run, tint
 from ..canvas import Canvas, target_tiles
+from ..language import language_of
 from ..plotting import screen_plot
 from ..screens import Pointer, cover
 from ..theme import current_theme
@@ -35,18 +37,18 @@ from .plots import SignalPlot, draw_errors
 from .preview import CameraPreview
 
 _STEPS = (
-    ("1 of 3: the screen", "A tape measure is close enough."),
+    (N_("Step 1 of 3: the screen"), N_("A tape measure is close enough.")),
     (
-        "2 of 3: the tracker",
-        "When the two lines move with their eyes, choose Calibrate. They then follow a dot.",
+        N_("Step 2 of 3: the tracker"),
+        N_("When the two lines move with their eyes, choose Calibrate. They then follow a dot."),
     ),
     (
-        "3 of 3: the result",
-        "Squares were not used in the fit, so they show the true error. Red points are bad.",
+        N_("Step 3 of 3: the result"),
+        N_("Squares were not used in the fit, so they show the true error. Red points are bad."),
     ),
 )
 _SCREEN, _TRACKER, _RESULT = range(3)
-_CAMERA_ADVICE = (
+_CAMERA_ADVICE = N_(
     "Put the camera by the screen, facing them. When both eyes are outlined, choose Calibrate. "
     "They then follow a dot, with the head at rest. No picture is stored or sent."
 )
@@ -72,6 +74,7 @@ class Wizard(QWidget):
     ) -> None:
         super().__init__()
         self.profile = profile
+        use_language(language_of(profile))
         self.run: CalibrationRun | None = None
         self.feed: Feed = NoFeed("")
         self.typing: QWidget | None = None
@@ -86,13 +89,13 @@ class Wizard(QWidget):
         self._title, self._advice = label(size=1.6, bold=True), label()
         self.status, self.verdict, self.figures = label(), label(size=1.15, bold=True), label()
         self.points = QComboBox()
-        self.points.addItems([f"{count} points" for count in POINT_COUNTS])
+        self.points.addItems([_("{count} points").format(count=count) for count in POINT_COUNTS])
         self.points.setCurrentIndex(POINT_COUNTS.index(points))
-        self.back = button("Back", lambda: self._show_step(self.pages.currentIndex() - 1))
-        self.skip = button("Use without calibrating", lambda: self._finish(None))
-        self.recentre = button("Re-centre only", lambda: self._calibrate(self._saved()))
-        self.redo = button("Redo the bad points", self._redo)
-        self.next = button("Next", self._advance, primary=True)
+        self.back = button(_("Back"), lambda: self._show_step(self.pages.currentIndex() - 1))
+        self.skip = button(_("Use without calibrating"), lambda: self._finish(None))
+        self.recentre = button(_("Re-centre only"), lambda: self._calibrate(self._saved()))
+        self.redo = button(_("Redo the bad points"), self._redo)
+        self.next = button(_("Next"), self._advance, primary=True)
         self.pages = QStackedWidget()
         self._lay_out()
         self._reopening = QTimer(self, singleShot=True, interval=500)
@@ -158,15 +161,17 @@ class Wizard(QWidget):
         column.addLayout(
             row(self.back, None, self.skip, self.recentre, self.points, self.redo, self.next)
         )
-        self.setWindowTitle(f"Set up the tracker – {self.profile.name}")
+        self.setWindowTitle(_("Set up tracker") + f" – {self.profile.name}")
         fit_to_screen(self, 1000, 640)
 
     def _show_step(self, step: int) -> None:
         self.pages.setCurrentIndex(step)
-        self._title.setText(f"Step {_STEPS[step][0]}")
-        self._advice.setText(_STEPS[step][1])
+        self._title.setText(_(_STEPS[step][0]))
+        self._advice.setText(_(_STEPS[step][1]))
         self.next.setText(
-            ("Next", "Calibrate", "Save and type" if self._open_typing else "Save")[step]
+            (_("Next"), _("Calibrate"), _("Save and type") if self._open_typing else _("Save"))[
+                step
+            ]
         )
         self.next.setEnabled(True)
         self.back.setVisible(step != _SCREEN)
@@ -202,7 +207,7 @@ class Wizard(QWidget):
         is_camera = choice.has_features
         self.preview.setVisible(is_camera)
         self.signal.widget.setVisible(not is_camera)
-        self._advice.setText(_CAMERA_ADVICE if is_camera else _STEPS[_TRACKER][1])
+        self._advice.setText(_(_CAMERA_ADVICE if is_camera else _STEPS[_TRACKER][1]))
         self.skip.setVisible(self.feed.units != "raw" and not is_camera)
         self.recentre.setVisible(self._saved() is not None)
         self._show_signal()
@@ -223,18 +228,19 @@ class Wizard(QWidget):
         self.signal.redraw(self.feed.now_ms())
         status, theme, loss = self.feed.status, current_theme(), self.signal.loss
         if status.state == "streaming":
-            rate = f" at {status.rate_hz:.0f} Hz" if status.rate_hz else ""
-            text = f"Samples arrive{rate}. The eye is lost in {loss:.0%} of them."
+            rate = _("Samples arrive at {rate} Hz.") if status.rate_hz else _("Samples arrive.")
+            text = f"{rate} " + _("The eye is lost in {share} of them.")
+            text = text.format(rate=round(status.rate_hz or 0), share=f"{loss:.0%}")
             is_good = loss < 0.25 and not status.message
             tint(
                 self.status,
-                f"{status.message} {text}".strip(),
+                " ".join([_(status.message), text]).strip(),
                 theme.good if is_good else theme.warning,
             )
         else:
             tint(
                 self.status,
-                status.message or "Connecting…",
+                _(status.message) or _("Connecting…"),
                 theme.bad if status.state == "trouble" else theme.muted,
             )
         for widget in (self.next, self.recentre):
@@ -249,7 +255,7 @@ class Wizard(QWidget):
 
     def _calibrate(self, base: Calibration | None) -> None:
         screen = self.screen_form.measured
-        settings = self.profile.load(SETTINGS) or Settings(NATIVE)
+        settings = self.profile.load(SETTINGS) or Settings(NATIVE, language_of(self.profile))
         regions = Regions(screen.box, screen.px_per_deg, keyboard_size=settings.keyboard_size)
         script = script_for(settings.language)
         layout = settings.layout if settings.layout in LAYOUTS else script.layout
@@ -278,17 +284,20 @@ class Wizard(QWidget):
         if not result.points:
             self._advice.clear()
         if fit and result.points:
-            order = "affine" if len(fit.to_x) == 3 else "second order"
-            order = "eyes and head" if is_camera else order
-            self.figures.setText(
-                f"Accuracy {fit.accuracy_deg:.2f}°     Precision {fit.precision_deg:.2f}° RMS     "
-                f"Data loss {fit.loss:.0%}     Fit: {order}"
+            order = _("affine") if len(fit.to_x) == 3 else _("second order")
+            order = _("eyes and head") if is_camera else order
+            figures = (
+                _("Accuracy {degrees}°").format(degrees=f"{fit.accuracy_deg:.2f}"),
+                _("Precision {degrees}° RMS").format(degrees=f"{fit.precision_deg:.2f}"),
+                _("Data loss {share}").format(share=f"{fit.loss:.0%}"),
+                _("Fit: {kind}").format(kind=order),
             )
+            self.figures.setText("     ".join(figures))
         draw_errors(self.errors, result.points, self.screen_form.measured)
         self.redo.setText(
-            "Redo the bad points"
+            _("Redo the bad points")
             if any(p.is_bad for p in result.points) and not is_camera
-            else "Do it again"
+            else _("Do it again")
         )
         # A poor one is better than none at all, but never replaces one that works.
         may_replace = self.run is not None and self.run.may_replace
