@@ -51,7 +51,8 @@ def test_a_number_has_its_default_steps_and_bounds(name):
 
 def test_what_is_on_by_default_and_what_takes_any_text():
     assert {name for name in DECLARED if getattr(Settings(), name) is True} == {
-        *("show_chart", "predict", "auto_capitals", "self_calibrate", "rest_selects", "nod_calls")
+        *("show_chart", "predict", "auto_capitals", "self_calibrate", "rest_selects", "nod_calls"),
+        "hold_calls",
     }
     assert [n for n, setting in DECLARED.items() if setting.is_open] == ["language_model", "voice"]
     assert [n for n, setting in DECLARED.items() if not setting.by_gaze] == ["recording_cap_mb"]
