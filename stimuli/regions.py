@@ -1,6 +1,7 @@
 """How the typing screen is divided. Every page shares it, so controls never move."""
 
 import itertools
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +51,8 @@ class Regions:
     error_xy_deg: tuple[float, float] = (0.0, 0.0)
     """The RMS error along each axis, if that is known."""
     edition: int = EDITION
+    pins: int = 0
+    """How many of the person's own buttons want a place at the side."""
 
     @cached_property
     def is_coarse(self) -> bool:
@@ -146,13 +149,13 @@ class Regions:
 
     def replies(self, beside_keys: bool) -> list[Box]:
         """Places for quick replies: four where there is room, else three, or two large ones."""
-        room = self._at_side(self.row.bottom, self.call_reach.top)
+        room = self._at_side(self.row.bottom, self._pins_top)
         if self.is_coarse and beside_keys:
             return []
         if self.is_large or self.is_coarse:
             return [room.cell(0, at, 1, 2) for at in range(2)]
         chart = self.chart if beside_keys else None
-        rows = 2 if (chart or self.call_reach).top - room.top >= 2 * self.target_px else 1
+        rows = 2 if (chart.top if chart else self._pins_top) - room.top >= 2 * self.target_px else 1
         columns = 3 if rows == 1 and self.edition > 1 else 2
         room = self._at_side(room.top, room.top + rows * self.target_px)
         return [
@@ -160,12 +163,20 @@ class Regions:
         ]
 
     @cached_property
+    def pinned(self) -> list[Box]:
+        """Places above Call, two to a row. There may be fewer than `pins`."""
+        room, rows = self._at_side(self._pins_top, self.call_reach.top), self._pin_rows
+        columns = min(self.pins, 2)
+        places = range(min(self.pins, columns * rows))
+        return [room.cell(at % columns, at // columns, columns, rows) for at in places]
+
+    @cached_property
     def chart(self) -> Box | None:
         """None if it is not wanted, or there is no room for it."""
         if self.is_large or self.is_coarse or not self.wants_chart:
             return None
         for replies in (2, 1) if self.edition > 1 else (1,):
-            room = self._at_side(self.row.bottom + replies * self.target_px, self.call_reach.top)
+            room = self._at_side(self.row.bottom + replies * self.target_px, self._pins_top)
             if room.height >= _LEAST_CHART * self.viewport.height:
                 return room.grown(-4)
         return None
@@ -218,6 +229,18 @@ class Regions:
             return _LARGE_ROW
         fits = _ROW_EDGES[1] * self.row.width >= self.least_width_px
         return dict(enumerate(itertools.pairwise(_ROW_EDGES))) if fits else _NARROW_ROW
+
+    @cached_property
+    def _pin_rows(self) -> int:
+        """The replies always keep a row."""
+        if self.is_large or self.is_coarse:
+            return 0
+        rows = int((self.call_reach.top - self.row.bottom) / self.target_px)
+        return max(min(math.ceil(self.pins / 2), rows - 1), 0)
+
+    @cached_property
+    def _pins_top(self) -> float:
+        return self.call_reach.top - self._pin_rows * self.target_px
 
     @cached_property
     def _side_x(self) -> float:

@@ -70,6 +70,8 @@ class Verb(StrEnum):
     DISCARD = auto()
     SPEAK = auto()
     SAY = auto()
+    PLAY = auto()
+    """The value is the name of a sound, a colon, and the words that it stands for."""
     RECENTRE = auto()
     RECALIBRATE = auto()
     START = auto()
@@ -110,6 +112,8 @@ class Control(NamedTuple):
     """A dwell chooses it, even for someone who has turned dwell off."""
     reach: Box | None = None
     """Where gaze counts as on it, if that is more than its box."""
+    picture: str = ""
+    colour: str = ""
 
     @property
     def when_pressed(self) -> Action:

@@ -5,9 +5,20 @@ import re
 from pathlib import Path
 
 from ...stimuli.errors import YarbusError
+from ..locale import _
 from .storage import replacing
 
 _NAME = re.compile(r"[0-9a-f]{32}\.[a-z0-9]{1,5}")
+
+
+def content_name(data: bytes, suffix: str) -> str:
+    return hashlib.sha256(data).hexdigest()[:32] + suffix.lower()
+
+
+def read_at_most(path: Path, size_mb: int) -> bytes:
+    if not path.is_file() or path.stat().st_size > size_mb * 2**20:
+        raise YarbusError(_("It is not a file of at most {size} MB.").format(size=size_mb))
+    return path.read_bytes()
 
 
 class MediaFolder:
@@ -18,7 +29,7 @@ class MediaFolder:
 
     def add(self, data: bytes, suffix: str) -> str:
         """Returns its name. `suffix` begins with a dot."""
-        name = hashlib.sha256(data).hexdigest()[:32] + suffix.lower()
+        name = content_name(data, suffix)
         with replacing(self.path(name)) as file:
             file.write(data)
         return name

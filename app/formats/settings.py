@@ -76,7 +76,7 @@ _DWELLS_MS = (350, 450, 600, 700, 900, 1200, 1600, 2200, 3000)
 
 @dataclass(frozen=True)
 class Settings:
-    """One person's preferences, and their own phrases."""
+    """One person's preferences."""
 
     layout: str = _setting("random", KEYBOARD, N_("Layout"), choices=_layouts)
     language: str = _setting("en", KEYBOARD, N_("Language"), choices=_languages)
@@ -142,7 +142,7 @@ class Settings:
     )
 
     phrases: tuple[str, ...] = ()
-    """The person's own."""
+    """The person's own, as earlier releases kept them. These three are moved to the boards."""
     filed_phrases: dict[str, str] = dataclasses.field(default_factory=dict[str, str])
     """The category of those that have one."""
     hidden_phrases: tuple[str, ...] = ()

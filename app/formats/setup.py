@@ -10,6 +10,7 @@ from ...models.words.model import Model
 from ...stimuli.errors import YarbusError
 from ...stimuli.screen import MAX_PX, Box, Screen
 from ...stimuli.view import PageId
+from .boards import Boards
 from .settings import Settings
 from .text_entry import Schedule
 from .writings import Draft, Said, Shelf
@@ -54,3 +55,4 @@ class Setup:
     """Of the pages. A new session has `EDITION`; earlier releases recorded none."""
     study: Schedule | None = None
     """The text-entry study with which the session begins."""
+    boards: Boards = field(default_factory=Boards)

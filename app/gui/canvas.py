@@ -4,12 +4,13 @@ import functools
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
     QIcon,
+    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -21,9 +22,12 @@ from PySide6.QtWidgets import QWidget
 
 from ...stimuli.screen import Box
 from .passage import Passage, paint_passage
+from .pictures import Pictures
 from .screens import rect
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
+_PICTURE_SHARE = 0.68
 
 
 class Tile(NamedTuple):
@@ -46,6 +50,8 @@ class Tile(NamedTuple):
     """Running text, in place of `text`."""
     shadow: str = ""
     """The colour of a lip below it, which makes it look raised."""
+    picture: str = ""
+    """Its name among the canvas's `pictures`. It takes the icon's place."""
 
 
 def dot(x: float, y: float, size_px: float, fill: str = "", edge: str = "") -> Tile:
@@ -73,6 +79,8 @@ class Canvas(QWidget):
         self._background = ""
         self.picture: tuple[QPixmap, Box] | None = None
         """Shown beneath the tiles."""
+        self.pictures = Pictures()
+        self.pictures.arrived.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
@@ -109,17 +117,23 @@ class Canvas(QWidget):
             for tile in self._tiles:
                 place = to_widget.mapRect(rect(tile.box.grown(3))).toAlignedRect()
                 if event.region().intersects(place):
-                    _paint_shape(painter, tile)
-                    if tile.passage:
-                        paint_passage(painter, tile.passage, tile.box, _font(tile.size_px, False))
-                    elif tile.text or tile.caption:
-                        _paint_text(painter, tile)
+                    self._paint_tile(painter, tile)
         self.painted.emit()
+
+    def _paint_tile(self, painter: QPainter, tile: Tile) -> None:
+        _paint_shape(painter, tile)
+        rest = tile
+        if tile.picture and not (image := self.pictures.get(tile.picture)).isNull():
+            rest = _paint_picture(painter, tile, image)
+        _paint_progress(painter, tile)
+        if tile.passage:
+            paint_passage(painter, tile.passage, tile.box, _font(tile.size_px, False))
+        elif tile.text or tile.caption:
+            _paint_text(painter, rest)
 
 
 def _paint_shape(painter: QPainter, tile: Tile) -> None:
-    area = rect(tile.box)
-    radius = 0 if tile.shape == "square" else min(14, area.height() / 4, 2 + area.height() / 11)
+    area, radius = rect(tile.box), _radius(tile)
     if tile.shadow:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(tile.shadow))
@@ -130,7 +144,11 @@ def _paint_shape(painter: QPainter, tile: Tile) -> None:
         painter.drawEllipse(area)
     elif tile.fill or tile.edge:
         painter.drawRoundedRect(area, radius, radius)
+
+
+def _paint_progress(painter: QPainter, tile: Tile) -> None:
     if tile.progress:
+        radius = _radius(tile)
         # It closes in on the centre, so that watching it does not pull the eyes off the control.
         ink = QColor(tile.progress_ink)
         painter.setPen(QPen(ink, 3))
@@ -140,6 +158,26 @@ def _paint_shape(painter: QPainter, tile: Tile) -> None:
         painter.drawRoundedRect(
             rect(tile.box.part(0.5 - left, 0.5 - left, 0.5 + left, 0.5 + left)), radius, radius
         )
+
+
+def _paint_picture(painter: QPainter, tile: Tile, image: QImage) -> Tile:
+    """Returns the tile as it is left for the text."""
+    split = _PICTURE_SHARE if tile.text else 0.96
+    room = rect(tile.box.part(0.04, 0.05, 0.96, split))
+    place = QRectF(room.topLeft(), QSizeF(image.size()).scaled(room.size(), _KEEP_SHAPE))
+    place.moveCenter(room.center())
+    if QColor(tile.fill).lightnessF() < 0.6:  # most symbols are black on nothing
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor("white"))
+        painter.drawRoundedRect(place.adjusted(-2, -2, 2, 2), 4, 4)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(place, image)
+    return tile._replace(box=tile.box.part(0, split, 1, 1), icon="")
+
+
+def _radius(tile: Tile) -> float:
+    height = tile.box.height
+    return 0 if tile.shape == "square" else min(14, height / 4, 2 + height / 11)
 
 
 def _paint_text(painter: QPainter, tile: Tile) -> None:
@@ -155,7 +193,7 @@ def _paint_text(painter: QPainter, tile: Tile) -> None:
     top = box.y - (icon_px + height + 1.4 * caption_px) / 2
     if tile.icon:
         place = rect(Box(box.x, top + icon_px / 2, icon_px, icon_px)).toRect()
-        _icon(tile.icon, tile.ink).paint(painter, place)
+        icon(tile.icon, tile.ink).paint(painter, place)
     painter.setFont(font)
     painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     painter.drawText(QRectF(box.left, top + icon_px, box.width, height), _CENTRE, tile.text)
@@ -167,11 +205,11 @@ def _paint_text(painter: QPainter, tile: Tile) -> None:
 
 def load_icons() -> None:
     """Ahead of the first paint, which would otherwise wait for their fonts."""
-    _icon("bell", "black")
+    icon("bell", "black")
 
 
 @functools.lru_cache(maxsize=256)
-def _icon(name: str, ink: str) -> QIcon:
+def icon(name: str, ink: str) -> QIcon:
     import qtawesome
 
     return qtawesome.icon(f"mdi6.{name}", color=ink)

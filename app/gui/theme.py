@@ -1,6 +1,7 @@
 """Colours and the look of ordinary widgets."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QPalette
@@ -31,6 +32,10 @@ class Theme:
         """A surface with a little of `colour` in it, on which that colour can still be read."""
         return _washed(self.panel, colour, 0.14 * strength)
 
+    def tinted(self, colour: str) -> str:
+        """A surface with as much of any `colour` in it as leaves text readable."""
+        return _mixed(self.panel, bytes.fromhex(colour[1:]), 0.3)
+
     def outline(self, colour: str) -> str:
         return "" if self.shadow else colour
 
@@ -39,7 +44,11 @@ class Theme:
 def _washed(base: str, colour: str, share: float) -> str:
     """With `colour` at its brightest, since a dark one would turn muddy."""
     ink = bytes.fromhex(colour[1:])
-    pairs = zip(bytes.fromhex(base[1:]), (255 * part / max(ink) for part in ink), strict=True)
+    return _mixed(base, [255 * part / max(ink) for part in ink], share)
+
+
+def _mixed(base: str, parts: Iterable[float], share: float) -> str:
+    pairs = zip(bytes.fromhex(base[1:]), parts, strict=True)
     return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
 
 

@@ -1,5 +1,6 @@
 """Keeps a typist's words safe: every change goes to their profile, and to the recording."""
 
+import contextlib
 import secrets
 import time
 from collections.abc import Callable
@@ -8,7 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...stimuli.errors import YarbusError
 from ...stimuli.view import PageId
+from ..formats.boards import BOARDS, Boards, board_media
 from ..formats.exports import export_text
 from ..formats.problems import cause_of
 from ..formats.profile import Profile
@@ -118,8 +121,9 @@ class Archive:
         self._are_texts_saved = profile.documents.save(save.setup.draft, save.setup.shelf)
         for (stored, of), value in (_files(save) | {(PROGRESS, ""): self._progress}).items():
             if value is not None and value != self._saved.get((stored, of)):
-                self._saved[stored, of] = value
-                profile.save(stored, value, of)
+                before, self._saved[stored, of] = self._saved.get((stored, of)), value
+                if profile.save(stored, value, of) and isinstance(before, Boards):
+                    _delete_media(profile, before.media() - save.setup.boards.media())
 
     def _write_again(self, profile: Profile) -> None:
         self._is_retrying = False
@@ -169,10 +173,18 @@ def _files(save: Save) -> dict[_File, Any]:
         (SETTINGS, ""): setup.settings,
         (WORDS, ""): setup.words,
         (SAID, ""): setup.said,
+        (BOARDS, ""): setup.boards,
         # One that was merely stretched to a new screen must not replace the real one.
         (CALIBRATION, setup.source): setup.calibration if save.is_recalibrated else None,
         (ADAPTATION, setup.source): setup.adaptation,
     }
+
+
+def _delete_media(profile: Profile, names: set[str]) -> None:
+    """A photograph that no button has any more is not kept."""
+    for name in names:
+        with contextlib.suppress(YarbusError, OSError):  # Yarbus's own drawings are no files
+            board_media(profile).path(name).unlink()
 
 
 def _delete_recordings(profile: Profile) -> None:

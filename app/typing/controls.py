@@ -25,6 +25,8 @@ class Button(NamedTuple):
     vital: bool = False
     shift_px: tuple[float, float] | None = None
     """Where corrected gaze lands, from the control, if it is the one that is meant."""
+    picture: str = ""
+    colour: str = ""
 
     def at(self, box: Box, usual_ms: float) -> Control:
         shift = self.shift_px
@@ -40,6 +42,8 @@ class Button(NamedTuple):
             guarded=self.guarded,
             vital=self.vital,
             reach=shift and box._replace(x=box.x + shift[0], y=box.y + shift[1]),
+            picture=self.picture,
+            colour=self.colour,
         )
 
 

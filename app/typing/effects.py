@@ -60,6 +60,8 @@ class Speak:
     """Empty to stop speaking."""
     trying: Settings | None = None
     """A sample of a voice waits until that voice is ready."""
+    sound: str = ""
+    """The name of a button's own sound, which takes the voice's place."""
 
 
 @dataclass(frozen=True)

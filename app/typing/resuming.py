@@ -14,6 +14,7 @@ from ...models.language.personal import PersonalWords
 from ...models.words.model import Model
 from ...stimuli.regions import EDITION
 from ...stimuli.view import PageId
+from ..formats.boards import BOARDS, Boards
 from ..formats.profile import Profile
 from ..formats.recording.records import Connected
 from ..formats.settings import SETTINGS, Settings
@@ -21,6 +22,7 @@ from ..formats.setup import Placement, Setup
 from ..formats.tracker import ADAPTATION, CALIBRATION
 from ..formats.writings import SAID, SHELF, WORDS, Said
 from ..locale import N_
+from ..text.boards.migration import without_moved_phrases
 from ..tracking.sources import SourceChoice
 
 
@@ -49,6 +51,7 @@ def load_setup(
     """Where this person left off. A new typist is asked for a layout, then about recording."""
     saved = profile.load(SETTINGS)
     settings = _with_newer_choices(saved or Settings()).changed(changes)
+    boards = profile.load(BOARDS) or Boards()
     page = PageId.CONSENT if settings.record is None else PageId.WORDS
     draft, shelf = profile.documents.load()
     words = profile.load(WORDS) or PersonalWords()  # earlier releases named no language in it
@@ -57,7 +60,7 @@ def load_setup(
         model,
         connected.ivt,
         None,
-        settings=settings,
+        settings=without_moved_phrases(settings, boards),
         words=words if words.language or not saved else replace(words, language=saved.language),
         draft=draft,
         page=page if saved or "layout" in changes else PageId.LAYOUTS,
@@ -66,6 +69,7 @@ def load_setup(
         has_shelf=not profile.is_untouchable(SHELF),
         said=profile.load(SAID) or Said(),
         edition=EDITION,
+        boards=boards,
     )
     return replace(setup, **structs.asdict(connected))
 

@@ -114,6 +114,7 @@ class Session:
             shuffle=state.layout.shuffle,
             shelf=state.documents.to_save(),
             said=state.conversation.said,
+            boards=state.boards.kept,
         )
 
     def saving(self) -> Save:
@@ -269,6 +270,8 @@ class Session:
                 state.lay_out()
             case records.SettingsChanged():
                 state.change(**event.settings)
+            case records.BoardsEdited():
+                state.change_boards(event.boards)
             case records.PartnerSpoke():
                 state.conversation.hear(event.text)
             case records.DictionaryEdited():

@@ -1,6 +1,5 @@
 """Measure my speed: a study of about ten minutes, and what its results recommend."""
 
-import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,9 +8,9 @@ from ...models.language.lexicon import Lexicon
 from ...models.language.script import script_for
 from ..formats.settings import DECLARED, Settings
 from ..formats.text_entry import Method, Prompt, Schedule, Transcription
+from ..text.boards.ready import ready_phrases
 from ..text.measures import msd_error_rate, words_per_minute
 from ..text.phrase_set import english_phrases
-from ..text.phrases import phrase_book
 from .methods import usual_dwell_ms
 
 _METHOD_LIMIT_S = 170
@@ -70,7 +69,7 @@ def _phrases(language: str, rng: random.Random) -> Iterator[str]:
     """Without a phrase set: the language's ready phrases, or else runs of its common words."""
     script = script_for(language)
     letters = set(script.alphabet + script.more_letters + " ")
-    ready = itertools.chain(*phrase_book(Settings(language=language)).values())
+    ready = ready_phrases(language)
     plain = dict.fromkeys(script.lower(phrase).strip(".?!¿¡ \u00a0\u202f") for phrase in ready)
     phrases = [text for text in plain if set(text) <= letters and 15 <= len(text) <= 40]
     if language == "en":

@@ -17,14 +17,13 @@ import numpy as np
 from transformers import pipeline
 
 from benchmarks.session.closed_loop import edit_distance
-from yarbus.app.formats.settings import Settings
 from yarbus.app.gui.output.piper import VOICES, PiperVoice
-from yarbus.app.text.phrases import phrase_book
+from yarbus.app.text.boards.ready import ready_phrases
 
 sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from desktop import loudspeaker
 
-PHRASES = [phrase for phrases in phrase_book(Settings()).values() for phrase in phrases][::10]
+PHRASES = ready_phrases("en")[::10]
 
 
 def words(text: str) -> list[str]:

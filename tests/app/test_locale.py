@@ -11,8 +11,8 @@ from babel.messages.pofile import read_po
 from gazer import Gazer, setup_for
 
 from yarbus.app import locale
-from yarbus.app.formats.settings import Settings
-from yarbus.app.text.phrases import find_phrases, phrase_book
+from yarbus.app.formats.boards import Boards
+from yarbus.app.text.boards.book import Book
 from yarbus.stimuli.view import PageId, Verb
 
 FOLDER = Path(locale.__file__).parent
@@ -63,9 +63,10 @@ def test_a_catalogue_is_complete_and_keeps_the_placeholders(language, messages):
     ("language", "word"), [("de", "ubel"), ("es", "nauseas"), ("fr", "nausee")]
 )
 def test_every_phrase_is_translated_and_found_without_its_accents(language, word):
-    english, own = (phrase_book(Settings(language=code)).values() for code in ("en", language))
-    assert list(map(len, own)) == list(map(len, english))
-    assert len(find_phrases(Settings(language=language), word)) == 1
+    english, own = (Book(Boards(), code) for code in ("en", language))
+    pairs = list(zip(english.sayings(), own.sayings(), strict=True))
+    assert len(pairs) > 200 and sum(one.text == other.text for one, other in pairs) < 3
+    assert len(own.find(word)) == 1
 
 
 def test_a_bilingual_person_switches_by_gaze_and_keeps_their_text():

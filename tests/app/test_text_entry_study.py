@@ -8,6 +8,7 @@ import pytest
 from gazer import Gazer, setup_for
 
 from yarbus.app.analysis.text_entry.contribution import Contribution
+from yarbus.app.formats.boards import Board, BoardButton, Boards
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.recording.records import DictionaryEdited, PartnerSpoke
@@ -191,9 +192,11 @@ def test_only_a_sentence_traced_in_one_go_is_contributed_whole(tmp_path, chooses
 
 def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp_path):
     profile, gift = Profile("Zebedee"), tmp_path / "gift"
+    pin = BoardButton("Perpetua", "Kiss Leofric", "photo1.png", sound="sound1.wav", pinned=True)
     gazer = Gazer(
         setup_for(record=True, phrases=("Ring Ottoline",)),
         profile,
+        boards=Boards({"1": Board("Kinsfolk", (pin,))}),
         draft=Draft("My pin is 4xq7.", name="Quillfeather"),
         shelf=Shelf({"Testament": "All to Bartholomew"}),
         said=Said(("Marzipan hurts",)),
@@ -248,6 +251,7 @@ def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp
     traced = next(t for t in transcriptions(recording) if t.prompt.method == "sentences")
     assert json.loads(decoded)["text"].lower() == traced.prompt.text
     private = "zebedee ottoline 4xq7 quillfeather testament bartholomew marzipan xylophonia"
+    private += " perpetua leofric photo1 sound1 kinsfolk"
     private += f" gwendolyn divorce lawyer secret jürgen {recording.header.started[:10]}"
     for path in gift.rglob("*.*"):
         text = f"{path.name} {path.read_text('utf-8')}".lower()

@@ -354,12 +354,13 @@ def test_an_open_dialog_the_banner_and_warnings_follow_a_change_of_language(live
     window.open_settings()
     dialog = window.helper
     dialog.tabs.setCurrentIndex(2)
-    dialog.phrase.setText("Half a phr")
+    qtbot.keyClicks(dialog.boards.form.label, "Half a phr")
     window.change(language="de")
     window.press(Action(Verb.CALL))
     banner = view_tiles(view_of(window), window.frame.settings, LIGHT, "")[-1]
     qtbot.waitUntil(lambda: dialog.tabs.tabText(dialog.tabs.currentIndex()) == "Auswählen")
-    assert (dialog.phrase.text(), banner.text[:9]) == ("Half a phr", "Hilferuf:")
+    qtbot.waitUntil(lambda: dialog.boards.form.label.text() == "Half a phr")
+    assert (dialog.boards.name.text(), banner.text[:9]) == ("Meine", "Hilferuf:")
     assert "Entwurf" in window.problem
     window.change(language="en")
     view_of(window)

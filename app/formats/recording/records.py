@@ -16,6 +16,7 @@ from ....stimuli.gaze import Fixation, Sample
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.screen import Box, Screen
 from ....stimuli.view import Action
+from ..boards import Board
 from ..setup import Placement, Setup
 from ..storage import Stored
 
@@ -119,6 +120,12 @@ class DictionaryEdited(_Record, frozen=True, tag="taught"):
     remove: str = ""
     text: str = ""
     forget: str = ""
+
+
+class BoardsEdited(_Record, frozen=True, tag="boards"):
+    """By hand: these boards are new or changed, or if None, deleted."""
+
+    boards: dict[str, Board | None]
 
 
 class PartnerSpoke(_Record, frozen=True, tag="heard"):
@@ -257,6 +264,7 @@ _ByHand = (
     | SettingsChanged
     | Connected
     | DictionaryEdited
+    | BoardsEdited
     | PartnerSpoke
 )
 Event = _ByHand | FocusChanged | Closed | Predicted | Delivered | NoticePosted

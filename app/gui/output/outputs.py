@@ -11,6 +11,7 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
 from ....stimuli.errors import YarbusError
+from ...formats.media import MediaFolder
 from ...formats.recording.records import Delivered, Event, NoticePosted
 from ...locale import _
 from ...typing.effects import Announce, Copy, Output, Point, Send, SendKey, Speak, TryAlarm
@@ -35,6 +36,8 @@ class Outputs(QObject):
         super().__init__()
         self._post, self._silence = post, threading.Event()
         self.sound_problem = ""
+        self.sounds: MediaFolder | None = None
+        """Those of the boards' buttons."""
         self.speech = Speech(self._tell, engine)
         self._sender = ThreadPoolExecutor(1, "desktop")
         self._written_in, self._failures = "", 0
@@ -51,6 +54,8 @@ class Outputs(QObject):
             match effect:
                 case Speak() if effect.trying:
                     self.speech.sample(effect.text, effect.trying)
+                case Speak() if effect.sound and self.sounds:
+                    self.speech.say(effect.text, self.sounds.path(effect.sound))
                 case Speak():
                     self.speech.say(effect.text)
                 case Announce():

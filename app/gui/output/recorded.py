@@ -36,6 +36,13 @@ def decoded(data: bytes) -> Iterator[bytes]:
         raise YarbusError(_("It is not a sound in WAV, MP3, FLAC or Ogg Vorbis."))
 
 
+def suffix_of(data: bytes) -> str:
+    """By its content. Raises `YarbusError` unless all of it can be played."""
+    for _samples in decoded(data):
+        pass
+    return {b"RIFF": ".wav", b"fLaC": ".flac", b"OggS": ".ogg"}.get(data[:4], ".mp3")
+
+
 def record(stop: threading.Event) -> bytes:
     """A WAV file of the microphone until `stop`, without the silence at either end."""
     import miniaudio

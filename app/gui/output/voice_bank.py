@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....stimuli.errors import YarbusError
-from ...formats.media import MediaFolder
+from ...formats.media import MediaFolder, read_at_most
 from ...formats.own_voice import OWN_VOICE, OwnVoice
 from ...formats.store import Store
 from ...locale import _
@@ -61,7 +61,9 @@ class VoiceBank:
             for path in sorted(sounds):
                 words = words_of_file(path.stem)
                 try:
-                    messages[words] = self._stored(words, _read(path), path.suffix)
+                    messages[words] = self._stored(
+                        words, read_at_most(path, recorded.MAX_MB), path.suffix
+                    )
                 except (YarbusError, OSError) as error:
                     left_out.append(f"{path.name}: {getattr(error, 'strerror', None) or error}")
             self._keep(replace(self.voice, messages=messages))
@@ -108,9 +110,3 @@ class VoiceBank:
     def _use(self, voice: OwnVoice) -> None:
         self.voice = voice
         self._files = {bare_words(words): name for words, name in voice.messages.items()}
-
-
-def _read(path: Path) -> bytes:
-    if not path.is_file() or path.stat().st_size > recorded.MAX_MB * 2**20:
-        raise YarbusError(_("It is not a file of at most {size} MB.").format(size=recorded.MAX_MB))
-    return path.read_bytes()

@@ -17,6 +17,7 @@ from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ....stimuli.gaze import Sample, Tick
 from ....stimuli.view import PageId
+from ...formats.boards import board_media
 from ...formats.profile import Profile
 from ...formats.recording.records import (
     Connected,
@@ -85,6 +86,7 @@ class LiveWindow(TypingWindow):
         apply_theme(setup.settings.theme)
         super().__init__(live, _title(choice))
         self._pointer.setParent(self)
+        self.canvas.pictures.media = self.outputs.sounds = board_media(profile)
         self.setWindowTitle(f"Yarbus – {profile.name}")
         self.add_button(N_("Settings"), self.open_settings)
         self.add_button(N_("Set up tracker"), self.open_wizard)

@@ -49,7 +49,11 @@ def control_tile(control: Control, view: TypingView, theme: Theme, text_size: fl
         tile = key_tile(box, control.label, theme, text_size)
     elif control.action.verb == Verb.CALL:
         tile = tile._replace(edge=theme.bad)
-    tile = tile._replace(caption=control.caption, icon=control.icon)
+    tile = tile._replace(caption=control.caption, icon=control.icon, picture=control.picture)
+    if control.colour and control.style != "urgent":
+        # While scanning, an edge marks the group that was chosen.
+        edge = edge if view.scan else theme.outline(edge) or control.colour
+        tile = tile._replace(fill=theme.tinted(control.colour), edge=edge)
     is_solid = control.style == "best"
     if view.scan:
         return _scanned(tile, control, view.scan, theme)

@@ -26,12 +26,12 @@ from ...formats.profile import Profile
 from ...formats.recording.records import DictionaryEdited, SettingsChanged
 from ...formats.settings import COMPUTER, DECLARED, VOICE, Setting
 from ...locale import _
-from ...text.phrases import phrase_book, with_phrase, without_phrase
 from ...typing.effects import Speak, TryAlarm
 from ...typing.live import LiveSession
 from ..application import ask_for_file, button, fit_to_screen, label, row
 from ..launcher import add_launcher
 from ..output.outputs import Outputs
+from .boards_page import BoardsPage
 from .own_voice_page import OwnVoicePage
 from .progress import ProgressPage
 
@@ -60,13 +60,14 @@ class SettingsDialog(QWidget):
     def retranslate(self) -> None:
         """Build it again in the language in use, at the same tab and with what was being typed."""
         old, tab = self._content, self.tabs.currentIndex()
-        word, phrase = self.word.text(), self.phrase.text()
+        word, boards = self.word.text(), self.boards
+        boards.form.finish_typing()
         old.hide()
         old.deleteLater()
         self._build()
         self.tabs.setCurrentIndex(tab)
         self.word.setText(word)
-        self.phrase.setText(phrase)
+        self.boards.open_board(boards.board_id, boards.at)
 
     def _build(self) -> None:
         self._content, self._is_sure = QWidget(), False
@@ -74,14 +75,15 @@ class SettingsDialog(QWidget):
         self.fields: dict[str, QWidget] = {}
         self.message, self.tabs, self._usage = label(), QTabWidget(), label()
         self.words, self.word = QListWidget(), QLineEdit(placeholderText=_("A word or name"))
-        self.phrases, self.phrase = QListWidget(), QLineEdit(placeholderText=_("A new phrase"))
-        self.category = QComboBox()
+        self.sentences = QListWidget()
+        self.boards = BoardsPage(self._live, self._profile, self._outputs)
         self.delete = button(_("Delete all recordings"), self._delete_recordings)
-        pages = self._forms() | {_("Dictionary"): self._dictionary(), _("Phrases"): self._phrases()}
+        pages = self._forms() | {_("Dictionary"): self._dictionary()}
         for title, layout in pages.items():
             page = QWidget()
             page.setLayout(layout)
             self.tabs.addTab(page, title)
+        self.tabs.addTab(self.boards, _("Boards"))
         if bank := self._outputs.speech.bank:
             self.tabs.addTab(OwnVoicePage(bank, self._outputs), _("Own voice"))
         self.tabs.addTab(ProgressPage(self._profile), _("Progress"))
@@ -117,23 +119,18 @@ class SettingsDialog(QWidget):
         self._live.post(SettingsChanged(settings))
 
     def refresh(self) -> None:
+        self.boards.refresh()
         frame, profile = self._live.frame, self._profile
         settings, recordings = frame.settings, profile.recordings()
         words = frame.setup.words
-        now = (settings, words.added, words.sentences, self.category.currentText(), recordings)
+        now = (settings, words.added, words.sentences, recordings)
         if now == self._shown:
             return
         learned = list(dict.fromkeys(reversed(words.sentences)))
-        self._shown, book = now, phrase_book(settings) | {_("Learned"): learned}
+        self._shown = now
         for name, field in self.fields.items():
             _show(field, getattr(settings, name))
-        if list(book) != [self.category.itemText(at) for at in range(self.category.count())]:
-            self.category.clear()
-            self.category.addItems(list(book))
-        lists = {
-            self.words: sorted(words.added),
-            self.phrases: book[self.category.currentText()],
-        }
+        lists = {self.words: sorted(words.added), self.sentences: learned}
         for widget, items in lists.items():
             widget.clear()
             widget.addItems(items)
@@ -197,18 +194,10 @@ class SettingsDialog(QWidget):
             _("Remove"), lambda: post(DictionaryEdited(remove=self.word.text().strip()))
         )
         column.addLayout(row(self.word, self._button(_("Add"), self._add_word), remove))
-        learn = self.learn_from
-        column.addLayout(
-            row(button(_("Learn from a text file…"), lambda: ask_for_file(self, learn)), None)
-        )
-        return column
-
-    def _phrases(self) -> QVBoxLayout:
-        column = QVBoxLayout()
-        column.addWidget(self.category)
-        column.addWidget(self.phrases)
-        add, remove = (_("Add"), self._add_phrase), (_("Remove"), self._remove_phrase)
-        column.addLayout(row(self.phrase, self._button(*add), self._button(*remove)))
+        column.addWidget(label(_("Sentences that were learned, and may be suggested.")))
+        column.addWidget(self.sentences)
+        learn = button(_("Learn from a text file…"), lambda: ask_for_file(self, self.learn_from))
+        column.addLayout(row(learn, None, button(_("Remove"), self._forget_sentence)))
         return column
 
     def _add_word(self) -> None:
@@ -216,18 +205,9 @@ class SettingsDialog(QWidget):
             raise YarbusError(_("A word has up to 60 letters, and no spaces."))
         self._live.post(DictionaryEdited(add=word))
 
-    def _add_phrase(self) -> None:
-        if phrase := self.phrase.text().strip():
-            settings = self._live.frame.settings
-            self._change(**with_phrase(settings, phrase, self.category.currentText()))
-            self.phrase.clear()
-
-    def _remove_phrase(self) -> None:
-        for item in self.phrases.selectedItems():
-            if self.category.currentText() == _("Learned"):
-                self._live.post(DictionaryEdited(forget=item.text()))
-            else:
-                self._change(**without_phrase(self._live.frame.settings, item.text()))
+    def _forget_sentence(self) -> None:
+        for item in self.sentences.selectedItems():
+            self._live.post(DictionaryEdited(forget=item.text()))
 
     def _add_launcher(self) -> None:
         self.message.setText(_("Added: {text}").format(text=add_launcher()))

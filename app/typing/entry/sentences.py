@@ -13,7 +13,6 @@ from ....stimuli.view import Bar, Verb
 from ...formats.recording.records import Leading, Predicted, Word
 from ...locale import N_, _
 from ...text.endings import final_mark
-from ...text.phrases import phrase_book
 from ...text.spacing import gap, sentence_start
 from ..controls import Button, opens
 from ..state import TypingState
@@ -179,7 +178,7 @@ class SentenceEntry:
         """Everyday sentences, where the language has any."""
         state = self._state
         keys = set(state.layout.keyboard.keys) | {" "}
-        phrases = (phrase for group in phrase_book(state.settings).values() for phrase in group)
+        phrases = (button.text for button in state.boards.book.sayings() if not button.picture)
         plain = (state.script.lower(phrase).rstrip(".?!") for phrase in phrases)
         short = [text for text in plain if set(text) <= keys and 2 <= text.count(" ") <= 4]
         random.Random(state.layout.shuffle).shuffle(short)

@@ -33,6 +33,7 @@ class AskingPage(Page, by_address=False):
 
     def body(self) -> list[Control]:
         yes = Button(self._yes, *self._control.action, "best", icon="check", steady=True)
+        yes = yes._replace(picture=self._control.picture)  # for someone who does not read
         return [self.place(yes, self._place_of_yes())]
 
     def _place_of_yes(self) -> Box:

@@ -41,6 +41,7 @@ class LetterGridPage(LettersPage, by_address=False):
                 self.place(button, regions.below_row.cell(*place, columns, rows))
                 for button, place in zip(cells, places, strict=True)
             ),
+            *self.pinned()[0],
         ]
 
     def rank(self, place: tuple[int, int]) -> tuple[int, int]:
@@ -85,6 +86,7 @@ class LetterGridPage(LettersPage, by_address=False):
             *(spelling[key] for key in kept),
             opens(_("More"), PageId.MORE, "dots-horizontal"),
             *([] if self.state.writer.document.is_at_end else [to_end]),
+            *self.pinned()[1],
         ]
 
     def do_to_end(self, _value: str) -> None:

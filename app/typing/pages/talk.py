@@ -1,15 +1,14 @@
 """Keeping up in a conversation: short replies, saying it again, and what has been said."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ....stimuli.view import Action, Control, PageId, TypingView, Verb
+from ....stimuli.view import Control, PageId, TypingView
 from ...locale import N_, _
-from ...text.phrases import urgent_phrases
 from ..asides import SAYING
 from ..controls import Button, back, opens
 from ..effects import Speak
 from .page import HOME, Go, Page
+from .saying import SayingPage
 
 _SHORT_REPLIES = (
     N_("Please wait"),
@@ -25,28 +24,6 @@ _SHORT_REPLIES = (
     N_("Ha ha!"),
     N_("I have something to say"),
 )
-
-
-class SayingPage(Page):
-    """A page of whole things to say. Any dwell on it would be on one, so each asks first."""
-
-    def sayings(self, lines: Sequence[str], most: tuple[int, int] = (4, 4)) -> list[Control]:
-        settings = self.state.settings
-        urgent, asks = set(urgent_phrases(settings)), not settings.speak_at_once
-        buttons = [
-            Button(line[:120], Verb.SAY, line, "urgent" if line in urgent else "text")._replace(
-                steady=True, guarded=asks
-            )
-            for line in lines
-        ]
-        return self.grid(buttons, most=most)
-
-    def question(self, action: Action) -> tuple[str, str]:
-        return _("Yes, say it"), action.value
-
-    def do_say(self, text: str) -> Go:
-        self.state.conversation.say(text)
-        return HOME
 
 
 class TalkPage(SayingPage):

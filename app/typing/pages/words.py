@@ -10,6 +10,7 @@ from ...text.spacing import marks_at_hand, pieces
 from ..controls import Button, opens
 from ..entry.sentences import ENDING
 from .page import HOME, Go
+from .saying import SAYING_VERBS
 from .writing import WritingPage
 
 _STRAIGHT_MS = 450
@@ -44,7 +45,7 @@ class WordsPage(WritingPage):
             self.hint = _SELECTED if document.has_selection else _INSIDE
 
     def body(self) -> list[Control]:
-        return self.beside_text()
+        return [*self.beside_text(), *self.pinned()[0]]
 
     def bar(self) -> list[Button]:
         document = self.state.writer.document
@@ -65,10 +66,11 @@ class WordsPage(WritingPage):
         ]
         talk = opens(_("Talk"), PageId.TALK, "forum-outline") if document.is_at_end else to_end
         more = opens(_("More"), PageId.MORE, "dots-horizontal")
+        pinned = self.pinned()[1]
         if self.state.regions.is_coarse:  # few fit, so what mends a word comes first
             delete, undo = self.deleting()
-            return [delete, cancel, spell, undo, *marks, talk, more]
-        return [cancel, *self.deleting(), spell, *marks, talk, more]
+            return [delete, cancel, spell, undo, *marks, talk, more, *pinned]
+        return [cancel, *self.deleting(), spell, *marks, talk, more, *pinned]
 
     def row(self) -> list[Control]:
         state = self.state
@@ -155,7 +157,7 @@ class WordsPage(WritingPage):
 
     def act(self, action: Action) -> Go:
         # These leave the word under way alone.
-        self._keeps_trace = action.verb in (Verb.CALL, Verb.REPLY, Verb.NEXT)
+        self._keeps_trace = action.verb in (Verb.CALL, Verb.REPLY, Verb.NEXT, *SAYING_VERBS)
         if action.verb == Verb.OPEN and action.value in (PageId.LETTERS, PageId.EDIT):
             self.state.entry.finish()
         then, writer = super().act(action), self.state.writer

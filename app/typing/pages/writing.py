@@ -3,10 +3,11 @@
 from ....stimuli.view import Action, Control, PageId, Verb
 from ...locale import _
 from ..controls import Button, opens
-from .page import HOME, Go, Page
+from .page import HOME, Go
+from .saying import SAYING_VERBS, SayingPage
 
 
-class WritingPage(Page):
+class WritingPage(SayingPage):
     """A page on which the text can be changed and spoken."""
 
     def beside_text(self) -> list[Control]:
@@ -24,6 +25,17 @@ class WritingPage(Page):
                 second = Button(_(aside.finish), "finish", icon="check")
         return [self.place(b, area.cell(at, 0, 2, 1)) for at, b in enumerate((first, second))]
 
+    def pinned(self) -> tuple[list[Control], list[Button]]:
+        """The person's pinned buttons: those at the side, and those that must go in the bar."""
+        state, places = self.state, self.state.regions.pinned
+        is_own = not (state.study.is_running or state.mode.is_practising)
+        buttons = [self.button_for(its) for its in state.boards.book.pinned if is_own]
+        buttons = [button._replace(steady=True) for button in buttons]
+        return list(map(self.place, buttons, places)), buttons[len(places) :]
+
+    def after_saying(self) -> Go:
+        return None
+
     def deleting(self) -> list[Button]:
         return [
             Button(_("Delete word"), Verb.DELETE_WORD, icon="backspace-outline"),
@@ -31,6 +43,8 @@ class WritingPage(Page):
         ]
 
     def question(self, action: Action) -> tuple[str, str]:
+        if action.verb in SAYING_VERBS:
+            return super().question(action)
         self.finish()
         return _("Yes, drop it") if action.verb == Verb.LEAVE else _("Yes, speak"), self._to_say()
 

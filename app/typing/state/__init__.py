@@ -13,6 +13,7 @@ from ....models.language.script import Script, script_for
 from ....stimuli.regions import Regions
 from ....stimuli.screen import Box
 from ....stimuli.view import Control
+from ...formats.boards import Changes
 from ...formats.settings import Settings
 from ...formats.setup import Setup
 from ...formats.text_entry import Schedule
@@ -23,6 +24,7 @@ from ..choosing.handover import Handover
 from ..controls import Button
 from ..effects import EffectQueue
 from ..entry.trace import Trace
+from .boards import BoardShelf
 from .conversation import Conversation
 from .documents import Documents
 from .gaze import GazeInput
@@ -59,8 +61,11 @@ class TypingState:
         self.mode: Final = Mode()
         self.notices: Final = Notices(self.clock)
         self.tell: Final = self.notices.tell
+        use_language(self.settings.language)
+        self.boards: Final = BoardShelf(setup.boards, self.preferences, setup.edition)
+        pins = len(self.boards.book.pinned)
         self.layout: Final = ScreenLayout(
-            setup.settings, self.gaze, setup.seed, setup.shuffle, setup.edition
+            setup.settings, self.gaze, setup.seed, setup.shuffle, setup.edition, pins
         )
         self.screen_log: Final = ScreenLog(self.gaze, self.emit)
         self.tallies: Final = Tallies(self.clock, self.emit)
@@ -72,7 +77,6 @@ class TypingState:
         )
         self.suggestions: Final = Suggestions(self.writer, self.next_word, self.layout, self.model)
         self._entry: Entry | None = None
-        use_language(self.settings.language)
         self._explain_layout()
 
     @property
@@ -113,9 +117,15 @@ class TypingState:
         if self.settings.changed(changes).language != self.settings.language:
             self.finish_tracing()
         self.preferences.change(changes, keep)
+        if "phrases" in changes:
+            self.boards.follow_old_phrases(self.settings)
         self._follow_settings()
         if "layout" in changes:
             self._explain_layout()
+
+    def change_boards(self, changes: Changes) -> None:
+        self.boards.change(changes)
+        self.lay_out()
 
     def end_trial_of_settings(self) -> None:
         self.preferences.revert()
@@ -126,6 +136,7 @@ class TypingState:
         self.finish_tracing()
         self.writer.begin_scratch()
         self.study.begin(schedule)
+        self.lay_out()
 
     def end_study(self) -> None:
         self.entry.cancel(for_good=True)
@@ -135,7 +146,8 @@ class TypingState:
 
     def lay_out(self) -> None:
         """Call it when the window, the screen or the calibration's accuracy has changed."""
-        self.layout.arrange(self.settings)
+        pins = 0 if self.study.is_running else len(self.boards.book.pinned)
+        self.layout.arrange(self.settings, pins)
 
     def drift_correction(self, adaptation: Adaptation, in_word: bool = False) -> DriftCorrection:
         """Someone who sees a pointer corrects their own offset."""

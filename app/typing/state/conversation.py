@@ -26,11 +26,11 @@ class Conversation:
         """The last line for a few seconds, to show to whoever did not hear it."""
         return self.last_said if self._clock.elapsed_ms - self._said_ms < NOTICE_MS else ""
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, sound: str = "") -> None:
         earlier = (line for line in self.said.lines if line != text)
         self.said = Said((text, *earlier)[:_MOST_SAID])
         self.partner, self._said_ms = "", self._clock.elapsed_ms
-        self._emit(Speak(text))
+        self._emit(Speak(text, sound=sound))
 
     def hear(self, text: str) -> None:
         self.partner = text

@@ -14,14 +14,14 @@ class ScreenLayout:
     """Owns the screen's regions and the keyboard, and shuffles the keyboard that is random."""
 
     def __init__(
-        self, settings: Settings, gaze: GazeInput, seed: int, shuffle: int, edition: int
+        self, settings: Settings, gaze: GazeInput, seed: int, shuffle: int, edition: int, pins: int
     ) -> None:
         self._gaze, self._seed, self._edition = gaze, seed, edition
         self.shuffle = shuffle
         """How many words have been traced, each of which draws a new random keyboard."""
-        self.arrange(settings)
+        self.arrange(settings, pins)
 
-    def arrange(self, settings: Settings) -> None:
+    def arrange(self, settings: Settings, pins: int) -> None:
         script, gaze = script_for(settings.language), self._gaze
         self._alphabet = script.alphabet
         self.lacking_letters = _lacking_letters(settings.layout, script.alphabet)
@@ -38,6 +38,7 @@ class ScreenLayout:
             LAYOUTS[self.name].is_large,
             gaze.error_xy_deg,
             self._edition,
+            pins,
         )
         self.place_keys()
 

@@ -3,7 +3,8 @@
 import pytest
 from gazer import Gazer, setup_for
 
-from yarbus.app.formats.recording.records import FocusChanged, SwitchMoved
+from yarbus.app.formats.boards import Board, BoardButton
+from yarbus.app.formats.recording.records import BoardsEdited, FocusChanged, SwitchMoved
 from yarbus.app.typing.effects import Announce, Speak
 from yarbus.app.typing.pages.page import PAGES
 from yarbus.stimuli.gaze import Tick
@@ -66,6 +67,17 @@ def test_every_page_has_call_yes_and_no_in_time_and_can_be_left(page):
             offered = [control.action for control in user.view.controls]
             user.scan_to(next(a for verb in ways_out for a in offered if a.verb == verb))
     assert user.page == PageId.LETTERS
+
+
+def test_a_pinned_button_and_a_board_are_scanned_like_any_other_control():
+    user = Presser()
+    pin = BoardButton("Where", link="Body map", pinned=True)
+    user.handle(BoardsEdited({"1": Board("One", (pin,))}))
+    for label in ("Where", "Hips", "Yes, say it"):
+        assert not user.made(Speak)
+        user.tap()
+        user.scan_to(user.labelled(label).action)
+    assert (user.made(Speak), user.page) == ([Speak("My hips hurt.")], PageId.LETTERS)
 
 
 def test_a_confirmation_has_yes_and_no_that_only_speak():
