@@ -67,7 +67,8 @@ def mutations(node: libcst.CSTNode) -> Iterator[tuple[libcst.CSTNode, libcst.CST
 def draw(tree: Path, folders: list[str], count: int, seed: int) -> list[Json]:
     """`count` mutants, each as likely as any other that compiles."""
     population = []
-    for path in sorted(path for folder in folders for path in (tree / folder).rglob("*.py")):
+    patterns = (name if name.endswith(".py") else f"{name}/**/*.py" for name in folders)
+    for path in sorted(path for pattern in patterns for path in tree.glob(pattern)):
         module = libcst.parse_module(path.read_text("utf-8"))
         population += [(path.relative_to(tree), module, *pair) for pair in mutations(module)]
     random.Random(seed).shuffle(population)
@@ -133,7 +134,8 @@ class Survey:
 
 def survey(test_file: str, folders: list[str], out: Path) -> None:
     """Runs one file of tests on the unmutated tree, and writes what each covers."""
-    tracer = coverage.Coverage(None, include=[f"{name}/*" for name in folders], config_file=False)
+    include = [name if name.endswith(".py") else f"{name}/*" for name in folders]
+    tracer = coverage.Coverage(None, include=include, config_file=False)
     plugin = Survey(tracer)
     tracer.start()
     code = pytest.main([*PYTEST, test_file], [plugin])
@@ -329,7 +331,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="a folder outside the repository")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=200)
-    parser.add_argument("--folders", nargs="+", default=FOLDERS, help="to mutate")
+    parser.add_argument("--folders", nargs="+", default=FOLDERS, help="or files, to mutate")
     parser.add_argument("--tests", nargs="+", default=["tests"], help="files or folders")
     parser.add_argument("--cap", type=float, default=15, help="processor seconds for a mutant")
     parser.add_argument("--shard", default="0/1", metavar="K/N")

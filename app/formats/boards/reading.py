@@ -189,8 +189,9 @@ class _Reader:
                     names[kind], licences[name] = name, _licence(entry.license)
         if not (label or says or link or names["sounds"]):
             return self._leave_out(_("Buttons with nothing to say"), _label(button))
-        if link and (says or names["sounds"]):
+        if link and (says or names["sounds"]):  # nothing speaks without its guard
             self._leave_out(_("Speech of buttons that also open a board"), _label(button))
+            label, says, names["sounds"] = label or says, "", ""
         return BoardButton(
             label,
             says,

@@ -100,9 +100,9 @@ class _Writer:
         place = {"path": self.paths[link]} if link and self._is_package else {}
         colour = ", ".join(map(str, bytes.fromhex(button.colour[1:])))
         fields = {
-            "vocalization": button.says,
+            "vocalization": not link and button.says,
             "image_id": self._file(button.picture, button),
-            "sound_id": self._file(button.sound, button),
+            "sound_id": not link and self._file(button.sound, button),
             "background_color": colour and f"rgb({colour})",
             "border_color": button.urgent and "rgb(185, 38, 38)",
             "load_board": link and {"id": link, "name": self.boards[link].name} | place,
