@@ -28,7 +28,7 @@ def source(tmp_path):
     folder = tmp_path / "yarbus"
     for name in FOLDERS:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for path in (*ROOT.glob("*.py"), ROOT / "pyproject.toml", ROOT / "README.md"):
+    for path in (*ROOT.glob("*.py"), *ROOT.glob("*.md"), ROOT / "pyproject.toml"):
         shutil.copy(path, folder)
     return folder
 
@@ -55,6 +55,8 @@ def test_installed_from_a_git_url_by_way_of_a_wheel_it_runs_the_demo(source, tmp
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert files <= set(archive.namelist())
+        notices = {Path(name).name for name in archive.namelist() if ".dist-info/licenses/" in name}
+        assert {"NOTICES.md", "SCOWL.txt", "Lebedev.txt", "ChitChat.txt"} <= notices
     run(*pip, "install", *offline, "--no-compile", "--target", tmp_path / "site", wheel, check=True)
     # Without `site`, the checkout's own editable install cannot stand in for the wheel.
     env = os.environ | {
