@@ -19,6 +19,8 @@ DETECTOR, MESH, IRIS = (
     "iris_landmark.tflite",
 )
 FOLDER_VARIABLE = "YARBUS_FACE_MODELS"
+BUNDLED = Path("share", "yarbus", "face")
+"""Where the Windows installer puts them, inside its Python."""
 
 _SHA256 = {
     DETECTOR: "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
@@ -42,8 +44,10 @@ def require_extra() -> None:
 
 
 def networks_folder() -> Path:
-    given = os.environ.get(FOLDER_VARIABLE)
-    return Path(given) if given else platformdirs.user_cache_path("yarbus", False) / "face"
+    if given := os.environ.get(FOLDER_VARIABLE):
+        return Path(given)
+    bundled = sys.prefix / BUNDLED
+    return bundled if bundled.is_dir() else platformdirs.user_cache_path("yarbus", False) / "face"
 
 
 def are_fetched() -> bool:
