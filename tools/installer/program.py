@@ -66,7 +66,12 @@ def add_icon(folder: Path) -> None:
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(ICON)).render(painter)
-    Image.frombytes("RGBA", (256, 256), bytes(image.constBits())).save(folder / "yarbus.ico")
+    icon = Image.frombytes("RGBA", (256, 256), bytes(image.constBits()))
+    icon.save(folder / "yarbus.ico")
+    # Beside the installer's first and last pages, at twice NSIS's size for scaled screens.
+    banner = Image.new("RGB", (328, 628), icon.convert("RGB").getpixel((128, 8)))
+    banner.paste(icon, (36, 120), icon)
+    banner.save(folder / "banner.bmp")
 
 
 def finish(folder: Path) -> None:

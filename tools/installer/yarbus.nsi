@@ -32,6 +32,7 @@ BrandingText "Yarbus ${VERSION}"
 
 !define MUI_ICON "${PROGRAM}/yarbus.ico"
 !define MUI_UNICON "${PROGRAM}/yarbus.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PROGRAM}/banner.bmp"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_TEXT "$(Finished)"
 !define MUI_FINISHPAGE_RUN
