@@ -8,6 +8,8 @@ import regex
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _APOSTROPHES = str.maketrans("", "", "'’")
 _NUMBERING = regex.compile(r"^(?:0\d+[ ._-]+|\d+(?:[._]| ?- ) *)(?=\p{L})")
+_LEFTOVERS = regex.compile(r"(?i)(?:\.(?:wav|mp3|flac|ogg|m4a)| ?\(\d+\))+$")
+"""A suffix that Windows hid and someone typed again, or the number of a second download."""
 
 
 def bare_words(text: str) -> str:
@@ -18,9 +20,8 @@ def bare_words(text: str) -> str:
 
 def words_of_file(stem: str) -> str:
     """What a sound file's name says, less any number that only keeps the files in order."""
-    return " ".join(
-        _NUMBERING.sub("", unicodedata.normalize("NFC", stem)).replace("_", " ").split()
-    )
+    name = _LEFTOVERS.sub("", unicodedata.normalize("NFC", stem))
+    return " ".join(_NUMBERING.sub("", name).replace("_", " ").split())
 
 
 def pronounced(text: str, pronunciations: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import stat
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -97,6 +98,14 @@ def test_a_folder_is_imported_whole_and_privately_and_what_is_left_out_is_named(
     assert not path.exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_whose_name_is_in_another_encoding_costs_only_itself(tmp_path):
+    for name in ("Th\udce9.wav", "Tea.wav"):
+        write_tone(tmp_path / name)
+    found = VoiceBank(Profile()).add_folder(tmp_path)
+    assert found == (1, ["Th?.wav: Its name is garbled. Rename it."])
+
+
 def test_a_second_window_cannot_change_the_messages(tmp_path):
     profile = Profile()
     profile.read_only = True
@@ -124,9 +133,16 @@ def test_only_whole_words_are_respelled_and_the_longest_name_wins():
 
 @pytest.mark.parametrize(
     ("stem", "words"),
-    [("003 Hello", "Hello"), ("12. Hello", "Hello"), ("2 sugars please", "2 sugars please")],
+    [
+        ("003 Hello", "Hello"),
+        ("12. Hello", "Hello"),
+        ("2 sugars please", "2 sugars please"),
+        ("Hello.WAV", "Hello"),
+        ("Hello (2)", "Hello"),
+        ("Room (2) is cold", "Room (2) is cold"),
+    ],
 )
-def test_only_a_number_that_orders_files_is_dropped(stem, words):
+def test_only_what_orders_files_or_tells_them_apart_is_dropped(stem, words):
     assert words_of_file(stem) == words
 
 

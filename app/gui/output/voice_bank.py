@@ -59,13 +59,15 @@ class VoiceBank:
         with self._lock:
             messages = dict(self.voice.messages)
             for path in sorted(sounds):
-                words = words_of_file(path.stem)
+                words, name = words_of_file(path.stem), path.name.encode(errors="replace").decode()
                 try:
+                    if name != path.name:  # unpacked from a zip that another system made
+                        raise YarbusError(_("Its name is garbled. Rename it."))
                     messages[words] = self._stored(
                         words, read_at_most(path, recorded.MAX_MB), path.suffix
                     )
                 except (YarbusError, OSError) as error:
-                    left_out.append(f"{path.name}: {getattr(error, 'strerror', None) or error}")
+                    left_out.append(f"{name}: {getattr(error, 'strerror', None) or error}")
             self._keep(replace(self.voice, messages=messages))
         return len(sounds) - len(left_out), left_out
 
