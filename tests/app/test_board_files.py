@@ -268,6 +268,8 @@ def test_a_picture_of_16_bits_keeps_its_grey():
         (SVG % b'<g fill="url( a.svg#b)"/>', "other files"),
         (SVG % b'<style>@import "a.css";</style>', "other files"),
         (SVG % (b"<g>" * 32 + b"</g>" * 32), "too complex"),
+        (SVG % (b'<g id="a">%s</g>' % (b"<g/>" * 100) + b'<use href="#a"/>' * 99), "too complex"),
+        (SVG % b'<mask id="a"><g style="mask: url(#a)"/></mask>', "too complex"),
         (SVG % (b"<g/>" * 10_000), "too complex"),
         (SVG % (b" " * 2**20), "too complex"),
     ],

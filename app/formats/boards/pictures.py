@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import warnings
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ SIZE_PX = 512
 MAX_MB, MAX_MEGAPIXELS = 30, 80
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
 _SVG_BYTES, _SVG_ELEMENTS, _SVG_DEPTH = 2**20, 10_000, 32
+_INSIDE = re.compile(r"#([^)'\";]+)")
 _OUTSIDE = re.compile(r"url\(\s*['\"]?\s*[^#'\"\s]|@import")
 
 
@@ -36,7 +38,7 @@ def prepared(data: bytes) -> tuple[bytes, str]:
     except Image.DecompressionBombError:
         message = _("The picture has over {count} million pixels.")
         raise YarbusError(message.format(count=MAX_MEGAPIXELS)) from None
-    except (OSError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError, struct.error):
         raise _no_picture() from None
     if image.mode == "I;16":  # converting it would clip it to white
         image = image.point(lambda value: value / 256)
@@ -63,12 +65,23 @@ def _check_drawing(data: bytes) -> None:
         raise _no_picture() from None
     if _local(root.tag) != "svg":
         raise _no_picture()
-    level, elements = [root], [root]
+    # A part counts each time that it is used, since a few lines can repeat one a billion times.
+    named = {element.get("id"): element for element in reversed([*root.iter()])}
+    parts = {
+        element: [*element, *(named[name] for name in _used(element) if name in named)]
+        for element in root.iter()
+    }
+    level, count = [root], 1
     for _depth in range(_SVG_DEPTH):
-        level = [child for element in level for child in element]
-        elements += level
-    if level or len(elements) > _SVG_ELEMENTS or any(map(_refers_outside, elements)):
+        if (count := count + sum(len(parts[element]) for element in level)) > _SVG_ELEMENTS:
+            raise too_much
+        level = [part for element in level for part in parts[element]]
+    if level or any(map(_refers_outside, parts)):
         raise too_much
+
+
+def _used(element: ElementTree.Element) -> list[str]:
+    return [name.strip() for value in element.attrib.values() for name in _INSIDE.findall(value)]
 
 
 def _refers_outside(element: ElementTree.Element) -> bool:
