@@ -334,3 +334,17 @@ def test_the_command_changes_nothing_when_it_refuses(refused, yarbus, tmp_path, 
     newer = write(window.folder / "boards.json", {"format": "yarbus-boards", "version": 9})
     assert "newer" in refused("boards", path) and "9" in newer.read_text()
     assert "newer" in yarbus("boards").stderr
+
+
+def test_a_damaged_picture_or_one_too_many_costs_only_itself(tmp_path, monkeypatch):
+    images = [{"id": at, "path": f"{at}.bmp"} for at in range(3)]
+    files = {f"{at}.bmp": picture(c, kind="BMP") for at, c in enumerate(("red", "blue", "green"))}
+    board = obf(*({"label": f"P{at}", "image_id": at} for at in range(3)), images=images)
+    data = bytearray(write(path := tmp_path / "a.obz", files | {"a.obf": board}).read_bytes())
+    data[45] ^= 0xFF
+    path.write_bytes(data)
+    monkeypatch.setattr("yarbus.app.formats.boards.reading.MAX_MB", 120 / 2**20)
+    assert read(path).left_out == [
+        "0.bmp is damaged, or has a password (1): P0",
+        "There is no room for more (1): P2",
+    ]

@@ -312,3 +312,16 @@ def test_past_a_limit_nothing_is_added_and_the_person_is_told():
     gazer = Gazer(draft=Draft("a" * 501), page="category:Mine")
     gazer.press("add")
     assert "500 characters" in gazer.view.notice and gazer.state.boards.kept == Boards()
+
+
+def test_removing_shows_what_it_would_take_and_spares_links():
+    gazer = gazer_with(TEA, link("Mine", icon="pill"), link("Urgent"))
+    for style in ("plain", "on"):
+        assert gazer.labelled("Remove one").style == style
+        gazer.press("removing" if style == "plain" else Verb.NEXT)
+    assert [(*c.action, c.style, c.icon, c.guarded) for c in on_board(gazer)] == [
+        ("remove", TEA.says, "urgent", "minus", True),
+        (Verb.OPEN, "category:1/Mine", "plain", "pill", False),
+        (Verb.OPEN, "category:1/Urgent", "plain", "folder-outline", False),
+    ]
+    assert gazer.state.boards.book.urgent == set(labels(gazer.state.boards.book, "Urgent"))

@@ -5,9 +5,10 @@ from gazer import Gazer, setup_for
 
 from yarbus.app.formats.boards import Board, BoardButton
 from yarbus.app.formats.recording.records import BoardsEdited, FocusChanged, SwitchMoved
+from yarbus.app.typing.choosing.presence import Presence
 from yarbus.app.typing.effects import Announce, Speak
 from yarbus.app.typing.pages.page import PAGES
-from yarbus.stimuli.gaze import Tick
+from yarbus.stimuli.gaze import Sample, Tick
 from yarbus.stimuli.view import Action, PageId, Verb
 
 CALL, YES, NO = Action(Verb.CALL), Action(Verb.REPLY, "Yes"), Action(Verb.REPLY, "No")
@@ -254,3 +255,41 @@ def test_the_demo_writes_exactly_and_its_recording_plays_again(yarbus, tmp_path)
     for arguments in (demo, ["replay", file, "--headless", "--again"]):
         result = yarbus(*arguments)
         assert result.exit_code == 0 and result.stdout.endswith(text + "\n")
+
+
+def test_a_rest_on_call_calls_while_the_light_is_out_and_not_while_it_moves():
+    for is_lit in (False, True):
+        user = Presser(scanning="always")
+        if is_lit:
+            user.tap()
+        user.look_away(300)
+        user.look(*user.control(Verb.CALL).box[:2], 3000)
+        assert user.view.calling != is_lit
+
+
+def test_a_pointer_that_has_stopped_counts_as_a_lost_eye():
+    presence, lost_ms = Presence(), []
+    for t_ms in range(100, 9000, 100):
+        presence.see(Sample(t_ms, min(t_ms, 2000), 0), t_ms, is_pointer=True)
+        lost_ms += [t_ms] * presence.is_lost
+    assert lost_ms[0] == 2000 + 5000 + 800
+
+
+def test_the_light_moves_between_blinks_and_waits_during_one():
+    user = Presser(switch_selects=False, blink_selects=True, scanning="always")
+    user.blink()
+    first = user.lit
+    user.look(500, 500, 1200)
+    second = user.lit
+    user.look(0, 0, 1500, valid=False)
+    assert CALL in first and CALL not in second and user.lit == second
+
+
+def test_after_a_choice_the_light_starts_again_with_three_whole_passes():
+    user = Presser()
+    user.scan_to(YES)
+    pass_ms = 1000 * len(user.view.scan.groups)
+    user.wait(3 * pass_ms - 1000)
+    assert user.lit and CALL not in user.lit
+    user.wait(1100)
+    assert not user.lit and user.state.access.scanner.choose() is None
