@@ -2,6 +2,7 @@
 
 python -m benchmarks.session.idle_gaze DATA [img|video] [SETTING ...]
 python -m benchmarks.session.idle_gaze random HOURS
+python -m benchmarks.session.idle_gaze boards DATA
 """
 
 import random
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from yarbus import Sample, load_model
+from yarbus.app.formats.boards import Board, BoardButton, Boards
 from yarbus.app.formats.recording.records import Acted, Edited
 from yarbus.app.formats.settings import Settings
 from yarbus.app.formats.writings import Draft
@@ -36,7 +38,9 @@ def viewings(folder: Path, kind: str) -> Iterator[np.ndarray]:
             yield (rows[:, 1:3] / (1024, 768) - 0.5) * mirror * (1920, 1080) + (960, 540)
 
 
-def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Counter, float]:
+def play(
+    settings: Settings, page: str, sittings: list[np.ndarray], boards: Boards | None = None
+) -> tuple[Counter, float]:
     """What was done, and the minutes of gaze."""
     done = Counter()
 
@@ -51,7 +55,7 @@ def play(settings: Settings, page: str, sittings: list[np.ndarray]) -> tuple[Cou
 
     for xy in sittings:
         setup = replace(plain_setup(load_model(), settings), page=page, draft=Draft("Hello."))
-        runner = Runner(setup, listener=count)
+        runner = Runner(replace(setup, boards=boards or Boards()), listener=count)
         for at, (x, y) in enumerate(xy.tolist()):
             runner.handle(Sample(at * STEP_MS, x, y))
     return done, sum(map(len, sittings)) * STEP_MS / 60_000
@@ -82,6 +86,22 @@ def real(data: Path, kind: str = "img", *turned_on: str) -> None:
             )
 
 
+def on_boards(data: Path) -> None:
+    """Each picture's viewing begins on the board, or on the keyboard with four pinned buttons."""
+    each = list(viewings(data / "lund2013", "img"))
+    four = tuple(BoardButton(label, pinned=True) for label in "ABCD")
+    for title, page, own in (
+        ("a list of phrases", "category:Urgent", {}),
+        ("the pain scale", "category:Pain scale", {}),
+        ("the body map", "category:Body map", {}),
+        ("two by two", "category:1", {"1": Board("", tuple(map(BoardButton, "ABCD")), 2, True)}),
+        ("pinned buttons", PageId.WORDS, {"1": Board("", four)}),
+    ):
+        for at_once in (False, True):
+            done, minutes = play(Settings("qwerty", speak_at_once=at_once), page, each, Boards(own))
+            print(f"{title}, speak_at_once={at_once}, {minutes:.1f} min: {dict(done)}", flush=True)
+
+
 def random_fixations(hours: int = 8) -> None:
     """Simulated: while paused, each fixation is anywhere on the screen."""
     done, setup = (
@@ -100,6 +120,9 @@ def random_fixations(hours: int = 8) -> None:
 
 
 if __name__ == "__main__":
-    real(Path(sys.argv[1]), *sys.argv[2:]) if sys.argv[1] != "random" else random_fixations(
-        int(sys.argv[2])
-    )
+    if sys.argv[1] == "random":
+        random_fixations(int(sys.argv[2]))
+    elif sys.argv[1] == "boards":
+        on_boards(Path(sys.argv[2]))
+    else:
+        real(Path(sys.argv[1]), *sys.argv[2:])
