@@ -62,6 +62,9 @@ def test_a_carer_makes_a_board_with_a_photograph_and_a_sound(window, qtbot, tmp_
     page.pick("picture", write(tmp_path / "mum.jpg", picture("#ff00ff")))
     page.pick("sound", write(tmp_path / "mum.wav", tone()))
     qtbot.waitUntil(lambda: bool(page.board.cells[0].picture and page.board.cells[0].sound))
+    form.play.click()
+    assert window.outputs.speech.say.call_args.args[1].read_bytes() == tone()
+    assert (form.colour.currentText(), form.link.currentText()) == ("Green", "No board")
     page.grid.setCurrentCell(0, 3)
     form.link.setCurrentText("Body map")
     page.earlier.click()
@@ -90,12 +93,15 @@ def test_the_editor_imports_exports_and_follows_the_typist(window, qtbot, tmp_pa
     page = window.helper.boards
     buttons = ({"label": "<b>Tea", "image_id": 1}, {"label": "Cake", "image_id": 2})
     images = [{"id": 1, "data": inline(picture())}]
-    page.import_file(write(tmp_path / "a.obf", obf(*buttons, images=images)))
+    click(page, "Import…")
+    dialog = page.findChild(QFileDialog)
+    dialog.fileSelected.emit(str(write(tmp_path / "a.obf", obf(*buttons, images=images))))
+    dialog.close()
     qtbot.waitUntil(lambda: page.name.text() == "Test")
     assert page.note.toPlainText().endswith("Pictures that are not in the file (1): Cake")
     assert page.grid.item(0, 0).text() == "<b>Tea"
     click(page, "Export…")
-    dialog = page.findChild(QFileDialog)
+    dialog = page.findChildren(QFileDialog)[-1]
     dialog.selectNameFilter(dialog.nameFilters()[2])
     dialog.fileSelected.emit(str(tmp_path / "out.obf"))
     dialog.close()
@@ -107,6 +113,10 @@ def test_the_editor_imports_exports_and_follows_the_typist(window, qtbot, tmp_pa
     qtbot.keyClicks(page.form.label, "!")
     page.open_board("Urgent", 2)
     assert page.board.cells[1] == BoardButton("!I can't breathe properly.", urgent=True)
+    page.form.urgent.click()
+    qtbot.keyClicks(page.form.says, "Help")
+    page.open_board("Urgent", 3)
+    assert page.board.cells[2] == BoardButton("I am choking.", "Help")
     window.profile.read_only = True
     page.remove.click()
     assert len(page.board.cells) == 15 and "cannot change" in page.note.toPlainText()

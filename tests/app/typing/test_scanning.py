@@ -293,3 +293,18 @@ def test_after_a_choice_the_light_starts_again_with_three_whole_passes():
     assert user.lit and CALL not in user.lit
     user.wait(1100)
     assert not user.lit and user.state.access.scanner.choose() is None
+
+
+def test_stop_calling_comes_after_the_replies_and_the_hint_says_what_to_do():
+    user = Presser(two_switches=True)
+    user.tap()
+    assert user.lit[0] == CALL and user.view.hint.startswith("One switch moves the light")
+    user.press(Verb.CALL)
+    assert (user.lit[0], user.lit[-1]) == (YES, Action(Verb.CALL, "stop"))
+
+
+def test_a_press_between_two_samples_is_timed_by_its_own_clock():
+    user = Presser(min_press_ms=100)
+    user.handle(SwitchMoved(user.t_ms + 10, True))
+    user.handle(SwitchMoved(user.t_ms + 130, False))
+    assert CALL in user.lit
