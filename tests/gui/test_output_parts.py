@@ -246,6 +246,23 @@ def test_piper_gets_one_line_and_the_next_is_started_ahead(voice, tmp_path):
     assert [command[4:] for command, _ in voice.started] == expected
 
 
+def test_espeak_can_reach_its_data_by_a_path_that_is_ascii(voice, tmp_path, monkeypatch):
+    package = tmp_path / "Zoë" / "piper"
+    (package / "espeak-ng-data").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "espeak-ng-data" / "phontab").write_bytes(b"found")
+    monkeypatch.syspath_prepend(package.parent)
+    path = "os.environ['ESPEAK_DATA_PATH'].encode('ascii') + b'/espeak-ng-data/phontab'"
+    voice.script = f"os.write(1, open({path}, 'rb').read())"
+    voice.say("Help", 1, 1, threading.Event())
+    assert voice.heard[0][0] == b"found"
+    monkeypatch.chdir(tmp_path)
+    relative = piper.PiperVoice("v.onnx")
+    relative.prepare(1)
+    relative.close()
+    assert tmp_path / "v.onnx" in voice.started[-1][0]
+
+
 @pytest.mark.parametrize(
     ("script", "text"),
     [

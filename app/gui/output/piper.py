@@ -41,6 +41,12 @@ _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(\w+)")
 PATIENCE_S, PATIENCE_PER_LETTER_S = 5.0, 0.02
 """The silence after which Piper counts as hung. It makes a whole sentence before any is heard."""
 _POLL_S = 0.02
+_VARIABLES = {
+    "ORT_DISABLE_TELEMETRY": "1",  # ONNX Runtime would report home
+    # On Windows, eSpeak cannot open a path that is not ASCII, as under the account name Zoë. It
+    # then looks here, so Piper is started in its own folder.
+    "ESPEAK_DATA_PATH": ".",
+}
 
 
 class VoiceHungError(YarbusError):
@@ -69,7 +75,7 @@ class PiperVoice:
         """`name` is a voice of the hub, its `.onnx` file, or a folder that holds one."""
         if not is_installed():
             raise YarbusError(_("This voice needs Yarbus installed with [piper]."))
-        self._model = _find(name, progress)
+        self._model = _find(name, progress).absolute()
         try:
             config = json.loads(Path(f"{self._model}.json").read_bytes())
             self._rate_hz = int(config["audio"]["sample_rate"])
@@ -149,9 +155,15 @@ class PiperVoice:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"ORT_DISABLE_TELEMETRY": "1"},  # ONNX Runtime would report home
+            cwd=_package_folder(),
+            env=os.environ | _VARIABLES,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+
+
+def _package_folder() -> Path | None:
+    package = importlib.util.find_spec("piper")
+    return Path(package.origin).parent if package and package.origin else None
 
 
 def _converse(piper: subprocess.Popen[bytes], text: str, chunks: queue.SimpleQueue[bytes]) -> None:
