@@ -96,6 +96,15 @@ def test_the_program_keeps_what_runs_and_loses_what_names_the_builders_folders(t
     assert "Lib\\site-packages" in (tmp_path / "python311._pth").read_text().splitlines()
 
 
+def test_pip_and_its_like_come_from_wheels_alone(tmp_path):
+    put(tmp_path / "conda-meta/pip.json", '{"noarch": "python"}')
+    put(tmp_path / "conda-meta/tzdata.json", '{"noarch": "generic"}')
+    for name in ("Lib/os.py", "Lib/site-packages/pip/a.py", "lib/python3.11/site-packages/b.py"):
+        put(tmp_path / name)
+    program.drop_conda_libraries(tmp_path)
+    assert {path.name for path in tmp_path.rglob("*.*")} == {"tzdata.json", "os.py"}
+
+
 def test_the_face_networks_are_found_where_the_builder_puts_them(tmp_path, monkeypatch):
     monkeypatch.delenv(networks.FOLDER_VARIABLE, raising=False)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))

@@ -1,6 +1,6 @@
 """Builds dist/yarbus-VERSION-setup.exe, on Linux or Windows.
 
-    python -m tools.installer [--out FOLDER] [--fast]
+    python -m tools.installer [--out FOLDER]
 
 It needs the `installer` extra, and micromamba and NSIS's makensis on the PATH.
 """
@@ -20,8 +20,7 @@ SCRIPT = Path(__file__).with_name("yarbus.nsi")
 
 @click.command()
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="dist")
-@click.option("--fast", is_flag=True, help="Compress less, for a trial build.")
-def main(out: Path, fast: bool) -> None:
+def main(out: Path) -> None:
     """Build the Windows installer."""
     if missing := [tool for tool in ("micromamba", "makensis") if not shutil.which(tool)]:
         raise click.ClickException(f"Put {' and '.join(missing)} on the PATH.")
@@ -36,7 +35,7 @@ def main(out: Path, fast: bool) -> None:
             program.add_icon(folder)
             notices.write(folder)
             program.finish(folder)
-            pack(folder, installer, fast)
+            pack(folder, installer)
     except subprocess.CalledProcessError as error:
         raise click.ClickException(f"This failed: {' '.join(error.cmd)}") from None
     except YarbusError as error:
@@ -44,18 +43,17 @@ def main(out: Path, fast: bool) -> None:
     click.echo(f"{installer} ({installer.stat().st_size / 1e6:.0f} MB)")
 
 
-def pack(folder: Path, installer: Path, fast: bool) -> None:
-    partial = installer.with_suffix(".part")  # so that a failed build leaves no installer
+def pack(folder: Path, installer: Path) -> None:
+    partial = folder.with_name(installer.name)  # so that a failed build leaves nothing
     defined = {
         "VERSION": __version__,
         "PROGRAM": folder,
         "OUT": partial,
         "SIZE_KB": sum(path.stat().st_size for path in folder.rglob("*")) // 1024,
-        "COMPRESSOR": "zlib" if fast else "lzma",
     }
     options = (f"-D{name}={value}" for name, value in defined.items())
     program.run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *options, SCRIPT)
-    partial.replace(installer)
+    shutil.move(partial, installer)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The folder that is installed: a real Python for Windows, with Yarbus and all that it needs."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -36,8 +37,18 @@ def add_python(folder: Path) -> None:
         *("micromamba", "create", "--yes", "--quiet", "--always-copy", "--prefix", folder),
         *("--override-channels", "--channel=conda-forge", "--platform=win-64", f"python={PYTHON}"),
         CONDA_OVERRIDE_WIN="10",
-        MAMBA_ADD_PIP_AS_PYTHON_DEPENDENCY="false",  # it would land in Linux's lib, beside Lib
     )
+    drop_conda_libraries(folder)
+
+
+def drop_conda_libraries(folder: Path) -> None:
+    """micromamba adds pip and its like, which on Linux land where Windows does not look."""
+    for record in list((folder / "conda-meta").glob("*.json")):
+        if json.loads(record.read_bytes()).get("noarch") == "python":
+            record.unlink()
+    for place in (SITE, Path("lib", f"python{PYTHON}"), Path("bin")):
+        if (folder / place).exists():
+            shutil.rmtree(folder / place)
 
 
 def add_wheels(folder: Path, scratch: Path) -> None:

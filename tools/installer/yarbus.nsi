@@ -1,15 +1,15 @@
-; The installer and uninstaller. __main__.py defines VERSION, PROGRAM, OUT, SIZE_KB and COMPRESSOR.
+; The installer and uninstaller. __main__.py defines VERSION, PROGRAM, OUT and SIZE_KB.
 ;
 ; Profiles are in $LOCALAPPDATA\yarbus, which nothing here names. The program's folder cannot be
 ; chosen, so that removing it can never take anything else along.
 
 ; Debian's NSIS can make a 64-bit installer, which 64-bit Wine runs. NSIS for Windows cannot.
-!if /FileExists "${NSISDIR}/Stubs/lzma-amd64-unicode"
+!if /FileExists "${NSISDIR}/Stubs/zlib-amd64-unicode"
   Target amd64-unicode
 !else
   Target x86-unicode
 !endif
-SetCompressor /SOLID ${COMPRESSOR}
+SetCompressor zlib
 RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off
