@@ -1,6 +1,6 @@
 """Words a minute and errors of the simulated typist, who reads and mends by gaze. Simulated.
 
-    python -m benchmarks.session.closed_loop [SENTENCES] [WAY...]
+    python -m benchmarks.session.closed_loop [SENTENCES] [typing|foraging] [WAY...]
 
 Each sentence starts from a new session, so nothing is learned from the ones before. A way is
 the start of a name in `WAYS`; with none, all run but those that need the `neural` extra.
@@ -82,9 +82,11 @@ def tracing_alone(sentences: list[str], condition: Condition) -> float:
 if __name__ == "__main__":
     chosen = SENTENCES[: int(sys.argv[1])] if sys.argv[1:] else SENTENCES
     print(len(chosen), "sentences; words a minute and % of characters wrong")
-    for name, condition in CONDITIONS.items():
+    asked = tuple(word for word in sys.argv[2:] if word not in CONDITIONS)
+    for name in [word for word in sys.argv[2:] if word in CONDITIONS] or CONDITIONS:
+        condition = CONDITIONS[name]
         print(f"{name:9} {'tracing alone':20} {tracing_alone(chosen, condition):5.1f}")
         for way in WAYS:
-            if way.startswith(tuple(sys.argv[2:])) if sys.argv[2:] else "neural" not in way:
+            if way.startswith(asked) if asked else "neural" not in way:
                 rate, wrong = measure(way, chosen, condition)
                 print(f"{name:9} {way:20} {rate:5.1f}  {wrong:.2f}", flush=True)
