@@ -16,7 +16,7 @@ import yarbus as package
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("app", "drivers", "models", "stimuli")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def run(*words, **how):
@@ -97,18 +97,29 @@ def test_the_layer_check_catches_a_planted_import(source, file, line):
 
 
 def test_every_public_name_exists_and_is_in_the_manual():
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "research" / "python.md").read_text(encoding="utf-8")
     assert [
         name for name in package.__all__ if getattr(package, name) and f"`{name}" not in manual
     ] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [p.name for p in PAGES[1:] if f"({p.relative_to(ROOT).as_posix()}" not in readme] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_manuals_links_and_python_examples_work(page, capsys):
     text = page.read_text(encoding="utf-8")
-    assert [
-        to for to in re.findall(r"\]\(([^):#]+)[)#]", text) if not (page.parent / to).exists()
-    ] == []
+    for to, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]+))?\)", text):
+        target = page.parent / to if to else page
+        assert target.exists(), to
+        assert not anchor or anchor in anchors(target), f"{to}#{anchor}"
     for code in re.findall(r"```python\n(import yarbus.*?)```", text, re.DOTALL):
         exec(code, {})
         assert capsys.readouterr().out.splitlines() == re.findall(r"# prints (.*)", code)
