@@ -21,6 +21,7 @@ def fitted_without(data: Path, person: str) -> yarbus.Model:
         return msgspec.json.decode(path.read_bytes(), type=yarbus.Model)
     model, _ = train("default", [t for t in everyone(data) if t.trial.participant != person])
     if folder:
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(msgspec.json.encode(model))
     return model
 

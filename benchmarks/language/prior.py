@@ -234,5 +234,6 @@ if __name__ == "__main__":
     parts = {"next": next_word, "context": context, "rare": rare, "partner": partner, "own": own}
     for name in sys.argv[3:] or parts:
         parts[name]()
+        KEPT.parent.mkdir(parents=True, exist_ok=True)
         KEPT.write_bytes(msgspec.json.encode(PREDICTIONS))
         sys.stdout.flush()
