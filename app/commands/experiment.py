@@ -20,6 +20,7 @@ from ..studies.run import Apparatus
 from ..studies.sitting import simulate_sitting
 from ..studies.text_entry.sitting import PhraseSitting
 from ..tracking.sources import SIMULATED, SourceChoice
+from ._changing import changing_options
 from ._options import PATH, Number, choose_source, headless_option, seed_option, source_options
 from ._phrases import PhraseOptions, phrase_options, run_sitting
 
@@ -46,6 +47,7 @@ from ._phrases import PhraseOptions, phrase_options, run_sitting
     "--json-lines", "lines", type=PATH, help="Append the live posterior here; - prints it."
 )
 @click.option("--lsl-out", metavar="NAME", help="Publish it as an LSL stream of this name.")
+@changing_options
 @phrase_options
 @headless_option
 def command(
@@ -64,12 +66,15 @@ def command(
     condition: str | None,
     lines: Path | None,
     lsl_out: str | None,
+    span_s: float | None,
     study: PhraseOptions,
     headless: bool,
 ) -> None:
     """Run one of the paper's experiments, a text-entry study (phrases), or a design file."""
     if headless and source.name and not source.is_simulated:
         raise YarbusError("Only the simulated participant can take part without a window.")
+    if span_s and experiment.lower() in ("phrases", *REPETITIONS):
+        raise YarbusError("--changing is for a design file.")
     if experiment.lower() == "phrases":
         if (
             words
@@ -102,7 +107,7 @@ def command(
         watchers = [stack.enter_context(json_lines(lines))] if lines else []
         watchers += [lsl_markers(lsl_out)] if lsl_out else []
         if headless:
-            apparatus = Apparatus(SIMULATED, PAPER_SCREEN, model)
+            apparatus = Apparatus(SIMULATED, PAPER_SCREEN, model, span_s)
             sitting = simulate_sitting(out, design, apparatus, CONDITIONS[condition], watchers)
         else:
             require_display("A simulated participant can run with --headless.")
@@ -120,6 +125,7 @@ def command(
                 CONDITIONS[condition],
                 show_posterior,
                 watchers,
+                span_s,
             )
     done = f"{sitting.run.finished} of {sitting.run.total} trials"
     click.echo(f"{done} are recorded, in {sitting.recorder.path}", err=str(lines) == "-")

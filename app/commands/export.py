@@ -61,7 +61,7 @@ _log = logging.getLogger(__name__)
     "--width-cm", type=Number(3, 2000), help="Of the screen, for BIDS from a tracker's file."
 )
 @click.option("--distance-cm", type=Number(5, 2000), help="From the eyes, likewise.")
-@click.option("--model", metavar="FILE", help="For a study: a trained scene model [areas].")
+@click.option("--model", metavar="FILE", help="For a study: a trained model [areas].")
 @licence_option
 @consent_option
 @px_per_deg_option

@@ -12,10 +12,11 @@ from ...stimuli.errors import YarbusError
 from ...stimuli.view import Action, Verb
 from ..analysis.gaze import GazeFileOptions, in_pixels
 from ..analysis.loading import load_trials, recorded_searches
+from ..analysis.player.stretches import TaskChoices
 from ..analysis.words.decoding import decode_traces, load_lexicon, traces_of
 from ..analysis.words.recorded import DecodingChoices
 from ..analysis.words.replaying import recorded_text, redecoded_text, rerun
-from ..formats.model_files import load_model
+from ..formats.model_files import is_study_model, load_model, load_scene_model
 from ..formats.recording import Recording, is_recording
 from ..formats.recording.records import Pressed, Record, Word
 from ..formats.settings import Settings
@@ -24,6 +25,7 @@ from ..gui.display import require_display
 from ..typing.demo import plain_setup
 from ..typing.effects import Failed
 from ..typing.runner import Runner
+from ._changing import changing_options
 from ._options import (
     PATH,
     file_options,
@@ -41,6 +43,7 @@ from ._progress import commentary, shares
 @headless_option
 @click.option("--model", "model_name", metavar="NAME|FILE", help="Decode with another model.")
 @click.option("--again", is_flag=True, help="Give the gaze to this release's keyboard afresh.")
+@changing_options
 @ivt_option
 @layout_option
 @seed_option
@@ -51,6 +54,7 @@ def command(
     headless: bool,
     model_name: str | None,
     again: bool,
+    span_s: float | None,
     ivt: IvtSettings | None,
     layout: str | None,
     seed: int,
@@ -61,12 +65,16 @@ def command(
 
     Without FILE, lists past sessions. --layout and --seed give the keyboard under a gaze file.
     """
-    model = load_model(model_name) if model_name else None
+    for_tasks = bool(model_name and is_study_model(model_name))
+    if headless and (for_tasks or span_s):
+        raise YarbusError("Without a window, `yarbus infer` gives the tasks of a study.")
+    model = load_model(model_name) if model_name and not for_tasks else None
     if not headless:
         require_display("Add --headless.")
         from ..gui.player.window import run_player
 
-        run_player(file, missing, px_per_deg, layout, seed, model, ivt)
+        tasks = TaskChoices(load_scene_model(model_name if for_tasks else None), span_s)
+        run_player(file, missing, px_per_deg, layout, seed, model, ivt, tasks)
     elif file is None:
         raise YarbusError("Name the file to replay.")
     elif not (file.is_dir() or is_recording(file)):

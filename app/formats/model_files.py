@@ -9,7 +9,14 @@ from typing import Any
 
 import msgspec
 
-from ...models.tasks.scene_model import AREAS, SCENE, UNTRAINED, SceneModel
+from ...models.tasks.scene_model import (
+    AREAS,
+    AREAS_HMM,
+    SCENE,
+    UNTRAINED,
+    UNTRAINED_HMM,
+    SceneModel,
+)
 from ...models.tasks.task_model import TASK, TaskModel
 from ...models.words.builtin import builtin_model
 from ...models.words.model import MODEL_NAMES, TRAITS, Model
@@ -43,6 +50,8 @@ def load_scene_model(model: SceneModel | str | PathLike[str] | None) -> SceneMod
         return model
     if model is None or str(model).lower() in (AREAS, "default"):
         return UNTRAINED
+    if str(model).lower() == AREAS_HMM:
+        return UNTRAINED_HMM
     if (name := str(model).lower()) in (SCENE, TASK) and not Path(model).is_file():
         raise YarbusError(f"Train one first: yarbus train STUDY --model {name} --out FILE.")
     if not isinstance(model, str | PathLike) or not Path(model).is_file():
@@ -52,7 +61,7 @@ def load_scene_model(model: SceneModel | str | PathLike[str] | None) -> SceneMod
 
 def is_study_model(name_or_file: str | Path) -> bool:
     """Whether it is for `load_scene_model`, and not for `load_model`."""
-    is_named = str(name_or_file).lower() in (AREAS, SCENE, TASK)
+    is_named = str(name_or_file).lower() in (AREAS, AREAS_HMM, SCENE, TASK)
     return is_named or bool(_kind_of_study_model(Path(name_or_file)))
 
 

@@ -171,6 +171,7 @@ def run_experiment(
     condition: Condition,
     show_posterior: bool | None,
     watchers: Sequence[Publish] = (),
+    span_s: float | None = None,
 ) -> Sitting:
     application()
     measured = profile.load(SCREEN)
@@ -185,7 +186,7 @@ def run_experiment(
     )
     pointer = Pointer(monitor)
     source = None if choice.is_simulated else choice.open(pointer.position)
-    sitting = Sitting(folder, design, Apparatus(choice.name, screen, model), watchers)
+    sitting = Sitting(folder, design, Apparatus(choice.name, screen, model, span_s), watchers)
     if isinstance(source, MappedCamera):
         sitting.run.teach = source.teach
     feed = LiveFeed(source) if source else PacedFeed(sitting.simulate(condition))

@@ -9,6 +9,7 @@ import msgspec
 
 from ...models.tasks.pictures import SceneInference
 from ...models.tasks.scene_model import SceneModel
+from ...models.tasks.switching import USUAL_SPAN_S
 from ...stimuli.errors import YarbusError
 from ...stimuli.experiment import Phase, Slide
 from ...stimuli.gaze import Fixation, Sample
@@ -100,7 +101,15 @@ class PictureTrial:
 
     PHASES = (Phase.PROMPT, Phase.MARK, Phase.STIMULUS)
 
-    def __init__(self, design: Design, step: Step, screen: Screen, model: SceneModel) -> None:
+    def __init__(
+        self,
+        design: Design,
+        step: Step,
+        screen: Screen,
+        model: SceneModel,
+        span_s: float | None = None,
+    ) -> None:
+        """With `span_s`, the task may change, and the posterior is that of the present one."""
         assert design.plan
         self.step, self.correct = step, True
         self.start_ms = self.end_ms = 0.0
@@ -114,7 +123,13 @@ class PictureTrial:
         box = Box(screen.box.x, screen.box.y, zoom * picture.width, zoom * picture.height)
         self._view = Viewed(step.number, 0, 0, step.sought, picture, box)
         self._inference = SceneInference(
-            picture.areas, model, picture.file, screen.px_per_deg / zoom, list(design.plan.prompts)
+            picture.areas,
+            model,
+            picture.file,
+            screen.px_per_deg / zoom,
+            list(design.plan.prompts),
+            bool(span_s),
+            span_s or USUAL_SPAN_S,
         )
         self._inference.posterior()  # builds its tables before the picture is up
 

@@ -17,8 +17,9 @@ from ...stimuli.screen import Box, Screen
 from ..formats.recording.records import Calibrated, Note, Record
 from ..tracking.calibrating import CalibrationRun
 from ..tracking.lessons import Teach
-from .design import Design
-from .paradigms import PARADIGMS
+from .design import Design, Step
+from .paradigms import PARADIGMS, RunningTrial
+from .pictures import PictureTrial
 
 GO, RECALIBRATE, ERASE = "go", "r", "erase"
 MOST_DRIFT_DEG = 1.0
@@ -36,6 +37,8 @@ class Apparatus(NamedTuple):
     source: str
     screen: Screen
     model: Model | SceneModel
+    span_s: float | None = None
+    """On a picture, the task may change about this often."""
 
 
 class ExperimentRun:
@@ -67,7 +70,7 @@ class ExperimentRun:
         """Set it for a camera, which fits its own map."""
         self._hint = ""
         self.paradigm = PARADIGMS[design.experiment]
-        self.trial = self.paradigm.trial(design, (self._steps or steps)[0], *apparatus[1:])
+        self.trial = self._new_trial((self._steps or steps)[0])
         self.watchers: list[Callable[[str], None]] = []
         """Each is told the posterior, in JSON, after every fixation and at a trial's end."""
         self._fixation_count = 0
@@ -146,8 +149,14 @@ class ExperimentRun:
     def posterior(self) -> list[tuple[str, float]]:
         return self.trial.posterior(self._detector.current)
 
+    def _new_trial(self, step: Step) -> RunningTrial:
+        _, screen, model, span_s = self._apparatus
+        if isinstance(model, SceneModel) and span_s:
+            return PictureTrial(self.design, step, screen, model, span_s)
+        return self.paradigm.trial(self.design, step, screen, model)
+
     def _begin_trial(self) -> None:
-        self.trial = self.paradigm.trial(self.design, self._steps[0], *self._apparatus[1:])
+        self.trial = self._new_trial(self._steps[0])
         self._enter(self.trial.PHASES[0], self._t_ms)
 
     def _advance(self, t_ms: float) -> None:
@@ -218,7 +227,7 @@ class ExperimentRun:
         return statistics.median(s.x for s in latest), statistics.median(s.y for s in latest)
 
     def _calibrate(self) -> None:
-        source, screen, _ = self._apparatus
+        source, screen = self._apparatus[:2]
         points, area = self.paradigm.calibration_points, screen.box
         if spans := self.paradigm.calibration_deg:
             width, height = (d * screen.px_per_deg / k for d, k in zip(spans, _INSET, strict=True))

@@ -51,7 +51,8 @@ class Sitting:
         self.recorder.write(Note(0, "design", msgspec.to_builtins(design)))
         model = apparatus.model  # a scene model's numbers run to megabytes
         about = {"trained_on": model.trained_on} if isinstance(model, SceneModel) else model
-        self.recorder.write(Note(0, "model", msgspec.to_builtins(about)))
+        changing = {"span_s": apparatus.span_s} if apparatus.span_s else {}
+        self.recorder.write(Note(0, "model", msgspec.to_builtins(about) | changing))
         is_pointer = SourceChoice(apparatus.source).is_pointer
         pointer = Calibration(apparatus.source, apparatus.screen) if is_pointer else None
         self.run = ExperimentRun(design, apparatus, self.recorder.write, self.done, pointer)

@@ -11,32 +11,28 @@ import numpy as np
 
 from yarbus import TaskInference
 from yarbus.app.analysis.tasks.cross_validation import cross_validate
-from yarbus.app.analysis.tasks.evaluation import StudyEvaluation
+from yarbus.app.analysis.tasks.evaluation import MODELS, StudyEvaluation
 from yarbus.app.studies.folders import load_study
 from yarbus.stimuli.study import Study, Viewing
 
 
 def taskvis(data: Path) -> None:
-    """People held out.
-
-    The models' form was chosen on the development participants, who are every other one; the rest
-    are the test participants.
-    """
+    """People held out."""
     study = load_study(data / "taskvis")
-    unseen = set(sorted({trial.participant for trial in study.trials})[1::2])
+    unseen = evaluation_group(study)
     with_areas = replace(study, trials=[t for t in study.trials if t.stimulus in study.areas])
     untrained = cross_validate(with_areas, folds=2, models=["areas"])
     show(untrained, unseen)
     right = np.array([on_centres(study, trial) == trial.task for trial in untrained.study.trials])
     is_test = [trial.participant in unseen for trial in untrained.study.trials]
     print(f"TaskInference on centres {right.mean():.1%}, test {right[is_test].mean():.1%}\n")
-    show(cross_validate(study, folds=6, models=["scene"]), unseen)
+    show(cross_validate(study, folds=6, models=["task", "scene"]), unseen)
 
 
 def charts(data: Path) -> None:
     study = load_study(data / "taskvis")
     study = replace(study, trials=[t for t in study.trials if t.stimulus in study.areas])
-    show(cross_validate(study, "pictures", folds=4))
+    show(cross_validate(study, "pictures", folds=4), evaluation_group(study))
 
 
 def coco(data: Path) -> None:
@@ -50,6 +46,11 @@ def coco(data: Path) -> None:
             before[key] += key not in found
     trials = [trial.first(before[trial.participant, trial.trial]) for trial in study.trials]
     show(cross_validate(replace(study, trials=trials), "pictures", folds=3))
+
+
+def evaluation_group(study: Study) -> set[str]:
+    """Every second participant. Choices of form are made on the rest, the development group."""
+    return set(sorted({trial.participant for trial in study.trials})[1::2])
 
 
 def on_centres(study: Study, trial: Viewing) -> str:
@@ -69,8 +70,9 @@ def show(result: StudyEvaluation, unseen: set[str] | None = None) -> None:
         right = np.array([result.right(method, at) for at in range(len(result.counts))])
         print(f"{method:20}", (100 * right.mean(1)).round(1), end=" ")
         print(f"test {(100 * right[:, is_test].mean(1)).round(1)}" if unseen else "")
-    errors = [result.calibration_error(result.model, at) for at in range(len(result.counts))]
-    print("calibration error", np.round(errors, 3), flush=True)
+    for model in (name for name in result.chances if name in MODELS):
+        errors = [result.calibration_error(model, at) for at in range(len(result.counts))]
+        print(f"calibration error of {model}", np.round(errors, 3), flush=True)
 
 
 if __name__ == "__main__":

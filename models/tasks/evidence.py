@@ -1,4 +1,4 @@
-"""The model `task`: what each source says of the task, and the weighted sum of them all."""
+"""The models `task` and `areas`: what each source says of the task, and their weighted sum."""
 
 import functools
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from .inference import Attended, Counts
 from .movement import MEMORY, STRANGER, Movements, SaccadeScale, movement_density, movement_name
 from .picture_hmms import PictureHmms, TaskHmms
 from .scene_filter import recency
-from .task_model import SOURCES, WEIGHT_COUNTS, TaskModel, phase_shares, weight_shares
+from .scene_model import AreasModel
+from .task_model import SOURCES, WEIGHT_COUNTS, Regression, TaskModel, phase_shares, weight_shares
 
 _LIKELIHOODS = 5
 """The sources from `areas` to `movement`, which give a log likelihood at every fixation."""
@@ -25,6 +26,8 @@ _REACH_DEG = 0.875
 _LEAST_DWELL = 0.5
 """In usual fixations: what an area is credited with before any gaze."""
 _TIMING_SD_DEG = 0.9
+_UNTRAINED_WEIGHTS = ((0.0, 0.61), (0.48, 0.8), (1.14, 1.07))
+"""Of areas and coverage, at `WEIGHT_COUNTS`. Fitted to the development half of TASKVIS."""
 
 
 class Memory(NamedTuple):
@@ -139,10 +142,10 @@ class Evidence:
         usual = self._model.movement.usual_log_deg
         return Movements.of(memory.earlier, fixations, self._px_per_deg, memory.person, usual)
 
-    def _regressed(self, regression: list[list[float]], bins: Array, counts: Counts) -> Array:
+    def _regressed(self, regression: Regression, bins: Array, counts: Counts) -> Array:
         assert self._model
         inputs = hellinger(bins, counts.astype(float), np.array(self._model.movement.usual_bins))
-        return np.column_stack([counts > 0, inputs]) @ np.array(regression).T
+        return (counts > 0)[:, None] * regression.scores(inputs)
 
     def _timing(self, xy: Array, steps: int) -> Array | float:
         if (table := self._timing_table) is None:
@@ -193,6 +196,9 @@ class Evidence:
         if model := self._model:
             return np.array(model.seen_weights if self.picture.is_seen else model.unseen_weights)
         tempering, weights = self.picture.tempering, np.zeros((len(WEIGHT_COUNTS), len(SOURCES)))
+        if isinstance(self.picture.model, AreasModel):
+            weights[:, [SOURCES.index("areas"), SOURCES.index("coverage")]] = _UNTRAINED_WEIGHTS
+            return weights
         weights[:, 0] = tempering.picture
         fading = tempering.fading(WEIGHT_COUNTS * 1.0) * WEIGHT_COUNTS**0.5
         weights[:, 1:3] = np.outer(fading, [tempering.kinds, tempering.places])

@@ -25,6 +25,7 @@ def movement_bins(movements: Movements) -> Array:
     nearest = np.fmin.reduce(log_length(vectors[:, 1:]), axis=1)
     parts = [
         _joint(_circular(angle, 8), _linear(length, 0.5, 1.2, 3, 7, 18)),
+        _joint(_circular(angle, 16), short_or_long),  # a line of text is nearly level
         _joint(kind, kind_before),
         _joint(kind, _linear(movements.log_duration, 80, 280, 1000)),
         _linear(movements.log_duration, 60, 130, 280, 600, 1300, 3000),
@@ -38,7 +39,7 @@ def movement_bins(movements: Movements) -> Array:
     return np.nan_to_num(np.hstack(parts))
 
 
-BINS = 40 + 64 + 24 + 6 + 12 + 4 + 16
+BINS = 40 + 32 + 64 + 24 + 6 + 12 + 4 + 16
 
 
 def hellinger(sums: Array, counts: Array, usual: Array) -> Array:
@@ -48,6 +49,12 @@ def hellinger(sums: Array, counts: Array, usual: Array) -> Array:
     """
     shares = (sums + _USUAL_FIXATIONS * usual) / (counts[..., None] + _USUAL_FIXATIONS)
     return np.sqrt(np.maximum(shares, 0)) - np.sqrt(usual)
+
+
+def similarity(inputs: Array, landmarks: Array) -> Array:
+    """(inputs, landmarks): the Gaussian kernel, with both in units of its width."""
+    squares = (inputs**2).sum(1)[:, None] - 2 * inputs @ landmarks.T + (landmarks**2).sum(1)
+    return np.exp(-np.maximum(squares, 0) / 2)
 
 
 def linear_bins(values: Array, centres: Array) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 from ...stimuli.study import Viewing
 from ..hmm.dense import backward_pass, forward_pass
 from ..hmm.topology import Array
-from .histograms import BINS, hellinger, movement_bins
+from .histograms import BINS, hellinger, movement_bins, similarity
 from .movement import Movements, SaccadeScale, movement_density
-from .task_model import BRIEF, MovementModel
+from .task_model import BRIEF, MovementModel, Regression
 from .training import stored
 
 _ITERATIONS = 4
@@ -21,8 +21,12 @@ _ROW = 64
 """Saccades are cut into rows this long, which Baum-Welch takes all at once."""
 _LONG = 100
 """A longer trial gives the regression several examples of about this many fixations."""
-_INVERSE_PENALTIES = {_LONG: 0.03, BRIEF: 0.003}
-_MOST_EXAMPLES = 20_000
+_RIDGE = 2.5
+_MOST_EXAMPLES, _LANDMARKS = 20_000, 400
+_LOG_ODDS = 8.0
+"""Brings the regression's scores to about the size of the other sources' log odds."""
+_VARIANTS = ((1, 1, 0), (0.7, 0.8, 0.1), (1.4, 1.25, 0.1), (0.7, 1.25, -0.1), (1.4, 0.8, -0.1))
+"""Each run is learned as it was, and with other durations, saccade lengths and tilts in radians."""
 _FIRST_STATES = np.array(
     [
         *(
@@ -52,11 +56,11 @@ class MovementTrainer:
         for trial in trials:
             person = self.people[trial.participant]
             movements = Movements.of((), trial.fixations, px_per_deg, person, usual)
-            bins = np.column_stack([np.ones(len(trial.fixations)), movement_bins(movements)])
+            bins = _varied_bins(movements)
             self._points[id(trial)] = movements.points[1:]
-            for length in _INVERSE_PENALTIES:
+            for length in (_LONG, BRIEF):
                 runs = np.array_split(bins, max(1, round(len(bins) / length)))
-                self._sums[id(trial), length] = np.array([run.sum(0) for run in runs])
+                self._sums[id(trial), length] = np.vstack([r.sum(0) for r in runs], dtype="f4")
 
     def fit(self, trials: Sequence[Viewing], for_changes: bool = True) -> MovementModel:
         """`trials` are some of those that it was made with."""
@@ -68,10 +72,13 @@ class MovementTrainer:
         ]
         states = np.array([states for states, _ in own])
         moves = np.array([np.vstack([moves, moves.mean(0)]) for _, moves in own])
-        usual, regression = self._regression(trials, _LONG)
-        brief = self._regression(trials, BRIEF)[1] if for_changes else regression
-        tables = (stored(table) for table in (states, moves, usual, regression, brief))
-        return MovementModel(*tables, usual_log_deg=self._usual_log_deg)
+        sums = np.vstack([self._sums[id(trial), _LONG] for trial in trials]).sum(0, float)
+        usual = np.maximum((sums[1:] / sums[0]).round(4), 1e-4)
+        regression = self._regression(trials, _LONG, usual)
+        brief = self._regression(trials, BRIEF, usual) if for_changes else regression
+        return MovementModel(
+            stored(states), stored(moves), usual.tolist(), regression, brief, self._usual_log_deg
+        )
 
     def _baum_welch(
         self, trials: Sequence[Viewing], first_states: Array, first_moves: Array
@@ -93,23 +100,32 @@ class MovementTrainer:
             moves /= moves.sum(1, keepdims=True)
         return states, moves
 
-    def _regression(self, trials: Sequence[Viewing], length: int) -> tuple[Array, Array]:
-        """The usual bins, and the weights that tell the tasks from runs of this `length`."""
-        from sklearn.linear_model import LogisticRegression
-
+    def _regression(self, trials: Sequence[Viewing], length: int, usual: Array) -> Regression:
+        """Tells the tasks from runs of this `length`, each task counting alike."""
         runs = [self._sums[id(trial), length] for trial in trials]
         truth = np.repeat([self._tasks.index(t.task) for t in trials], list(map(len, runs)))
-        some = slice(None, None, 1 + len(truth) // _MOST_EXAMPLES)
-        truth, table = truth[some], np.vstack(runs)[some]
-        counts, sums = table[:, 0], table[:, 1:]
-        usual, weights = sums.sum(0) / counts.sum(), np.zeros((len(self._tasks), 1 + BINS))
-        if len(met := np.unique(truth)) > 1:
-            inputs = hellinger(sums, counts, usual)
-            spread = inputs.std(0).mean() + 1e-3
-            fitted = LogisticRegression(
-                C=_INVERSE_PENALTIES[length], class_weight="balanced", max_iter=500
-            )
-            fitted.fit(inputs / spread, truth)
-            rows = np.column_stack([fitted.intercept_, fitted.coef_ / spread])
-            weights[met] = rows if len(met) > 2 else np.vstack([-rows, rows]) / 2
-        return usual, weights
+        order = np.random.default_rng(0).permutation(len(truth))[:_MOST_EXAMPLES]
+        truth, table = truth[order], np.vstack(runs)[order].astype(float)
+        inputs = hellinger(table[:, 1:], table[:, 0], usual)
+        width = round(float(inputs.std(0).mean() + 1e-3) * BINS**0.5, 4)
+        landmarks = (inputs[:_LANDMARKS] / width).round(3)
+        kernel = similarity(inputs / width, landmarks)
+        weighted = kernel.T * (len(truth) / len(self._tasks) / np.bincount(truth)[truth])
+        penalty = similarity(landmarks, landmarks) + 1e-3 * np.eye(len(landmarks))
+        targets = np.eye(len(self._tasks))[truth] - 1 / len(self._tasks)
+        weights = np.linalg.solve(
+            weighted @ kernel + _RIDGE * penalty, weighted @ (_LOG_ODDS * targets)
+        )
+        return Regression(width, landmarks.tolist(), weights.round(4).tolist())
+
+
+def _varied_bins(movements: Movements) -> Array:
+    """(fixations, variants, 1 + BINS): a count, and the bins, as other people might give them."""
+    vectors, durations = [], []
+    for slowness, zoom, tilt in _VARIANTS:
+        turn = np.array([[np.cos(tilt), np.sin(tilt)], [-np.sin(tilt), np.cos(tilt)]])
+        vectors.append(movements.from_earlier @ (zoom * turn))
+        durations.append(movements.log_duration + np.log(slowness))
+    bins = movement_bins(Movements(np.concatenate(vectors), np.concatenate(durations)))
+    counted = np.column_stack([np.ones(len(bins)), bins])
+    return counted.reshape(len(_VARIANTS), -1, 1 + BINS).swapaxes(0, 1)

@@ -20,7 +20,7 @@ from .movement import STRANGER, SaccadeScale
 from .offsets import GazeOffset
 from .picture_hmms import PictureHmms
 from .scene_filter import SceneFilter
-from .scene_model import AREAS, UNTRAINED, SceneModel
+from .scene_model import AREAS, UNTRAINED, AreasModel, SceneModel
 from .switching import USUAL_SPAN_S, ChangingTask, Span, check_span
 from .task_model import TaskModel
 
@@ -72,7 +72,7 @@ class SceneInference:
         self._filter: TaskFilter[Any]
         if arguments.flag(changing, "changing"):
             self._filter = self._switching
-        elif isinstance(model, TaskModel):
+        elif isinstance(model, TaskModel | AreasModel):
             self._filter = SteadyTask(self._evidence)
         else:
             self._filter = SceneFilter(picture)
@@ -125,7 +125,7 @@ def inferences(
     if not (model.tasks or named):
         raise YarbusError(
             "Without training, the tasks come from areas.csv, and this study has none. "
-            "Add areas, or train a scene model and name its file with --model."
+            "Add areas, or train a model and name its file with --model."
         )
 
     changing: dict[str, Any] = {"changing": True, "span_s": span_s} if span_s else {}

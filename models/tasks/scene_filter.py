@@ -1,4 +1,4 @@
-"""The models `scene` and `areas`: the tempered likelihoods of areas and of places."""
+"""The models `scene` and `areas-hmm`: the tempered likelihoods of areas and of places."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

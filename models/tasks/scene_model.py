@@ -15,6 +15,8 @@ from .areas import FREE_STATES, OTHER, SOUGHT
 
 AREAS, SCENE = "areas", "scene"
 """The names of the untrained model and of a trained one."""
+AREAS_HMM = "areas-hmm"
+"""The untrained model without coverage, which is what `areas` was before it had that."""
 PLAIN_STATES = (*FREE_STATES, SOUGHT, OTHER)
 ANY_PICTURE = ""
 
@@ -157,6 +159,10 @@ class SceneModel:
             raise YarbusError("The tables of this scene model do not fit together. Train it again.")
 
 
+class AreasModel(SceneModel):
+    """The model `areas`, which adds the coverage of each task's areas to their HMM."""
+
+
 def fits(table: object, shape: tuple[int, ...], above: float) -> bool:
     try:
         values = np.array(table, float)
@@ -168,7 +174,8 @@ def fits(table: object, shape: tuple[int, ...], above: float) -> bool:
 # Set by hand. Columns and rows are PLAIN_STATES, and what is sought is looked at for longer.
 _MOVES = [0.2, 0.25, 0.08, 0.1, 0.45, 0.15]
 _PASSING, _STUDYING = [math.log(210), 0.55], [math.log(255), 0.55]
-UNTRAINED = SceneModel(
+UNTRAINED_HMM = SceneModel(
     AreaStates(list(PLAIN_STATES), [[_MOVES] * 7], [[*[_PASSING] * 4, _STUDYING, _PASSING]]),
     Tempering(kinds=0.43, decay=0.19),
 )
+UNTRAINED = AreasModel(**vars(UNTRAINED_HMM))

@@ -3,6 +3,7 @@
 Each fixation's weighted evidence for a task is that state's emission.
 """
 
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,8 +25,10 @@ USUAL_SPAN_S = 60.0
 SPANS_S = (1.0, 86_400.0)
 
 _FIXATIONS_PER_S = 2.5
-_EXPONENT = 0.2
-"""Tempers each fixation's evidence. It is about what it counts for in a trial of 25."""
+_EXPONENT = 0.15
+"""Tempers the evidence of a fixation that takes the usual time."""
+_BETWEEN_MS, _LONGEST_MS, _BY_TIME = 100.0, 3000.0, 0.75
+"""A longer one counts for more, by this power of its time, or a quiet task would be passed over."""
 
 
 class Span(NamedTuple):
@@ -56,12 +59,12 @@ class ChangingTask:
         self._evidence, self._switch = evidence, 1 / (span_s * _FIXATIONS_PER_S)
 
     def start(self) -> _Present:
-        return _Present(Memory(), np.zeros((0, self._evidence.size)), self._prior())
+        return _Present(Memory(), np.zeros((0, self._evidence.size)), self._prior)
 
     def step(self, state: _Present, fixation: Fixation) -> _Present:
         tallies, memory = self._evidence.tallies(state.memory, [fixation])
-        window, transitions = np.vstack([state.window, tallies])[-BRIEF:], self._transitions()
-        emissions = self._emissions(window)[-1:]
+        window, transitions = np.vstack([state.window, tallies])[-BRIEF:], self._transitions
+        emissions = self._emissions(window, [fixation])[-1:]
         chances = forward_pass(state.chances @ transitions, transitions, emissions)[0][0]
         return _Present(memory, window, chances)
 
@@ -69,15 +72,15 @@ class ChangingTask:
         return np.log(state.chances + 1e-300)
 
     def course(self, fixations: Sequence[Fixation], counts: Counts, person: SaccadeScale) -> Array:
-        emissions = self._emissions(self._evidence.tallies(Memory(person), fixations)[0])
-        alpha = forward_pass(self._prior(), self._transitions(), emissions)[0]
-        return np.log(np.vstack([self._prior(), alpha])[counts] + 1e-300)
+        emissions = self._emissions(self._evidence.tallies(Memory(person), fixations)[0], fixations)
+        alpha = forward_pass(self._prior, self._transitions, emissions)[0]
+        return np.log(np.vstack([self._prior, alpha])[counts] + 1e-300)
 
     def smoothed(self, fixations: Sequence[Fixation], person: SaccadeScale) -> Array:
         """(fixations, tasks): the posterior at each fixation, given them all."""
         tallies = self._evidence.tallies(Memory(person), fixations)[0]
-        emissions, transitions = self._emissions(tallies, ahead=BRIEF // 2), self._transitions()
-        alpha, scales = forward_pass(self._prior(), transitions, emissions)
+        emissions, transitions = self._emissions(tallies, fixations, BRIEF // 2), self._transitions
+        alpha, scales = forward_pass(self._prior, transitions, emissions)
         return backward_pass(alpha, transitions, emissions / scales)[0]
 
     def spans(self, fixations: Sequence[Fixation], person: SaccadeScale) -> list[Span]:
@@ -89,19 +92,22 @@ class ChangingTask:
         tasks = (self._evidence.picture.tasks[int(task)] for task in leading[firsts])
         return [Span(*ends, t) for ends, t in zip(itertools.pairwise(edges), tasks, strict=True)]
 
-    def _emissions(self, tallies: Array, ahead: int = 0) -> Array:
+    def _emissions(self, tallies: Array, fixations: Sequence[Fixation], ahead: int = 0) -> Array:
         """With the run that ends so many fixations `ahead` of each. Hindsight centres it."""
         sums = np.vstack([np.zeros(self._evidence.size), tallies.cumsum(0)])
         ends = np.arange(len(tallies)) + 1 + ahead
         starts, ends = np.maximum(ends - BRIEF, 0), np.minimum(ends, len(tallies))
         odds = self._evidence.momentary(tallies, sums[ends] - sums[starts], ends - starts)
-        return normalised(_EXPONENT * odds) + 1e-100
+        times_ms = np.clip([f.duration_ms for f in fixations], 0, _LONGEST_MS) + _BETWEEN_MS
+        exponents = _EXPONENT * (times_ms * _FIXATIONS_PER_S / 1000) ** _BY_TIME
+        return normalised(exponents[:, None] * odds) + 1e-100
 
+    @functools.cached_property
     def _prior(self) -> Array:
         nothing = np.zeros((1, self._evidence.size))
         return normalised(self._evidence.log_odds(nothing, np.zeros(1, np.intp))[0])
 
+    @functools.cached_property
     def _transitions(self) -> Array:
         """Now and then the task is drawn afresh from the prior."""
-        prior = self._prior()
-        return (1 - self._switch) * np.eye(len(prior)) + self._switch * prior
+        return (1 - self._switch) * np.eye(len(self._prior)) + self._switch * self._prior

@@ -1,12 +1,13 @@
 """The parameters of the model `task`. Model files store their fields by name."""
 
+import functools
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from ...stimuli.errors import YarbusError
 from ..hmm.topology import Array
-from .histograms import BINS, linear_bins
+from .histograms import BINS, linear_bins, similarity
 from .scene_model import SceneModel, Tables, fits
 
 TASK = "task"
@@ -23,6 +24,28 @@ Weights = list[list[float]]
 
 
 @dataclass(frozen=True, eq=False)
+class Regression:
+    """Kernel ridge regression from histograms of movement to a score for each task."""
+
+    width: float
+    """Of the Gaussian kernel."""
+    landmarks: list[list[float]]
+    """Some of the histograms of training, in units of the `width`."""
+    weights: list[list[float]]
+    """For each landmark, what a likeness to it says for each task."""
+
+    def scores(self, inputs: Array) -> Array:
+        """(rows, tasks), for rows that `hellinger` gave."""
+        landmarks, weights = _arrays(self)
+        return similarity(inputs / self.width, landmarks) @ weights
+
+
+@functools.lru_cache(maxsize=4)
+def _arrays(regression: Regression) -> tuple[Array, Array]:
+    return np.array(regression.landmarks), np.array(regression.weights)
+
+
+@dataclass(frozen=True, eq=False)
 class MovementModel:
     """An HMM of saccades and durations for each task, and a regression on their histograms."""
 
@@ -32,9 +55,8 @@ class MovementModel:
     """Weights from each state, and in a last row from the start, to each state."""
     usual_bins: list[float]
     """What an average fixation adds to the histograms."""
-    regression: list[list[float]]
-    """For each task: an intercept, then a weight for each bin."""
-    brief_regression: list[list[float]]
+    regression: Regression
+    brief_regression: Regression
     """The same, fitted to runs of `BRIEF` fixations, for a task that changes."""
     usual_log_deg: float
     """The mean log length of a saccade in training, to which each person is scaled."""
@@ -65,10 +87,14 @@ class TaskModel(SceneModel):
             ([[state[3:] for state in task] for task in movement.states], (tasks, size, 3), 0.01),
             (movement.moves, (tasks, size + 1, size), 0.0),
             (movement.usual_bins, (BINS,), 0.0),
-            ([movement.regression, movement.brief_regression], (2, tasks, 1 + BINS), -1e9),
             ([movement.usual_log_deg, -movement.usual_log_deg], (2,), -30.0),
             ([self.seen_weights, self.unseen_weights], (2, len(WEIGHT_COUNTS), len(SOURCES)), -1.0),
         ]
+        for regression in (movement.regression, movement.brief_regression):
+            count = len(regression.landmarks)
+            tables.append(([regression.width], (1,), 1e-6))
+            tables.append((regression.landmarks, (count, BINS), -1e9))
+            tables.append((regression.weights, (count, tasks), -1e9))
         for stimulus, table in self.timing.items():
             count = len(self.places[stimulus].shares) if stimulus in self.places else -1
             tables.append((table, (tasks, len(PHASES), count), 0.0))

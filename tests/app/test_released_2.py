@@ -107,7 +107,7 @@ def test_a_recording_decodes_to_the_same_posteriors(name, path, output, key, opt
 @pytest.mark.parametrize(
     ("key", "options"),
     [
-        ("untrained", []),
+        ("untrained", ["--model", "areas-hmm"]),
         ("trained", ["--model", GOLDEN / "scene.json"]),
         ("first_four", ["--model", GOLDEN / "scene.json", "--first", 4, "--no-adapt"]),
     ],

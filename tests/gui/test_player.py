@@ -1,10 +1,14 @@
 import shutil
 
 import pytest
+from activities import desk, joined
 from PIL import Image
 
+from yarbus import train_study
+from yarbus.app.analysis.tasks.export import export_study
 from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.player.window import Player
+from yarbus.stimuli.study import Study, Viewing
 
 
 @pytest.fixture
@@ -75,3 +79,26 @@ def test_a_study_is_stepped_by_trial_over_upright_pictures(player, tmp_path):
     assert player.onward.text() == "Trial »" and not player.key["similar"].isVisible()
     (picture,) = (its for its in player.scan_path.widget.plotItem.items if hasattr(its, "pixmap"))
     assert picture.pixmap().size().toTuple() == (20, 40)
+
+
+def test_a_trained_model_shows_a_changing_task_on_a_time_line(qtbot, tmp_path):
+    train_study(desk("ab"), tmp_path / "task.json", "task")
+    fixations = joined([("read", 50), ("watch", 30)])
+    export_study(tmp_path / "s", Study([Viewing("z", "1", "new", fixations)], px_per_deg=40))
+    qtbot.addWidget(player := Player())
+    player.show()
+    player.open(tmp_path / "s")
+    player.form.choose("model", tmp_path / "task.json")
+    assert player.analysis.history and not player.traces.time_line.isVisible()
+    player.form.changing.click()
+    assert [span.task for span in player.analysis.spans] == ["read", "watch"]
+    assert player.traces.time_line.isVisible() and player.again.text().startswith("watch")
+    assert [player.analysis.attention[at][1] for at in (5, 70)] == ["along a line", "watching"]
+    items = player.traces.time_line.plotItem.items
+    bars = [item.opts["brush"] for item in items if hasattr(item, "opts")]
+    curves = {c.name(): c.opts["pen"] for c in player.traces.widgets[2].listDataItems()}
+    assert bars == [curves["read"], curves["watch"]]
+    keys = [key.styleSheet().split()[-1] for key in player.key.values() if key.isVisible()]
+    assert len(keys) > 2 and len({*keys, *curves.values()}) == len(keys) + 3
+    player.form.choose("model", "as it was")
+    assert not player.analysis.history and not player.traces.time_line.isVisible()

@@ -8,15 +8,16 @@ import pytest
 from activities import TASKS, activity, desk, joined
 from refusals import refusal
 from scipy import optimize, special, stats
+from sklearn.kernel_ridge import KernelRidge
 
 import yarbus
 from yarbus import Area, Fixation, SceneInference
 from yarbus.models.hmm.dense import backward_pass, forward_pass
-from yarbus.models.tasks import task_training
+from yarbus.models.tasks import movement_training, task_training
 from yarbus.models.tasks.evidence import Evidence, Memory
 from yarbus.models.tasks.histograms import BINS, movement_bins
-from yarbus.models.tasks.movement import STRANGER, Movements, movement_density
-from yarbus.models.tasks.task_model import SOURCES
+from yarbus.models.tasks.movement import STRANGER, Movements, SaccadeScale, movement_density
+from yarbus.models.tasks.task_model import PHASES, SOURCES, phase_shares
 from yarbus.stimuli.study import Viewing
 
 
@@ -58,6 +59,39 @@ def test_a_saccade_falls_in_the_bin_of_its_direction_and_length():
     bins = movement_bins(Movements.of((), down, 10, STRANGER, np.log(7)))
     assert bins.shape == (2, BINS) and not bins[0, :40].any()
     assert bins[1, :40].reshape(8, 5)[2, 3] == pytest.approx(1)
+
+
+def test_a_turn_is_measured_from_the_saccade_before():
+    looks = [Fixation(0, 200, x, 0) for x in (0, 90, 80)]
+    turns = movement_bins(Movements.of((), looks, 10, STRANGER, np.log(3)))[2, 166:178]
+    assert turns.reshape(6, 2)[3, 0] == pytest.approx(1)  # straight back, and short
+
+
+def test_transitions_and_phases_are_distributions(model):
+    assert np.sum(model.movement.moves, 2) == pytest.approx(np.ones((3, 10)), abs=0.002)
+    assert phase_shares(PHASES * 1.0) == pytest.approx(np.eye(len(PHASES)))
+
+
+def test_the_regression_is_kernel_ridge_regression_on_varied_copies_of_each_trial(model):
+    trials, regression = desk("abc").trials, model.movement.regression
+    landmarks = np.array(regression.landmarks)  # so small a study keeps every example
+    scores = regression.scores(regression.width * landmarks)
+    assert len(landmarks) == 5 * len(trials) and np.bincount(scores.argmax(1)).tolist() == [30] * 3
+    targets = 8 * (np.eye(3)[scores.argmax(1)] - 1 / 3)
+    expected = KernelRidge(2.5, kernel="rbf", gamma=0.5).fit(landmarks, targets).predict(landmarks)
+    assert scores == pytest.approx(expected, abs=0.03)
+
+
+def test_the_varied_copies_are_slower_or_faster_larger_or_smaller_and_tilted():
+    def bins(duration_ms, length_deg, tilt):
+        x, y = length_deg * np.cos(tilt), length_deg * np.sin(tilt)
+        fixations = [Fixation(0, duration_ms - 17, n * x, n * y) for n in range(3)]
+        return Movements.of((), fixations, 1, SaccadeScale(10**9, 0), 0)
+
+    varied = movement_training._varied_bins(bins(200, 3, 0))
+    assert (varied[..., 0] == 1).all()
+    for at, copy in enumerate([(200, 3, 0), (140, 2.4, 0.1), (280, 3.75, 0.1), (140, 3.75, -0.1)]):
+        assert varied[:, at, 1:] == pytest.approx(movement_bins(bins(*copy)), abs=1e-6)
 
 
 def test_movement_names_the_task_on_another_screen(model):
@@ -116,6 +150,25 @@ def test_areas_alone_follow_a_change_too():
     assert "span_s must be 1 to" in refusal(SceneInference, areas, None, "", 40, (), True, 0)
 
 
+def test_a_long_fixation_moves_the_present_task_further_than_a_short_one():
+    def log_odds(duration_ms):
+        areas = [Area("a", 100, 100, 50, 50), Area("b", 700, 100, 50, 50)]
+        look, steady = Fixation(0, duration_ms, 100, 100), SceneInference(areas)
+        chances = SceneInference(areas, changing=True).posterior(look)
+        tallies = Evidence(steady.picture, 40).tallies(Memory(), [look])[0][0]
+        return np.log(chances["a"] / chances["b"]) / (tallies[0] - tallies[1])
+
+    assert log_odds(300) == pytest.approx(0.15 * 1.14)
+    assert log_odds(1500) == pytest.approx(log_odds(300) * 4**0.75)
+    assert log_odds(9000) == pytest.approx(log_odds(3000))
+
+
+def test_untrained_the_task_whose_areas_were_all_seen_is_likelier():
+    areas = [Area("x", x, 0, 20, 20, t) for x, t in ((0, "one"), (0, "both"), (900, "both"))]
+    chances = SceneInference(areas).posterior(Fixation(0, 250, 0, 0))
+    assert np.log(chances["one"] / chances["both"]) == pytest.approx(0.61 * np.log(3) / 2, 0.05)
+
+
 def test_a_task_is_doubted_while_one_of_its_areas_is_neglected(model):
     areas = [Area("x", x, 0, 20, 20, t) for x, t in ((0, "read"), (0, "watch"), (900, "watch"))]
     evidence = Evidence(SceneInference(areas, model).picture, 40)
@@ -165,7 +218,7 @@ def test_it_holds_the_scene_model_and_is_stored_whole(model, tmp_path):
 
 
 def test_tables_that_do_not_fit_are_refused(model):
-    movement = model.movement
+    movement, brief = model.movement, model.movement.brief_regression
     flat = [[[*state[:5], 0] for state in task] for task in movement.states]
     for damage in (
         {"seen_weights": model.seen_weights[1:]},
@@ -173,7 +226,9 @@ def test_tables_that_do_not_fit_are_refused(model):
         {"movement": replace(movement, states=flat)},
         {"movement": replace(movement, states=[])},
         {"movement": replace(movement, usual_log_deg=1e6)},
-        {"movement": replace(movement, brief_regression=movement.regression[1:])},
+        {"movement": replace(movement, regression=replace(brief, weights=brief.weights[1:]))},
+        {"movement": replace(movement, brief_regression=replace(brief, width=0))},
+        {"movement": replace(movement, brief_regression=replace(brief, landmarks=[]))},
     ):
         assert "task model do not fit" in refusal(replace(model, **damage).check)
 

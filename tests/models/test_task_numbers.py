@@ -114,7 +114,7 @@ def test_a_trained_model_brings_its_tasks_and_scale():
     )
     assert (inference.is_seen, SceneInference(AREAS, TRAINED).is_seen) == (True, False)
     assert SceneInference(AREAS, "areas", tasks=["b", "c"]).tasks == ["b", "c"]
-    assert repr(UNTRAINED) == "<SceneModel of areas alone>"
+    assert repr(UNTRAINED) == "<AreasModel of areas alone>"
     assert repr(TRAINED).startswith("<SceneModel of 36 trials of 6 participants")
 
 
@@ -134,7 +134,7 @@ def test_scene_inference_refuses_bad_input_with_the_cause():
         "Each area must be an Area(label, x, y, width, height, task).",
         "'c' is not one of the tasks a, b.",
         "Without training, the tasks come from areas.csv, and this study has none. "
-        "Add areas, or train a scene model and name its file with --model.",
+        "Add areas, or train a model and name its file with --model.",
     ]
 
 

@@ -292,7 +292,7 @@ def viewing(areas, task, rng, count, offset_px=0):
 
 @case((None,), (25,))
 def areas(px_per_deg):
-    inference = yarbus.SceneInference(AREAS, px_per_deg=px_per_deg)
+    inference = yarbus.SceneInference(AREAS, yarbus.load_scene_model("areas-hmm"), "", px_per_deg)
     fixations, found = viewing(AREAS, "filter", random.Random(5), 12), [inference.posterior()]
     for fixation in fixations:
         inference.update(fixation)

@@ -46,6 +46,7 @@ from .stretches import (
     Analysis,
     Scene,
     Stretch,
+    TaskChoices,
     decode_word,
     infer_count,
     infer_scene,
@@ -100,7 +101,10 @@ class Playback:
     def all_gaze(self) -> Array:
         return self._table[:, 2:4]
 
-    def analyse(self, index: int, choices: DecodingChoices) -> Analysis:
+    def analyse(
+        self, index: int, choices: DecodingChoices, tasks: TaskChoices | None = None
+    ) -> Analysis:
+        tasks = tasks or TaskChoices()
         stretch = self.stretches[index]
         rows = self._table[stretch.start : stretch.stop]
         samples = _samples(rows, _OUR_TIME, choices.calibration)
@@ -127,16 +131,17 @@ class Playback:
         xy = np.array([sample[1:3] for sample in samples])
         steps_deg = np.hypot(*np.diff(xy, axis=0, prepend=np.nan).T) / stretch.px_per_deg
         speed = 1000 * steps_deg / np.maximum(np.diff(rows[:, 0], prepend=np.nan), 0.1)
+        if stretch.fixations:  # a study's own, with no samples to give a speed
+            speed[:] = np.nan
         attention, history = [Attention("", "")] * len(fixations), {}
-        if fixations and stretch.scene and stretch.scene.areas:
-            attention, history = infer_scene(
-                stretch.scene, stretch.px_per_deg, fixations, stretch.word
-            )
-        elif fixations and stretch.items:
+        if fixations and stretch.items:
             attention, history = infer_count(stretch, fixations, model)
         elif fixations and trace:
             attention, history = decode_word(stretch, trace, model, choices)
-        return Analysis(rows[:, 0], xy, speed, fixations, attention, history)
+        analysis = Analysis(rows[:, 0], xy, speed, fixations, attention, history)
+        if fixations and stretch.scene and (stretch.scene.areas or tasks.model.tasks):
+            return infer_scene(stretch, analysis, tasks)
+        return analysis
 
     @property
     def _count(self) -> int:
@@ -224,7 +229,14 @@ class Playback:
             self._fill(int(inside[0]), px_per_deg)
             stretch = Stretch(int(inside[0]), int(inside[-1]) + 1, px_per_deg, word=viewing.task)
             stretch.title, stretch.original = f"Trial {viewing.trial}", viewing.top
-            stretch.scene = Scene(path, viewing.box, viewing.areas_on_screen(), tasks)
+            stretch.scene = Scene(
+                path,
+                viewing.box,
+                viewing.areas_on_screen(),
+                tasks,
+                viewing.picture.file,
+                viewing.zoom,
+            )
             self.stretches.append(stretch)
 
     def _read_study(self, study: Study) -> None:
@@ -242,7 +254,9 @@ class Playback:
                     times.append(self._clock_ms)
                 stretch.fixations.append(Fixation(times[0], times[1], fixation.x, fixation.y))
             stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
-            stretch.scene = Scene(study.pictures.get(trial.stimulus), None, areas, study.tasks)
+            stretch.scene = Scene(
+                study.pictures.get(trial.stimulus), None, areas, study.tasks, trial.stimulus
+            )
             self.stretches.append(stretch)
 
     def _read_trials(self, folder: Path, px_per_deg: float | None) -> None:

@@ -1,5 +1,7 @@
 """One word or trial in the player, and its attention states and posterior over time."""
 
+import bisect
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +11,10 @@ import numpy as np
 
 from ....models.hmm.topology import Array
 from ....models.language.lexicon import Lexicon
-from ....models.tasks.areas import NEAR, OTHER, SOUGHT, TOWARD
 from ....models.tasks.objects import TaskInference
 from ....models.tasks.pictures import SceneInference
+from ....models.tasks.scene_model import UNTRAINED, SceneModel
+from ....models.tasks.switching import USUAL_SPAN_S, Span
 from ....models.words.builtin import builtin_model
 from ....models.words.keyboard_model import Attention
 from ....models.words.model import Model
@@ -21,11 +24,19 @@ from ....stimuli.gaze import Fixation
 from ....stimuli.keyboard import Keyboard
 from ....stimuli.screen import Box
 from ....stimuli.study import Area
+from ..tasks.colours import state_label
 from ..words.decoding import TrialFixations, decode_trace
 from ..words.recorded import DecodingChoices, RecordedWord
 
 _FOLLOWED_WORDS = 5
-_SCENE_STATES = {SOUGHT: "target", NEAR: "again", TOWARD: "again", OTHER: "off-target"}
+
+
+class TaskChoices(NamedTuple):
+    """What to infer the tasks of a study with."""
+
+    model: SceneModel = UNTRAINED
+    span_s: float | None = None
+    """The task may change about this often. None: it stays the same through a trial."""
 
 
 class Scene(NamedTuple):
@@ -37,6 +48,13 @@ class Scene(NamedTuple):
     areas: Sequence[Area]
     tasks: Sequence[str] = ()
     """Those of its design, if it has one. Some may have no area."""
+    stimulus: str = ""
+    zoom: float = 1.0
+    """Pixels of the screen to one of the picture."""
+
+    def on_picture(self, x: float, y: float) -> tuple[float, float]:
+        left, top = (self.box.left, self.box.top) if self.box else (0, 0)
+        return (x - left) / self.zoom, (y - top) / self.zoom
 
 
 @dataclass
@@ -71,6 +89,10 @@ class Analysis(NamedTuple):
     attention: list[Attention]
     history: dict[str, list[float]]
     """The leading words' probabilities after each fixation."""
+    spans: Sequence[Span] = ()
+    """When each task was under way, if the task may change."""
+    tasks: Sequence[str] = ()
+    """All that were considered, on a picture."""
 
 
 Decoded = tuple[list[Attention], dict[str, list[float]]]
@@ -112,12 +134,41 @@ def infer_count(stretch: Stretch, fixations: list[Fixation], model: Model) -> De
     return attention, {task: [step[task] for step in chances] for task in tasks[:_FOLLOWED_WORDS]}
 
 
-def infer_scene(scene: Scene, px_per_deg: float, fixations: list[Fixation], task: str) -> Decoded:
-    """Fixations are coloured by the task that was set, as areas are; or else by the likeliest."""
-    inference = SceneInference(scene.areas, px_per_deg=px_per_deg, tasks=scene.tasks)
+def infer_scene(stretch: Stretch, analysis: Analysis, choices: TaskChoices) -> Analysis:
+    """Fixations get the states of the task that was set, as areas do; or else of the likeliest.
+
+    If the task may change, they get those of their span's task.
+    """
+    scene, (model, span_s) = stretch.scene, choices
+    assert scene
+    zoom = scene.zoom
+    areas = [
+        Area(label, *scene.on_picture(x, y), width / zoom, height / zoom, task)
+        for label, x, y, width, height, task in scene.areas
+    ]
+    fixations = [Fixation(*f[:2], *scene.on_picture(f.x, f.y)) for f in analysis.fixations]
+    inference = SceneInference(
+        areas,
+        model,
+        scene.stimulus,
+        stretch.px_per_deg / zoom,
+        scene.tasks,
+        bool(span_s),
+        span_s or USUAL_SPAN_S,
+    )
     course = inference.course(fixations, range(1, len(fixations) + 1))
-    order = np.argsort(-course[-1], kind="stable")[:_FOLLOWED_WORDS]
-    task = task if task in inference.tasks else inference.tasks[order[0]]
-    states = inference.attention(fixations, task)
-    attention = [Attention("", _SCENE_STATES.get(state.name, "after")) for state in states]
-    return attention, {inference.tasks[at]: course[:, at].tolist() for at in order}
+    # A task that changes may have led for a while, and be unlikely at the end.
+    order = np.argsort(-(course.max(0) if span_s else course[-1]), kind="stable")[:_FOLLOWED_WORDS]
+    spans = inference.spans(fixations) if span_s else []
+    task = stretch.word if stretch.word in inference.tasks else inference.tasks[order[0]]
+    states = functools.cache(lambda task: inference.attention(fixations, task))
+    starts_ms = [span.start_ms for span in spans]
+    tasks = (
+        spans[bisect.bisect(starts_ms, f.start_ms) - 1].task if spans else task for f in fixations
+    )
+    return analysis._replace(
+        attention=[Attention("", state_label(states(t)[at].name)) for at, t in enumerate(tasks)],
+        history={inference.tasks[at]: course[:, at].tolist() for at in order},
+        spans=spans,
+        tasks=inference.tasks,
+    )

@@ -1,6 +1,6 @@
 """Plays a recording, a trial folder or a gaze file, and lists past sessions."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -22,6 +22,8 @@ from ....models.words.model import Model
 from ....stimuli.errors import YarbusError
 from ...analysis.gaze import GazeFileOptions
 from ...analysis.player.playback import Analysis, Playback
+from ...analysis.player.stretches import TaskChoices
+from ...analysis.tasks.colours import STATE_INKS
 from ...analysis.words.recorded import DecodingChoices
 from ...formats.profile import Profile, profile_names
 from ...formats.recording import is_recording
@@ -38,7 +40,7 @@ from ..application import (
 )
 from ..theme import current_theme
 from .choices import ChoicesForm
-from .views import PICTURE_KEY, STATE_INKS, WORD_KEY, ScanPath, Traces
+from .views import WORD_INKS, ScanPath, Traces
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
@@ -46,7 +48,9 @@ _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 class Player(QWidget):
     """The window that plays recorded gaze, with its fixations and its posterior."""
 
-    def __init__(self, choices: DecodingChoices | None = None) -> None:
+    def __init__(
+        self, choices: DecodingChoices | None = None, tasks: TaskChoices | None = None
+    ) -> None:
         super().__init__()
         self.playback: Playback | None = None
         self.analysis: Analysis | None = None
@@ -55,7 +59,7 @@ class Player(QWidget):
         self.scan_path, self.traces, self.form = (
             ScanPath(),
             Traces(),
-            ChoicesForm(choices or DecodingChoices()),
+            ChoicesForm(choices or DecodingChoices(), tasks or TaskChoices()),
         )
         self.heading, self.text, self.message = label(size=1.3, bold=True), label(), label()
         self.original, self.again, self.clock = label(), label(), label()
@@ -69,7 +73,7 @@ class Player(QWidget):
         self.play = button("Play", self.toggle, primary=True)
         self.back = button("", lambda: self.step_word(-1))
         self.onward = button("", lambda: self.step_word(1))
-        self.key = {state: label() for state in STATE_INKS}
+        self.key = {state: label() for state in WORD_INKS | STATE_INKS}
         self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(_SPEEDS.index(1))
         past = [(path, name) for name in profile_names() for path in Profile(name).recordings()]
@@ -97,7 +101,7 @@ class Player(QWidget):
         self._timer.setInterval(30)
         self._timer.stop()
         self._lay_out()
-        self._name_things(WORD_KEY)
+        self._name_things(has_pictures=False)
         self.heading.setText("Open a file, or choose a past session")
 
     def open(self, path: Path) -> None:
@@ -115,7 +119,7 @@ class Player(QWidget):
             if any(stretch.scene or stretch.items for stretch in playback.stretches)
             else "Word"
         )
-        self._name_things(PICTURE_KEY if has_pictures else WORD_KEY)
+        self._name_things(has_pictures)
         self.slider.setRange(0, int(playback.duration_ms) + 1)
         first = next((at for at, stretch in enumerate(playback.stretches) if stretch.title), 0)
         self.seek(playback.span_ms(first)[1])
@@ -177,7 +181,9 @@ class Player(QWidget):
         stretch = self.playback.stretches[self.index]
         self.message.clear()
         try:
-            self.analysis = analysis = self.playback.analyse(self.index, self.form.choices)
+            self.analysis = analysis = self.playback.analyse(
+                self.index, self.form.choices, self.form.tasks
+            )
         except YarbusError as error:
             self.analysis = None
             self._complain(str(error))
@@ -186,6 +192,8 @@ class Player(QWidget):
             stretch, analysis, self.playback.all_gaze() if self.heat.isChecked() else None
         )
         self.traces.show(analysis)
+        if stretch.scene:
+            self._show_key({state for _, state in analysis.attention})
         self.heading.setText(
             ": ".join(filter(None, (stretch.title, stretch.word)))
             or f"No {self._step.lower()} is under way"
@@ -197,11 +205,15 @@ class Player(QWidget):
         )
         self.seek(self.t_ms)
 
-    def _name_things(self, states: dict[str, str]) -> None:
+    def _name_things(self, has_pictures: bool) -> None:
         self.back.setText(f"« {self._step}")
         self.onward.setText(f"{self._step} »")
+        self.form.changing.setVisible(has_pictures)
+        self._show_key(() if has_pictures else WORD_INKS)
+
+    def _show_key(self, states: Collection[str]) -> None:
         for state, key in self.key.items():
-            tint(key, f"● {states.get(state, '')}", STATE_INKS[state])
+            tint(key, f"● {state}", (WORD_INKS | STATE_INKS)[state])
             key.setVisible(state in states)
 
     def _complain(self, message: str) -> None:
@@ -233,7 +245,7 @@ class Player(QWidget):
         legend.addStretch()
         legend.addWidget(self.heat)
         plots = QGridLayout()
-        plots.addWidget(self.scan_path.widget, 0, 0, 3, 1)
+        plots.addWidget(self.scan_path.widget, 0, 0, len(self.traces.widgets), 1)
         for at, widget in enumerate(self.traces.widgets):
             plots.addWidget(widget, at, 1)
         plots.setColumnStretch(0, 5)
@@ -277,12 +289,13 @@ def run_player(
     seed: int,
     model: Model | None,
     ivt: IvtSettings | None,
+    tasks: TaskChoices,
 ) -> None:
     playback = path and Playback(path, missing, px_per_deg, layout, seed)
     application()
     # A gaze file has already been mapped by the calibration.
     calibration = missing.calibration if path and is_recording(path) else None
-    player = Player(DecodingChoices(model, None, ivt, calibration))
+    player = Player(DecodingChoices(model, None, ivt, calibration), tasks)
     if path and playback:
         player.show_playback(playback, path.name)
         player.toggle()
