@@ -12,7 +12,7 @@ from .calibration import is_flat
 
 _LEAST_TARGETS = 4
 _PENALTIES = (0.001, 0.01)
-"""Across and down, chosen by cross-validation (docs/webcam-results.md)."""
+"""Across and down, chosen by cross-validation (docs/results/webcam-results.md)."""
 _STRAY_FRAME = 3.0
 """Times the median distance of a target's frames from their own median."""
 _STRAY_TARGET, _STRAY_SHARE, _ENOUGH_TARGETS = 3.0, 0.2, 8

@@ -1,6 +1,6 @@
 """How a typing model that was fitted on good trackers changes for a poor one.
 
-The numbers were chosen on development typists and webcam users; see docs/poor-trackers.md.
+The numbers were chosen on development typists and webcam users; see docs/research/poor-trackers.md.
 """
 
 import math

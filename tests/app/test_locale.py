@@ -53,7 +53,7 @@ def test_a_catalogue_is_complete_and_keeps_the_placeholders(language, messages):
         catalogue = read_po(file)
     done = {m.id: m.string for m in catalogue if m.id and m.string and not m.fuzzy}
     assert {"I need help. Please come.", "Turkish Q", "Rest on a letter."} <= messages
-    assert not messages - done.keys(), "See docs/translating.md."
+    assert not messages - done.keys(), "See docs/development/translating.md."
     for message, translation in done.items():
         assert sorted(PLACEHOLDER.findall(message)) == sorted(PLACEHOLDER.findall(translation))
     assert "Model-translated" in catalogue.header_comment

@@ -1,1 +1,1 @@
-"""Builds the Windows installer. docs/windows-installer.md says how."""
+"""Builds the Windows installer. docs/development/windows-installer.md says how."""
