@@ -1,4 +1,4 @@
-"""The standard measures of text entry. docs/research/text-entry-study.md gives each one's source."""
+"""The standard measures of text entry. docs/research/text-entry-study.md gives their sources."""
 
 import math
 import os.path

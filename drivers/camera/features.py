@@ -15,7 +15,8 @@ _FOREHEAD, _CHIN = 10, 152
 _UPPER_LID, _LOWER_LID = slice(11, 14), slice(3, 6)
 
 # How much each kind of feature may count, across and down. All but the last were chosen by
-# cross-validation (docs/results/webcam-results.md). The last is by geometry: gaze moves as far as the head does.
+# cross-validation (docs/results/webcam-results.md). The last is by geometry: gaze moves as far
+# as the head does.
 _EDGES, _IRISES, _LIDS, _HEAD_TURN, _HEAD_PLACE = (2, 2), (5, 26), (0, 14), (12, 12), (1, 1)
 
 

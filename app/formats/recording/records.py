@@ -1,4 +1,4 @@
-"""The lines of a recording, other than samples and ticks. docs/development/formats.md describes them."""
+"""The lines of a recording, other than samples and ticks. See docs/development/formats.md."""
 
 import typing
 from dataclasses import dataclass, field
