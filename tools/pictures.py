@@ -6,8 +6,11 @@ Time is stepped from frame to frame, so a busy computer gives the same pictures.
 """
 
 import os
+import shlex
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -20,6 +23,7 @@ from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.settings import Settings
 from yarbus.app.gui.application import application
 from yarbus.app.gui.home import Home
+from yarbus.app.gui.player.window import Player
 from yarbus.app.gui.typing.window import TypingWindow
 from yarbus.app.gui.wizard.window import Wizard
 from yarbus.app.tracking.feeds import PacedFeed
@@ -27,7 +31,7 @@ from yarbus.app.tracking.sources import SIMULATED, SourceChoice
 from yarbus.app.typing.demo import plain_setup, simulated_input
 from yarbus.app.typing.live import LiveSession
 from yarbus.stimuli.gaze import Sample
-from yarbus.stimuli.view import TypingView
+from yarbus.stimuli.view import Action, TypingView, Verb
 
 ROOT = Path(__file__).parents[1]
 OUT = ROOT / "docs" / "pictures"
@@ -118,9 +122,58 @@ def wizard() -> Image.Image:
     return picture
 
 
+def boards() -> Image.Image:
+    windows = typing("It hurts", show_trail=False)
+    next(windows).press(Action(Verb.OPEN, "category:Pain scale"))
+    window = next(window for window in windows if not window.frame.view.keyboard)
+    grab(window)  # which starts the reading of its pictures, on another thread
+    time.sleep(2)
+    return grab(window)
+
+
+def command(line: str, folder: str) -> None:
+    subprocess.run([sys.executable, "-m", "yarbus", *shlex.split(line)], cwd=folder, check=True)
+
+
+def played(path: Path) -> Image.Image:
+    window = Player()
+    window.resize(1280, 720)
+    window.open(path)
+    window.step_word(1)
+    return grab(window)
+
+
+def player() -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        command("demo --headless --text 'bring more tea' --record demo.jsonl", folder)
+        return played(Path(folder, "demo.jsonl"))
+
+
+def record_study(folder: str) -> None:
+    """The first participant of the researcher's tutorial."""
+    design = shlex.quote(str(ROOT / "examples" / "reader" / "design.toml"))
+    command(f"experiment {design} --headless --participant s1 --out raw", folder)
+    command("export raw --format study --out study", folder)
+
+
+def study() -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        record_study(folder)
+        return played(Path(folder, "study"))
+
+
+def paths() -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        record_study(folder)
+        command("export study --format picture --out paths.png", folder)
+        picture = Image.open(Path(folder, "paths.png")).convert("RGB")
+    picture.thumbnail((WIDTH_PX, WIDTH_PX), Image.Resampling.LANCZOS)
+    return picture
+
+
 def save(name: str, made: Image.Image | list[Image.Image]) -> None:
     if isinstance(made, Image.Image):
-        made.quantize(dither=Image.Dither.NONE).save(OUT / f"{name}.png", optimize=True)
+        made.save(OUT / f"{name}.png", optimize=True)
         return
     # One palette for all frames lets the file store only what changes between them.
     some = Image.fromarray(np.vstack(made[::10]))
@@ -132,7 +185,10 @@ def save(name: str, made: Image.Image | list[Image.Image]) -> None:
     )
 
 
-PICTURES = {make.__name__: make for make in (animation, tracing, early, scanning, home, wizard)}
+PICTURES = {
+    make.__name__: make
+    for make in (animation, tracing, early, scanning, boards, home, wizard, player, study, paths)
+}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

@@ -5,6 +5,7 @@ import gzip
 import sys
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +71,16 @@ def show(result: StudyEvaluation, unseen: set[str] | None = None) -> None:
         right = np.array([result.right(method, at) for at in range(len(result.counts))])
         print(f"{method:20}", (100 * right.mean(1)).round(1), end=" ")
         print(f"test {(100 * right[:, is_test].mean(1)).round(1)}" if unseen else "")
+    groups = {"all": result, "test": only(result, is_test)} if unseen else {"all": result}
     for model in (name for name in result.chances if name in MODELS):
-        errors = [result.calibration_error(model, at) for at in range(len(result.counts))]
-        print(f"calibration error of {model}", np.round(errors, 3), flush=True)
+        for name, group in groups.items():
+            errors = [group.calibration_error(model, at) for at in range(len(result.counts))]
+            print(f"calibration error of {model}, {name}", np.round(errors, 3), flush=True)
+
+
+def only(result: StudyEvaluation, kept: list[bool]) -> StudyEvaluation:
+    study = replace(result.study, trials=list(compress(result.study.trials, kept)))
+    return replace(result, study=study, chances={m: c[kept] for m, c in result.chances.items()})
 
 
 if __name__ == "__main__":
