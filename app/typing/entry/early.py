@@ -101,8 +101,7 @@ class EarlyEntry(SentenceEntry):
 
     def _drop_aimless(self) -> None:
         """A word that was ended by a glance stays, unless gaze has wandered for long."""
-        words = self._reading().words
-        if not (words and words[0].settled) or self._has_wandered:
+        if self._has_wandered or not self._has_ended_word(self._reading().words):
             super()._drop_aimless()
 
     def _predict(self) -> None:

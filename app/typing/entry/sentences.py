@@ -78,7 +78,8 @@ class SentenceEntry:
 
     def bring_back(self) -> bool:
         decoder, self._cancelled = self._cancelled[0], (None, 0.0)
-        if had_words := bool(decoder and len(decoder.best().words) > 1):
+        words = decoder.best().words if decoder else ()
+        if had_words := len(words) > 1 or self._has_ended_word(words):
             self._decoder = decoder
         return had_words
 
@@ -89,7 +90,8 @@ class SentenceEntry:
             if trace.takes(fixation):
                 away_ms = fixation.end_ms - trace.left_ms
                 stray = 0 < len(trace.fixations) <= _STRAY_FIXATIONS and self._is_all_in_trace()
-                if stray and away_ms > _STRAY_DWELLS * state.settings.control_dwell_ms:
+                is_late = away_ms > _STRAY_DWELLS * state.settings.control_dwell_ms
+                if stray and is_late and not self._has_ended_word(self._reading().words):
                     trace.fixations, self._decoder = [], None
                 self._count(fixation)
         trace.follow(current)
@@ -257,6 +259,10 @@ class SentenceEntry:
                 self._decoder = None
         if not self._reading().words:
             self._decoder = None
+
+    def _has_ended_word(self, words: Sequence[SentenceWord]) -> bool:
+        """One that a glance or a switch has ended was meant, however few its fixations."""
+        return self.suggests and bool(words) and words[0].settled
 
     def _is_all_in_trace(self) -> bool:
         return self._decoder is None or self._began_in is self.trace

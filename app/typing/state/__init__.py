@@ -116,10 +116,13 @@ class TypingState:
         """Apply settings, or raise `YarbusError`. Unless `keep`, they are only on trial."""
         if self.settings.changed(changes).language != self.settings.language:
             self.finish_tracing()
+        finished_early = self._finishes_early
         self.preferences.change(changes, keep)
         if "phrases" in changes:
             self.boards.follow_old_phrases(self.settings)
         self._follow_settings()
+        if self._finishes_early and not finished_early and not self.study.is_running:
+            self.tell(_("Words can now be finished early. To learn how: More, then Practice."))
         if "layout" in changes:
             self._explain_layout()
 
@@ -177,6 +180,10 @@ class TypingState:
     def suggested(self) -> dict[int, Button]:
         """The row above the keys, by slot, before anything is traced."""
         return self.suggestions.row(self.settings.predict, self.chooser.chosen_at)
+
+    @property
+    def _finishes_early(self) -> bool:
+        return self.settings.entry == "sentences" and bool(self.settings.finish_early)
 
     def _follow_settings(self) -> None:
         use_language(self.settings.language)

@@ -141,3 +141,27 @@ def test_the_demo_finishes_words_early_and_writes_its_text_exactly(yarbus):
     text = "Did you see Oksanka? Tell me, please"
     result = yarbus("demo", "--headless", "--entry", "sentences", "--text", text)
     assert (result.stdout.splitlines()[-1], result.exit_code) == (text, 0)
+
+
+def test_a_first_word_taken_after_one_letter_outlasts_a_pause_for_thought():
+    gazer = Gazer(setup_for(**EARLY))
+    assert write(gazer, "the") == 1
+    gazer.look(*gazer.state.regions.text[:2], 4000)
+    write(gazer, "water")
+    assert tail(gazer) == "The water"
+
+
+def test_undo_brings_back_a_single_word_that_was_cancelled():
+    gazer = Gazer(setup_for(**EARLY))
+    write(gazer, "help")
+    gazer.go("Cancel", "Undo")
+    assert tail(gazer) == "Help"
+
+
+def test_turning_it_on_points_to_practice_once():
+    gazer = Gazer(setup_for(finish_early=True))
+    gazer.change(entry="sentences")
+    assert "Practice" in gazer.view.hint
+    gazer.look_away(6100)
+    gazer.change(final_marks=True)
+    assert "glance below" in gazer.view.hint
