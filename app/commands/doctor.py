@@ -86,10 +86,11 @@ def _desktop() -> str:
 
 def _watch(tracker: Source, duration_ms: float) -> Iterator[str]:
     samples: list[Sample] = []
-    samples += tracker.read()  # a camera may first have to fetch its models
     start_ms = clock_ms()
     while clock_ms() - start_ms < (duration_ms if samples else 2 * PATIENCE_MS):
         samples += tracker.read()
+        if tracker.status.state == "connecting" and tracker.status.message:
+            start_ms = clock_ms()  # a camera is fetching its models
         if not samples and tracker.status.state == "trouble":
             trouble = tracker.status.message
             if not (isinstance(tracker, IscanSource) and tracker.adopt_observed_channels()):

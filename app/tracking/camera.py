@@ -10,7 +10,7 @@ from ...stimuli.gaze import Sample
 from ..formats.store import Store
 from ..formats.tracker import GAZE_MAP
 from ..locale import N_
-from .lessons import BeginCalibration, CameraLesson
+from .lessons import BeginCalibration, CameraLesson, Learn
 from .mapper import GazeMapper
 
 ADVICE = {
@@ -55,7 +55,8 @@ class MappedCamera(Source):
         return [self._mapper.map(measurement) for measurement in measurements]
 
     def close(self) -> None:
-        self._catch_up()
+        while self._lessons:
+            self._catch_up()
         self.camera.close()
         self._disk.shutdown()
 
@@ -65,11 +66,14 @@ class MappedCamera(Source):
         return status._replace(message=ADVICE[problem]) if problem else status
 
     def _catch_up(self) -> None:
+        """At most one refit a frame, so that a long sentence's words do not hold up the gaze."""
         while self._lessons:
             lesson = self._lessons.popleft()
             if isinstance(lesson, BeginCalibration):
                 self.camera.rewind()
             self._mapper.teach(lesson)
+            if isinstance(lesson, Learn):
+                break
         kept = self._mapper.kept
         self.units = "fraction" if kept else "raw"
         if kept and kept is not self._saved:

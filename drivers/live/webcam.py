@@ -2,8 +2,10 @@
 
 import functools
 import statistics
+import threading
 import time
 from collections import deque
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +36,7 @@ class WebcamSource(FeatureSource):
         require_extra()
         from ..camera import capture, footage
 
+        camera = camera or "0"  # an empty path would play the pictures in the current folder
         self._number = int(camera) if camera.isdecimal() else None
         if self._number is None:
             played = footage.Footage(Path(camera).expanduser())
@@ -45,6 +48,7 @@ class WebcamSource(FeatureSource):
         self._start_capture = functools.partial(capture.Capture, frames)
         self._capture: Capture | None = None
         self._landmarker: Landmarker | None = None
+        self._loading: Future[Landmarker] | None = None
         self._load_at_ms = self._heard_ms = 0.0
         self._has_streamed = False
         self._times_ms: deque[float] = deque(maxlen=_RATE_FRAMES)
@@ -54,7 +58,6 @@ class WebcamSource(FeatureSource):
         from ..camera.measuring import inspect
 
         if (landmarker := self._landmarker or self._load()) is None:
-            time.sleep(_WAIT_S)
             return []
         if self._capture is None:
             self._capture, self._heard_ms = self._start_capture(), clock_ms()
@@ -81,13 +84,19 @@ class WebcamSource(FeatureSource):
         self._capture = self.preview = None
 
     def _load(self) -> "Landmarker | None":
-        from ..camera.landmarks import Landmarker
-
-        if clock_ms() >= self._load_at_ms:
+        """On another thread: a fetch can take minutes, and a switch needs time to go on passing."""
+        if self._loading is None:
+            if clock_ms() < self._load_at_ms:
+                time.sleep(_WAIT_S)
+                return None
+            if not are_fetched():
+                self.status = Status("connecting", "Fetching the face models, once (36 MB)…")
+            self._loading = Future()
+            threading.Thread(target=_load_landmarker, args=[self._loading], daemon=True).start()
+        if wait([self._loading], _WAIT_S).done:
+            loaded, self._loading = self._loading, None
             try:
-                if not are_fetched():
-                    self.status = Status("connecting", "Fetching the face models, once (36 MB)…")
-                self._landmarker, self.status = Landmarker(), Status("connecting")
+                self._landmarker, self.status = loaded.result(), Status("connecting")
             except YarbusError as error:
                 self.status = Status("trouble", str(error))
                 self._load_at_ms = clock_ms() + _FETCH_AGAIN_MS
@@ -115,3 +124,12 @@ class WebcamSource(FeatureSource):
         else:
             self.problem, self.status = diagnose(self._number), Status("trouble")
         return [Measurement.lost(clock_ms())] if self._has_streamed else []
+
+
+def _load_landmarker(result: "Future[Landmarker]") -> None:
+    try:
+        from ..camera.landmarks import Landmarker
+
+        result.set_result(Landmarker())
+    except Exception as error:
+        result.set_exception(error)

@@ -26,7 +26,8 @@ from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
 from yarbus.app.formats.tracker import CALIBRATION, GAZE_MAP
 from yarbus.app.tracking.calibrating import CalibrationRun
-from yarbus.app.tracking.camera import ADVICE
+from yarbus.app.tracking.camera import ADVICE, MappedCamera
+from yarbus.app.tracking.feeds import LiveFeed
 from yarbus.app.tracking.lessons import EndTrial, Label, Learn, TryFit
 from yarbus.app.tracking.mapper import GazeMapper
 from yarbus.app.tracking.sources import SourceChoice
@@ -240,6 +241,52 @@ def test_a_camera_that_is_unplugged_or_busy_says_so_and_recovers(monkeypatch, tm
         read_until(source, lambda _: source.status.message == ADVICE[CameraProblem.REFUSED])
     finally:
         source.close()
+
+
+def test_time_passes_for_a_switch_while_the_networks_are_fetched(monkeypatch):
+    gives_up = threading.Event()
+
+    def fetch():
+        gives_up.wait(30)
+        raise YarbusError("No network.")
+
+    monkeypatch.setattr(landmarks, "Landmarker", fetch)
+    feed, deadline_s = LiveFeed(SourceChoice("webcam").open()), time.monotonic() + 20
+    try:
+        while len(feed.waiting()) < 2 or feed.status.message != "No network.":
+            assert time.monotonic() < deadline_s
+            if len(feed.waiting()) >= 2:
+                gives_up.set()
+            time.sleep(0.01)
+    finally:
+        gives_up.set()
+        feed.close()
+
+
+def test_doctor_waits_for_the_networks_to_be_fetched(monkeypatch, tmp_path, yarbus):
+    write_video(video := tmp_path / "face.avi", DOTS, 3, rate_hz=100)
+    monkeypatch.setenv(networks.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setattr(landmarks, "Landmarker", lambda: time.sleep(1.3) or DrawnLandmarker())
+    monkeypatch.setattr("yarbus.app.commands.doctor.PATIENCE_MS", 500)
+    monkeypatch.setattr("yarbus.app.commands.doctor._desktop", str)
+    assert yarbus("doctor", "--source", "webcam", "--camera", video, "--seconds", 1).exit_code == 0
+
+
+def test_a_sentences_words_are_learned_one_a_frame(monkeypatch):
+    camera, taught = SourceChoice("webcam").open().camera, []
+    monkeypatch.setattr(camera, "measure", list)
+    monkeypatch.setattr(GazeMapper, "teach", lambda _, lesson: taught.append(lesson.name))
+    source = MappedCamera(camera)
+    for name in "abc":
+        source.teach(Learn(name, None))
+    source.read()
+    assert taught == ["a"]
+    source.close()
+    assert taught == ["a", "b", "c"]
+
+
+def test_a_camera_with_no_name_is_the_first_and_not_the_current_folder():
+    assert SourceChoice("webcam", {"camera": ""}).open().camera.device == "webcam"
 
 
 def test_frames_that_are_not_taken_in_time_are_dropped():

@@ -125,7 +125,7 @@ class SourceForm(QWidget):
                 field.setCurrentIndex(0 if value else -1)
                 field.currentTextChanged.connect(self.changed)
             elif (source_type, option.name) == (WebcamSource, "camera"):
-                field = _camera_field(str(value))
+                field = _camera_field(str(given.get(option.name, "")))
                 field.currentTextChanged.connect(self.changed)
             else:
                 field = QLineEdit(str(value or ""), placeholderText=help_)
@@ -143,8 +143,10 @@ def _camera_field(chosen: str) -> QComboBox:
     field = QComboBox(editable=True)
     field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     for number, name in cameras().items():
-        field.addItem(f"{number}: {name}", str(number))
-    if field.findData(chosen) < 0:
+        field.addItem(f"{number}: {_(name)}", str(number))
+    if not field.count() and (chosen.isdecimal() or not chosen):
+        field.addItem(_("No camera found"), chosen or "0")  # which opens once it is plugged in
+    if chosen and field.findData(chosen) < 0:
         field.addItem(_("Camera") + f" {chosen}" if chosen.isdecimal() else chosen, chosen)
-    field.setCurrentIndex(field.findData(chosen))
+    field.setCurrentIndex(max(0, field.findData(chosen)))
     return field

@@ -6,8 +6,15 @@ import random
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QShortcut
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QShortcut
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ....drivers.simulated.eye import Eye
 from ....drivers.simulated.tracker import STEADY, follow_dot, in_raw_units
@@ -111,6 +118,8 @@ class Wizard(QWidget):
 
     def step(self) -> None:
         running = self.run if self.dots.isVisible() else None
+        if self.property("covers_screen") and not (running or (self.run and self.run.result)):
+            teach(self.feed, EndTrial(keep=False))  # the dots were closed part of the way through
         self.setProperty("covers_screen", running is not None)
         for item in self.feed.poll():
             self.saw.emit(item)
@@ -131,6 +140,17 @@ class Wizard(QWidget):
         elif running and running.result:
             self.dots.close()
             self._show_result(running.result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, or else Next."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not (event.isAutoRepeat() or self.dots.isVisible()):
+            if self._reopening.isActive() and self.pages.currentIndex() == _TRACKER:
+                self._open_source()  # it ends the typing of an option
+            else:
+                focused = self.focusWidget()
+                (focused if isinstance(focused, QPushButton) else self.next).click()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         for timer in self._timers:
@@ -178,6 +198,7 @@ class Wizard(QWidget):
         self.redo.setVisible(step == _RESULT)
         for widget in (self.points, self.skip, self.recentre):
             widget.setVisible(step == _TRACKER)
+        self.pages.setFocus()  # or it would pass from a disabled Next to Back, and Enter with it
         if step == _TRACKER:
             self._open_source()
 
@@ -191,6 +212,7 @@ class Wizard(QWidget):
             self._finish(self.run.result.calibration)
 
     def _open_source(self) -> None:
+        self._reopening.stop()
         self.feed.close()
         self.signal.recent.clear()
         self._pointer.monitor, choice = self.screen_form.monitor, self.source_form.choice
@@ -302,6 +324,8 @@ class Wizard(QWidget):
         # A poor one is better than none at all, but never replaces one that works.
         may_replace = self.run is not None and self.run.may_replace
         self.next.setEnabled(may_replace or (fit is not None and self._saved() is None))
+        if not self.next.isEnabled():  # a keyboard behind this window needs its old map, for Call
+            teach(self.feed, EndTrial(keep=False))
 
     def _finish(self, calibration: Calibration | None) -> None:
         profile, choice, screen = self.profile, self.source_form.choice, self.screen_form.measured
