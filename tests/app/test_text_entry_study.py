@@ -190,6 +190,37 @@ def test_only_a_sentence_traced_in_one_go_is_contributed_whole(tmp_path, chooses
     assert len(made.sentences) == (not chooses_on_the_way)
 
 
+def test_a_sentence_with_a_word_of_their_own_is_not_contributed_whole(tmp_path):
+    phrase = "please bring some more water"
+    gazer = taking_part("sentences", phrase, record_to=tmp_path / "sitting.jsonl")
+    gazer.press(Verb.START)
+    for word in (*phrase.split(), "mum"):
+        gazer.trace(word)
+        gazer.look(*gazer.view.keep_bar[:2], 250)
+    gazer.press(Verb.SUBMIT)
+    gazer.runner.close()
+    assert gazer.state.study.results[0].transcribed == f"{phrase} mum"
+    made = Contribution([Recording(tmp_path / "sitting.jsonl")])
+    assert [trial.word for trial in made.words] == phrase.split() and not made.sentences
+
+
+def test_private_gaze_is_not_contributed_when_the_clock_starts_again(tmp_path):
+    gazer = Gazer(record_to=tmp_path / "own.jsonl", rate_hz=30)
+    for word in ("divorce", "lawyer", "secret"):
+        gazer.write(word)
+    gazer.t_ms = 0.0
+    gazer.look_away()
+    gazer.state.begin_study(Schedule((Prompt(1, "words", "more water", dwell_ms=450),)))
+    gazer.press(Verb.OPEN, PageId.LETTERS)
+    gazer.press(Verb.START)
+    gazer.write("more")
+    gazer.press(Verb.SUBMIT)
+    gazer.runner.close()
+    (trial,) = Contribution([Recording(tmp_path / "own.jsonl")]).words
+    times_ms = [sample.t_ms for sample in trial.samples]
+    assert trial.word == "more" and times_ms == sorted(set(times_ms))
+
+
 def test_measuring_my_speed_leaves_no_trace_in_the_profile_nor_of_it(yarbus, tmp_path):
     profile, gift = Profile("Zebedee"), tmp_path / "gift"
     pin = BoardButton("Perpetua", "Kiss Leofric", "photo1.png", sound="sound1.wav", pinned=True)

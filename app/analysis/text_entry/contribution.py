@@ -15,21 +15,18 @@ from ....drivers.live import source_types
 from ....models.gaze.calibration import Calibration
 from ....models.language.personal import WORD
 from ....models.language.script import script_for
-from ....stimuli.gaze import Sample
+from ....stimuli.gaze import Sample, Tick
 from ....stimuli.trial import Trial
 from ....stimuli.view import Verb
 from ...formats.recording import Recording
 from ...formats.recording.records import Calibrated, Connected, Note, Shown, Word
 from ...formats.text_entry import NOTE, Transcription
 from ...studies.text_entry.sitting import transcriptions
-from ...text.measures import msd_error_rate
 from ...tracking.sources import SIMULATED, SourceChoice
 from ..export import export_trials
 from ..tables import text_file
 
 LICENCES = ("CC0-1.0", "CC-BY-4.0")
-_MOST_ERRORS = 0.15
-"""A sentence that is further than this from its phrase may have been meant as something else."""
 _WITHOUT_RETRACING = (Verb.PICK, Verb.OPEN, Verb.BACK, Verb.SUBMIT)
 
 
@@ -134,7 +131,10 @@ def _phrases_in(recording: Recording) -> Iterator[_PhraseGaze]:
     for item in recording.on_screen() if result else ():
         if result is None:
             return
-        if isinstance(item, Sample) and result.start_ms < item.t_ms <= result.end_ms:
+        if isinstance(item, Sample | Tick) and item.t_ms <= result.start_ms:
+            # A clock can start again, so private typing may have had the phrase's times.
+            samples, words = [], []
+        elif isinstance(item, Sample) and item.t_ms <= result.end_ms:
             samples.append(item)
         elif isinstance(item, Shown):
             shown = item
@@ -176,8 +176,9 @@ def _is_one_trace(phrase: _PhraseGaze) -> bool:
         return False  # they mended a word on the way, and then traced on
     verbs = [selection.verb for selection in result.selections]
     accepted = [s for s in result.selections if s.verb == Verb.PICK and not s.erased]
-    is_near = msd_error_rate(result.prompt.text, result.transcribed) <= _MOST_ERRORS
-    return is_near and set(verbs) <= {*_WITHOUT_RETRACING} and len(accepted) <= 1
+    # Any other word may be their own, and its gaze would spell it out.
+    is_copied = WORD.findall(result.transcribed) == WORD.findall(result.prompt.text)
+    return is_copied and set(verbs) <= {*_WITHOUT_RETRACING} and len(accepted) <= 1
 
 
 def _between(samples: Sequence[Sample], start_ms: float, end_ms: float) -> list[Sample]:
