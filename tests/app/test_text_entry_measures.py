@@ -149,3 +149,13 @@ def test_a_bad_phrase_file(tmp_path, text, cause):
     (path := tmp_path / "phrases.txt").write_text(text, "utf-8")
     with pytest.raises(YarbusError, match=cause):
         read_phrases(path, "en")
+
+
+def test_a_table_of_phrases_is_not_misread_for_its_commas(tmp_path):
+    (path := tmp_path / "a.csv").write_text('id, phrase\n1, more water\n2, "yes, please"\n')
+    assert read_phrases(path, "en") == ("more water", "yes, please")
+    path.write_text("if so, text\nmore water\n")
+    assert read_phrases(path, "en") == ("if so, text", "more water")
+    path.write_text("id,phrase\n1,yes, please\n")
+    with pytest.raises(YarbusError, match=r"Line 2.*more cells than headings"):
+        read_phrases(path, "en")

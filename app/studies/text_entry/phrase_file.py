@@ -27,6 +27,7 @@ class _Heading(NamedTuple):
     line: int = 0
     separator: str = ""
     column: int = 0
+    width: int = 1
 
 
 def read_phrases(path: Path, language: str) -> tuple[str, ...]:
@@ -57,11 +58,14 @@ def _heading(rows: list[str]) -> _Heading:
         if row.translate(_PLAIN).strip(_SEPARATORS + ' "').lower() in _HEADINGS:
             return _Heading(number)
         for separator in _SEPARATORS:
-            cells = [cell.strip('"') for cell in row.lower().split(separator)]
-            # In a phrase, a space follows the comma.
-            is_table = _has_content(row) and not any(cell.startswith(" ") for cell in cells)
-            if is_table and (named := [at for at, cell in enumerate(cells) if cell in _HEADINGS]):
-                return _Heading(number, separator, named[0])
+            cells = [cell.strip(' "') for cell in row.lower().split(separator)]
+            named = [at for at, cell in enumerate(cells) if cell in _HEADINGS]
+            if not (named and _has_content(row)):
+                continue
+            # In a phrase too a space follows the comma, but not every phrase has a comma.
+            below = [separator in other for other in rows[number:] if _has_content(other)]
+            if f"{separator} " not in row or (below and all(below)):
+                return _Heading(number, separator, named[0], len(cells))
     return _Heading()
 
 
@@ -70,7 +74,9 @@ def _cell(row: str, heading: _Heading) -> str:
     if row.count('"') % 2:
         raise YarbusError("A quotation mark is not closed. Keep each phrase on one line.")
     if heading.separator:
-        cells = next(csv.reader([row], delimiter=heading.separator))
+        cells = next(csv.reader([row], delimiter=heading.separator, skipinitialspace=True))
+        if "".join(cells[heading.width :]).strip():
+            raise YarbusError("It has more cells than headings. Put the phrase in quotation marks.")
         return "".join(cells[heading.column : heading.column + 1]).strip()
     text = row.strip().strip(_SEPARATORS + " ")
     if _SEVERAL_CELLS.search(text):
