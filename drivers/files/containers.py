@@ -3,13 +3,12 @@
 import csv
 import functools
 import io
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from ...stimuli.errors import YarbusError
 from .text import MAX_FILE_MB, in_pieces, pieces, read_text
@@ -113,35 +112,49 @@ def _jspsych(path: Path) -> Rows:
     try:
         if text[0] in "[{":  # JATOS writes a line for each participant
             parts = re.split(r"(?<=[\]}])\s*\n(?=[\[{])", text)
-            runs = [{"recording": at + 1, "": msgspec.json.decode(p)} for at, p in enumerate(parts)]
-            trials = list(_with_gaze(runs))
+            wholes, runs = [[json.loads(part)] for part in parts], dict[int, int]()
+            trials: list[dict[str, Any]] = [
+                {"recording": runs.setdefault(run, len(runs) + 1)} | trial
+                for run, trial in _with_gaze(wholes)
+            ]
         else:
             csv.field_size_limit(max(csv.field_size_limit(), len(text)))
             separator = max(",;\t", key=text.partition("\n")[0].count)
-            trials = list(_with_gaze(list(csv.DictReader(io.StringIO(text), delimiter=separator))))
+            rows = list(csv.DictReader(io.StringIO(text), delimiter=separator))
+            trials = [trial for _, trial in _with_gaze(rows)]
+        if empty := sum(not trial[_GAZE] for trial in trials):
+            _log.warning(
+                "%d trials of %s are left out, since their %s are empty.", empty, path, _GAZE
+            )
+        trials = [trial for trial in trials if trial[_GAZE]]
         names = list({n: None for trial in trials for n in trial if n and "webgazer" not in n})
         if not trials:
             raise YarbusError(f"No trial of {path} has {_GAZE}, which is where jsPsych keeps gaze.")
         yield ["t_ms", "x_px", "y_px", *("trial_" * bool(_TAKEN.search(n)) + n for n in names)]
         for trial in trials:
             about = [str("" if trial.get(n) is None else trial[n])[:200] for n in names]
+            about = [its.encode(errors="replace").decode() for its in about]  # half an emoji
             for sample in trial[_GAZE]:
                 yield [sample.get("t"), sample.get("x"), sample.get("y"), *about]
-    except (msgspec.DecodeError, csv.Error, RecursionError, AttributeError, TypeError) as error:
+    except (json.JSONDecodeError, csv.Error, RecursionError, AttributeError, TypeError) as error:
         raise YarbusError(f"{path} is not sound jsPsych data: {error}.") from None
 
 
-def _with_gaze(value: Any) -> Iterator[dict[str, Any]]:
-    """Servers wrap the list of trials in their own objects, whose properties the trials share."""
+def _with_gaze(value: Any, run: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each trial, after a key for the innermost list around it, which is one person's run.
+
+    Servers wrap the trials in their own objects, whose properties the trials share.
+    """
     if isinstance(value, list):
         for item in value:
-            yield from _with_gaze(item)
+            yield from _with_gaze(item, id(value))
     elif isinstance(value, dict) and _GAZE not in value:
         shared = {name: its for name, its in value.items() if isinstance(its, str | int)}
-        yield from (shared | trial for trial in _with_gaze(list(value.values())))
+        for item in value.values():
+            yield from ((key, shared | trial) for key, trial in _with_gaze(item, run))
     elif isinstance(value, dict):
         gaze = value[_GAZE]
-        if isinstance(gaze, str):
-            gaze = gaze.startswith("[") and msgspec.json.decode(gaze)
-        if gaze:
-            yield value | {_GAZE: gaze}
+        if isinstance(gaze, str) and gaze.startswith("["):
+            gaze = json.loads(gaze)
+        if gaze == [] or (gaze and not isinstance(gaze, str)):
+            yield run, value | {_GAZE: gaze}

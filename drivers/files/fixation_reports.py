@@ -14,6 +14,7 @@ import numpy as np
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import Fixation
 from ...stimuli.screen import MAX_PX
+from .coordinates import SHARES, guess_coordinates, placing
 from .gaze_file import MS_PER, SENTINELS, Array, Ids, Request
 from .headings import time_unit_named
 from .numbers import is_missing
@@ -21,8 +22,7 @@ from .report_headings import ANY_TABLE
 from .report_names import drop_events, name_in, row_ids, showings_of
 from .report_table import FIXATION, NotAReport, ReportTable
 from .report_trials import Listed, trials_of
-from .sample_table import placing
-from .signs import FRACTIONS_REACH, UNIT_WORDS, are_blank, reach, unit_fitting, usual_step
+from .signs import UNIT_WORDS, are_blank, unit_fitting, usual_step
 from .table import tell_of_bad_rows
 
 _USUAL_DURATION_MS = (10.0, 10_000.0)
@@ -47,7 +47,11 @@ def read_fixation_report(request: Request) -> list[tuple[Ids, list[Fixation]]]:
             "not the screen's: for those, map them to a surface in the tracker's software.",
             request.path,
         )
-    trials = trials_of(list(rows.fixations(notes)), report, notes)
+    listed = list(rows.fixations(notes))
+    if listed and "trial" in report:
+        emptied = rows.trials - {its.ids[:4] for its in listed}
+        notes["trials left out, since none of their fixations is kept"] += len(emptied)
+    trials = trials_of(listed, report, notes)
     told = "; ".join(f"{what}: {count:,}" for what, count in notes.items() if count)
     if not trials:
         raise YarbusError(f"{request.path} has no fixations{f' ({told})' if told else ''}.")
@@ -76,6 +80,7 @@ class _Rows:
         good = [at for at in range(len(rows)) if at not in bad]
         table.keep(good)
         self._ids = [ids[rows[at]] for at in good]
+        self.trials = {its[:4] for its in self._ids}
         if "trial" in report:
             self._showings = showings_of(self._ids)
         else:  # only the rows between fixations may show that a picture was taken away
@@ -185,21 +190,22 @@ class _Rows:
         is_lost = ~(abs(xy) < MAX_PX).all(1) | np.isin(xy, SENTINELS).any(1) | are_blank(*xy.T)
         xy[is_lost] = np.nan
         seen = xy[~is_lost & self._valid]
-        is_small = len(seen) > 0 and reach(seen) <= FRACTIONS_REACH and "px" not in unit
         coordinates = request.coordinates
         if not coordinates and unit.endswith(("mm", "cm", "deg", "dva", "°")):
             advice = "Export them in pixels, or keep them as they are with --coordinates px"
             raise YarbusError(f"{request.path} has fixations in {unit}. {advice}.")
-        if not coordinates and is_small and np.mean(seen < 0) > 0.25 and not maker.fractions:
-            advice = "Give their units: --coordinates height, norm or fraction"
-            raise YarbusError(f"The places in {request.path} do not look like pixels. {advice}.")
         if not coordinates:
-            are_fractions = maker.fractions or "norm" in unit or is_small
-            coordinates = "percent" if unit == "%" else "fraction" if are_fractions else "px"
+            if unit == "%":
+                coordinates = "percent"
+            elif maker.fractions or "norm" in unit:
+                coordinates = "fraction"
+            else:
+                is_open = len(seen) > 0 and "px" not in unit
+                coordinates = guess_coordinates(request, seen) if is_open else "px"
         self.units["x"] = f" ({coordinates})"
         scale, shift = placing(request, (0.0, float(maker.y_up)), coordinates, request.screen)
         xy = xy * scale + shift
-        if coordinates in ("fraction", "percent"):
+        if coordinates in SHARES:
             if {"width", "height"} <= values.keys():
                 return xy * np.column_stack([values["width"], values["height"]])
             if request.screen is None:

@@ -28,7 +28,8 @@ IDENTITY = {
 _FIX = "(currentfix|fixation|fix|event)?"
 ROW_CLOCKS = "recordingtimestamp timestamp time|t (eyetracker|computer|local)timestamp"
 """These give the time of a row, which may be any sample of its fixation."""
-SURE_KINDS = "eyemovementtype|gazeeventtype eventtype category"
+EVENT_KINDS = "eyemovementtype|gazeeventtype eventtype"
+SURE_KINDS = f"{EVENT_KINDS} category"
 """Under other headings, "fixation" may be the cross that starts a trial."""
 _COMMON = IDENTITY | {
     "duration": f"(fixation|fix)(duration|dur|length) {_FIX}(duration|dur)",

@@ -11,6 +11,7 @@ from .gaze_file import Request
 from .numbers import is_missing
 from .report_headings import (
     ANY_TABLE,
+    EVENT_KINDS,
     IDENTITY,
     MAKERS,
     ROW_CLOCKS,
@@ -94,6 +95,8 @@ class ReportTable:
             if role not in self and self.table.line_numbers:
                 empty = names[options[role][0]].strip()
                 raise YarbusError(f"{self.path} has no fixations: its column {empty} is empty.")
+        if "kind" not in self:
+            self._tell_of_unknown_kinds([names[at] for at in matching(EVENT_KINDS, heading.names)])
         self.events = [names[at] for at in options["event"] if names[at] != self.names.get("kind")]
         self.is_scene = bool(matching(self.maker.scene, heading.names)) and not options["valid"]
         self.has_row_clock = bool(matching(ROW_CLOCKS, [self.names.get("start", "")]))
@@ -116,6 +119,17 @@ class ReportTable:
             end -= 1
             _log.warning("The row %r at the end of %s is left out.", cells[end], self.path)
         self.table.keep(range(end))
+
+    def _tell_of_unknown_kinds(self, names: list[str]) -> None:
+        for name in names:
+            if len(kinds := {cell.lower() for cell in self.table.columns[name] if cell}) > 1:
+                _log.warning(
+                    "In %s, %s has %s. None is a known name for a fixation, so every row is taken "
+                    "as one. Remove any rows that are not.",
+                    self.path,
+                    name,
+                    ", ".join(sorted(kinds))[:80],
+                )
 
     def _serves(self, role: str, name: str, cells: set[str]) -> bool:
         if role == "kind":

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...stimuli.errors import YarbusError
 from ...stimuli.gaze import MAX_MS, Sample
-from ...stimuli.screen import MAX_PX, Screen
+from ...stimuli.screen import MAX_PX
 from .columns import TRIAL, Columns, naming_columns
+from .coordinates import SHARES, guess_coordinates, placing
 from .gaze_file import (
     MS_PER,
     SENTINELS,
@@ -33,14 +34,11 @@ from .headings import (
     time_columns,
 )
 from .signs import (
-    DEGREES_REACH,
     ENOUGH_ROWS,
-    FRACTIONS_REACH,
     STEPS_MS,
     UNIT_WORDS,
     are_blank,
     are_uneven,
-    reach,
     unit_fitting,
     usual_step,
 )
@@ -63,7 +61,6 @@ _SAYS_SEEN = {
 }
 _MISSING_STATUS = ((20, 22), (2, 22))
 """ioHub's for a missing left eye, and right. The only eye of a table is missing under any."""
-_SHARES = {"fraction": 1.0, "percent": 0.01}
 _ASK = "Name the columns with --columns t=NAME,x=NAME,y=NAME"
 _log = logging.getLogger(__name__)
 
@@ -243,7 +240,7 @@ def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> Gaz
     where = f"gaze from {', '.join(used)} ({coordinates})"
     taken = f"time from {when}; {where}; validity from {', '.join(flags) or 'no column'}"
     is_ours = when == "t_ms in milliseconds" and where == "gaze from x, y (px)"
-    units = "fraction" if coordinates in _SHARES else "raw" if coordinates == "raw" else "px"
+    units = "fraction" if coordinates in SHARES else "raw" if coordinates == "raw" else "px"
     is_plain = is_ours and set(flags) <= {"valid"}
     taken = "" if is_plain else taken
     return GazeFile(plan.format, ArrayStream(arrays), units, screen, taken=taken, trials=trials)
@@ -286,7 +283,6 @@ def _time_unit(request: Request, heading: Heading, plan: ColumnMapping, times: A
 
 
 def _guess(request: Request, plan: ColumnMapping, columns: Columns) -> str:
-    """Gaze that stays within a pixel or two of the origin is not in pixels."""
     xy, is_centred = np.empty((0, 2)), plan.origin == (0.5, 0.5)
     for piece in columns:  # the eye may be lost for long at the start
         points, seen, _ = _gaze(plan, piece, zeros_count=False)
@@ -294,34 +290,7 @@ def _guess(request: Request, plan: ColumnMapping, columns: Columns) -> str:
             break
     if (len(xy) < ENOUGH_ROWS and not is_centred) or not len(xy):
         return "px"
-    if reach(xy) > (30 if is_centred else FRACTIONS_REACH):
-        if not is_centred and reach(xy) <= DEGREES_REACH:
-            _log.warning(
-                "The gaze in %s stays near 0, 0, so it may not be in pixels. If it is in degrees, "
-                "give --px-per-deg 1; if in pixels, --coordinates px.",
-                request.path,
-            )
-        return "px"
-    if is_centred or np.mean(xy < 0) > 0.25:
-        advice = "Give its units: --coordinates height, norm, centre-px or fraction"
-        raise YarbusError(f"The gaze in {request.path} does not look like pixels. {advice}.")
-    return "fraction"
-
-
-def placing(
-    request: Request, own_origin: tuple[float, float], coordinates: str, screen: Screen | None
-) -> tuple[Array, Array]:
-    """The scale and shift that put the origin at the top left, with y down."""
-    is_centred = coordinates in ("centre-px", "height", "norm")
-    origin = np.array((0.5, 0.5) if is_centred else own_origin)
-    signs = np.array([-1.0 if origin[0] == 1 else 1.0, -1.0 if origin[1] else 1.0])
-    if coordinates in _SHARES or not origin.any():
-        return signs * _SHARES.get(coordinates, 1.0), origin
-    if screen is None:
-        fault = "does not measure from the screen's top left"
-        raise YarbusError(f"{request.path} {fault}. Give the screen's size: --screen 1920x1080.")
-    size = np.array([screen.width_px, screen.height_px], float)
-    return signs * {"height": size[1], "norm": size / 2}.get(coordinates, 1.0), origin * size
+    return guess_coordinates(request, xy, is_centred)
 
 
 def _gaze(

@@ -389,6 +389,49 @@ def test_jspsych_as_csv_or_as_a_line_for_each_person(study, tmp_path):
     assert "No trial" in study(json.dumps(shown[:1]))[1]
 
 
+@pytest.mark.parametrize("wrap", [lambda t: [t, t], lambda t: {"a": {"data": t}, "b": {"data": t}}])
+def test_each_list_of_jspsych_trials_is_a_person(study, wrap):
+    gaze = [{"x": 200 * (1 + at // 15), "y": 300, "t": 33 * at} for at in range(30)]
+    shown = [{"trial_index": at, "webgazer_data": its} for at, its in enumerate([gaze, [], gaze])]
+    trials, said = study(json.dumps(wrap(shown)))
+    assert [trial.participant for trial in trials] == ["1", "1", "2", "2"]
+    assert "2 trials of" in said and "are empty" in said
+
+
+@pytest.mark.parametrize(
+    ("step", "told"), [(3, "If it is in degrees"), (150, "--coordinates centre-px")]
+)
+def test_fixations_that_may_not_be_pixels_from_the_corner_are_named(study, step, told):
+    text = "x,y,dur\n" + "".join(f"{step * at},{-step * at + 2},200\n" for at in range(-3, 4))
+    assert told in study(text)[1]
+    assert told not in study(text, "--coordinates", "px")[1]
+
+
+def test_unknown_kinds_of_event_do_not_pass_for_fixations_in_silence(study):
+    rows = "".join(f"{'FS'[at % 2]},{100 + 50 * at},200,{200 + at}\n" for at in range(6))
+    assert "event_type has f, s" in study("event_type,x,y,dur\n" + rows)[1]
+    assert "every row" not in study("category,x,y,dur\n" + rows)[1]
+
+
+def test_a_trial_that_loses_all_its_fixations_is_counted(study):
+    trials, said = study("trial,x,y,dur\n1,100,200,250\n2,300,200,0\n3,500,200,250\n")
+    assert len(trials) == 2 and "trials left out, since none of their fixations is kept: 1" in said
+
+
+def test_jspsych_trials_that_a_server_wraps_one_by_one_are_one_person(study):
+    gaze = [{"x": 200 * (1 + at // 15), "y": 300, "t": 33 * at} for at in range(30)]
+    rows = [{"saved": at, "data": {"trial_index": at, "webgazer_data": gaze}} for at in (0, 1)]
+    rows[0]["stimulus"] = "half an emoji: \ud83d"
+    assert [trial.participant for trial in study(json.dumps(rows))[0]] == ["a", "a"]
+
+
+def test_nan_in_jspsych_data_that_python_saved_is_a_lost_sample(yarbus, tmp_path):
+    gaze = [{"x": np.nan if at == 3 else 200, "y": 300, "t": 33 * at} for at in range(9)]
+    (path := tmp_path / "a.json").write_text(json.dumps([{"webgazer_data": gaze}]))
+    rows = yarbus("samples", path).stdout.splitlines()[1:]
+    assert "".join(row[-1] for row in rows) == "111011111"
+
+
 def test_bad_rows_of_samples_are_left_out(samples, tmp_path):
     rows = [f"{10 * at},300,200,1" for at in range(20)]
     rows[3:6] = ["30,start,,", ",300,200,898.9", *[",,,"] * 9, "50,300,200,1"]
