@@ -70,10 +70,31 @@ def test_the_suggestion_is_large_on_the_key_and_no_hint_lies_over_its_bar(painte
     key = view.keyboard.keys["a"]
     assert np.ptp(painted(view, LIGHT.second, key)[0]) > 0.4 * key.height
     assert not len(painted(view, LIGHT.muted, view.space_bar)[0])
+
+
+def test_neither_a_notice_nor_a_call_leaves_a_word_to_take_on_the_lower_bar(painted):
+    gazer = Gazer(setup_for(entry="sentences", finish_early=True))
+    gazer.trace("tha")
+    view = gazer.view
+    middle = view.space_bar.part(0.1, 0.2, 0.9, 0.8)
+    assert len(painted(view, LIGHT.second, middle)[0])
     told = replace(view, notice="News", hint="News")
-    assert len(painted(told, LIGHT.second, view.space_bar)[0]) != len(
-        painted(view, LIGHT.second, view.space_bar)[0]
-    )
+    assert len(painted(told, LIGHT.text, middle)[0])
+    for covered in (told, replace(view, calling=True)):
+        assert not len(painted(covered, LIGHT.second, middle)[0])
+
+
+def test_the_upper_bar_offers_to_keep_a_word_only_until_it_has_ended():
+    gazer = Gazer(setup_for(entry="sentences", finish_early=True))
+
+    def texts():
+        return [tile.text for tile in view_tiles(gazer.view, setup_for().settings, LIGHT, "")]
+
+    gazer.trace("the", 420)
+    assert "Keep “The”" in texts()
+    gazer.look(*gazer.view.keep_bar[:2], 200)
+    gazer.look_away()
+    assert "glance here to keep the word as traced" in texts()
 
 
 def test_urgent_phrases_are_red_and_others_are_not(painted):

@@ -65,13 +65,16 @@ def _suggestion(view: TypingView, key: Box, theme: Theme, text_size: float) -> I
 def _bars(view: TypingView, theme: Theme) -> Iterator[Tile]:
     keep, take = view.keep_bar, view.space_bar
     if keep and take:
-        kept = view.guess and _("Keep “{word}”").format(word=view.guess)
+        is_open = any(not is_settled for _word, is_settled in view.tail[-1:])
+        kept = _("Keep “{word}”").format(word=view.guess) if is_open else ""
         taken = view.completion and _("Take “{word}”").format(word=view.completion)
-        idle = _("glance here to take the suggestion")
-        if bar_has_hint(view):
-            taken, idle = view.notice or taken, view.hint
+        idle = view.hint if bar_has_hint(view) else _("glance here to take the suggestion")
         yield _bar(keep, kept, _("glance here to keep the word as traced"), theme.accent, theme)
-        yield _bar(take, taken, idle, theme.second, theme)
+        lower = _bar(take, taken, idle, theme.second, theme)
+        if view.notice and bar_has_hint(view):  # in plain ink, since it is not a word to take
+            size_px = 0.36 * take.height
+            lower = lower._replace(text=view.notice, ink=theme.text, size_px=size_px, bold=True)
+        yield lower
     elif take:
         yield key_tile(take, _("space"), theme, 0.7)._replace(ink=theme.muted)
 

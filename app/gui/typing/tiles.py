@@ -63,6 +63,8 @@ def _hint(view: TypingView, theme: Theme) -> Tile:
     box = hint_box(view)
     size_px = 0.6 * box.height
     if view.calling:
+        if view.space_bar and bar_has_hint(view):  # or it would cut the bar's words in half
+            box = Box.from_edges(box.left, min(box.top, view.space_bar.top), box.right, box.bottom)
         text = (_("Calling for attention: please come") + f"   {view.notice}").strip()
         return Tile(box, theme.bad, "", text, theme.on_accent, size_px, bold=True)
     if bar_has_hint(view):
