@@ -129,6 +129,10 @@ class Regions:
     def hint(self) -> Box:
         return self._left_of_side(self.bar.top - _HINT * self.viewport.height, self.bar.top)
 
+    def centred(self, box: Box) -> Box:
+        """`box`, widened over the side, for a page that has no replies there."""
+        return box._replace(x=self.viewport.x, width=2 * (self.viewport.x - box.left))
+
     @cached_property
     def bar(self) -> Box:
         return self._left_of_side(self.viewport.bottom - self.target_px, self.viewport.bottom)

@@ -154,6 +154,8 @@ class TypingView:
     """What has just been said, for whoever did not hear it."""
     title: str = ""
     """A question, or the name of a state, in the middle of the page."""
+    is_centred: bool = False
+    """Nothing is at the side, so the title and the hint take the whole width."""
     large_text: str = ""
     """For the other person to read, or about to be said."""
     text: str = ""

@@ -6,6 +6,7 @@ Each sentence starts from a new session, so nothing is learned from the ones bef
 the start of a name in `WAYS`; with none, all run but those that need the `neural` extra.
 """
 
+import gc
 import random
 import sys
 from pathlib import Path
@@ -66,6 +67,7 @@ def measure(way: str, sentences: list[str], condition: Condition) -> tuple[float
         characters += len(text)
         minutes += (state.clock.elapsed_ms - opened_ms) / 60_000
         errors += edit_distance(text, state.writer.draft.text)
+        gc.collect()  # or each session's neural model would stay in memory
     return characters / 5 / minutes, 100 * errors / characters
 
 

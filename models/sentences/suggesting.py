@@ -105,6 +105,8 @@ class Suggester:
         """The suggestion as a word of the sentence. Its first alternative is the trace itself."""
         source, others = found.source, self._completions(search, 0.0)
         rivals = {word.text: word.probability for word in as_traced}
+        if not rivals and found.keys_left:  # the letters so far are no word
+            rivals = {found.traced: 0.0}
         rivals |= {rival.word: rival.probability for rival in others.words}
         rivals.pop(found.word, None)
         listed = tuple(rivals.items())[:_ALTERNATIVES]

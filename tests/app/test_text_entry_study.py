@@ -50,6 +50,25 @@ def test_the_baseline_is_timed_and_counted_and_its_clock_stops_in_a_pause():
     assert result.seconds == pytest.approx(1.7, abs=0.08)
 
 
+@pytest.mark.parametrize(("keys", "erased"), [("the w<", 1), ("the <", 2)])
+def test_the_baseline_counts_the_space_after_a_word_among_what_is_erased(keys, erased):
+    gazer = taking_part("dwell", "the way")
+    gazer.go("Start")
+    spell(gazer, keys)
+    gazer.press(Verb.SUBMIT)
+    assert sum(selection.erased for selection in gazer.state.study.results[0].selections) == erased
+
+
+def test_a_new_typist_is_asked_about_recording_before_their_speed_is_measured():
+    gazer = Gazer(setup_for(record=None), page=PageId.LAYOUTS)
+    gazer.press(Verb.OPEN, PageId.SPEED)
+    gazer.choose("layout", "alphabetical")
+    answers = [control.box.x for control in gazer.view.controls if control.action.verb == "record"]
+    assert sum(answers) / 2 == pytest.approx(gazer.view.regions.viewport.x, abs=1)
+    gazer.go("Record my sessions")
+    assert gazer.view.page == PageId.READY and gazer.state.settings.record
+
+
 def test_the_space_that_french_sets_before_a_mark_is_no_error():
     gazer = taking_part("words", "oui ?", "fr")
     gazer.choose(Verb.START)

@@ -47,6 +47,8 @@ def view_tiles(view: TypingView, settings: Settings, theme: Theme, problem: str)
 def hint_box(view: TypingView) -> Box:
     """Its usual place, or the foot of the window if controls cover that."""
     hint, viewport = view.regions.hint, view.regions.viewport
+    if view.is_centred:
+        hint = view.regions.centred(hint)
     covered = any(
         control.box.contains(*hint[:2]) and control.style != "area" for control in view.controls
     )
@@ -141,7 +143,7 @@ def _middle(view: TypingView, theme: Theme, unit: float) -> Iterator[Tile]:
     regions = view.regions
     page, ink = regions.page, theme.text
     if view.title:
-        box = page.part(0.05, 0.3, 0.95, 0.56)
+        box = (regions.centred(page) if view.is_centred else page).part(0.05, 0.3, 0.95, 0.56)
         yield Tile(box, text=view.title, ink=ink, size_px=5.5 * unit, bold=True)
     if view.large_text and view.shows_text:
         box = page.part(0, 0.31, 1, 0.69)

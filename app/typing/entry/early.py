@@ -1,11 +1,14 @@
 """Whole sentences with words finished early: a glance at the bar takes the suggestion."""
 
 from ....models.language.prior import Context
+from ....models.sentences.readings import Reading
 from ....stimuli.gaze import Fixation
+from ....stimuli.regions import BEST_SLOT
 from ....stimuli.screen import Box
 from ....stimuli.view import Bar
 from ...formats.recording.records import Predicted
 from ...locale import N_
+from ..controls import Button
 from ..state import TypingState
 from . import KeyGuess
 from .candidates import CHART_WORDS
@@ -56,8 +59,17 @@ class EarlyEntry(SentenceEntry):
         display = self._state.writer.vocabulary.display
         under_way = self._decoder.completions() if self._decoder else []
         going_on = {display(word): chance for word, chance in under_way}
+        if going_on and all(is_settled for _word, is_settled in self.tail()[-1:]):
+            ended = {}  # they are of the word before
         words = list(dict.fromkeys([*list(going_on)[: CHART_WORDS // 2], *ended, *going_on]))
-        return tuple(Bar(w, ended.get(w, 0.0), going_on.get(w, 0.0)) for w in words[:CHART_WORDS])
+        bars = (Bar(w, ended.get(w, 0.0), going_on.get(w, 0.0)) for w in words[:CHART_WORDS])
+        return tuple(sorted(bars, key=lambda bar: -max(bar.if_ended, bar.while_typing)))
+
+    def _row_of(self, reading: Reading) -> dict[int, Button]:
+        row = super()._row_of(reading)
+        if self.guess().completion and row[BEST_SLOT].style != "best":
+            row[BEST_SLOT] = row[BEST_SLOT]._replace(caption="")  # half a word need not fit
+        return row
 
     def end(self) -> None:
         self._settle()

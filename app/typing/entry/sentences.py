@@ -128,6 +128,7 @@ class SentenceEntry:
             Bar(display(word), chance, 0.0)
             for last in self._reading(provisional=True).words[-1:]
             for word, chance in _top(last)
+            if word == last.text or last.probability < 1  # one that was chosen has no rivals
         )
 
     @property

@@ -1,7 +1,9 @@
 """What a new typist is asked."""
 
+from dataclasses import replace
+
 from ....stimuli.layouts import LAYOUTS
-from ....stimuli.view import Control, PageId
+from ....stimuli.view import Control, PageId, TypingView
 from ...formats.settings import NATIVE
 from ...locale import N_, _
 from ..controls import Button
@@ -24,13 +26,18 @@ class QuestionPage(Page):
 
     def body(self) -> list[Control]:
         """Slow and steady, so that reading an answer does not give it."""
-        area, answers = self.state.regions.page.part(0.02, 0.6, 0.98, 0.98), self.answers()
+        regions, answers = self.state.regions, self.answers()
+        page = regions.centred(regions.page) if regions.edition > 1 else regions.page
+        area = page.part(0.02, 0.6, 0.98, 0.98)
         return [
             self.place(
                 answer._replace(slowness=_READING, steady=True), area.cell(at, 0, len(answers), 1)
             )
             for at, answer in enumerate(answers)
         ]
+
+    def view(self, controls: tuple[Control, ...]) -> TypingView:
+        return replace(super().view(controls), is_centred=self.state.regions.edition > 1)
 
 
 class LayoutsPage(QuestionPage):
@@ -53,7 +60,7 @@ class LayoutsPage(QuestionPage):
         state = self.state
         state.change(layout=layout)
         state.mode.ask(PageId.CONSENT if state.settings.record is None else "")
-        return HOME
+        return state.mode.take_put_off() or HOME
 
 
 class ConsentPage(QuestionPage):
@@ -74,4 +81,4 @@ class ConsentPage(QuestionPage):
     def do_record(self, answer: str) -> Go:
         self.state.change(record=answer == "yes")
         self.state.mode.ask("")
-        return HOME
+        return self.state.mode.take_put_off() or HOME

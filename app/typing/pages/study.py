@@ -45,6 +45,9 @@ class SpeedPage(Page):
 
     def open(self) -> Go:
         state = self.state
+        if state.mode.question:  # or a first test could never be recorded
+            state.mode.put_off(self.id)
+            return HOME
         methods: list[Method] = ["dwell", "words"]
         if state.model.by_letter:
             methods.append("sentences")

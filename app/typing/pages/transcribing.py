@@ -118,8 +118,10 @@ class Transcribing(Page):
 
     def _entered(self) -> str:
         """The text, with any words that are traced and not yet accepted."""
-        state = self.state
-        return f"{state.writer.document.with_spelling} {state.entry.unaccepted}".strip()
+        document = self.state.writer.document
+        text = f"{document.with_spelling} {self.state.entry.unaccepted}".strip()
+        has_space = self.is_baseline and document.text and not document.spelling
+        return text + " " if has_space else text
 
 
 class _TranscribedSpelling(Transcribing, SpellingPage):

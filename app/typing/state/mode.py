@@ -8,6 +8,7 @@ class Mode:
         self.is_calling = self.is_paused = self.is_practising = False
         self.question = ""
         """The page with a new typist's next question; empty once all are answered."""
+        self._put_off = ""
         self.acted_ms = 0.0
         """The session's elapsed time at the last action."""
 
@@ -22,6 +23,14 @@ class Mode:
 
     def ask(self, question: str) -> None:
         self.question = question
+
+    def put_off(self, address: str) -> None:
+        """A page that was asked for must wait until the questions are answered."""
+        self._put_off = address
+
+    def take_put_off(self) -> str:
+        address, self._put_off = self._put_off, ""
+        return address
 
     def note_action(self, elapsed_ms: float) -> None:
         self.acted_ms = elapsed_ms

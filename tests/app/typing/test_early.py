@@ -71,6 +71,20 @@ def test_a_switch_takes_the_suggestion_undo_puts_the_trace_back_and_a_mark_is_no
     assert gazer.text == "See you Tom,"
 
 
+def test_undo_of_a_suggestion_for_letters_that_are_no_word_brings_no_other_suggestion():
+    gazer = Gazer(setup_for(**EARLY))
+    write(gazer, "did you bring the")
+    gazer.trace("ph", 700)
+    shares = [max(bar.if_ended, bar.while_typing) for bar in gazer.view.bars]
+    assert shares == sorted(shares, reverse=True) and gazer.view.completion.startswith("ph")
+    assert "the" not in [bar.word for bar in gazer.view.bars]
+    assert gazer.control(Verb.PICK).caption != "no word fits"
+    gazer.handle(Switched())
+    gazer.go("Undo")
+    assert tail(gazer).lower() == "did you bring the ph"
+    assert sum(bar.if_ended for bar in gazer.view.bars) <= 1
+
+
 def test_a_name_gets_no_final_mark_and_a_spanish_question_is_opened():
     gazer = Gazer(setup_for("native", language="es", **EARLY), draft=Draft("Hola."))
     write(gazer, "puedes venir")
