@@ -70,7 +70,7 @@ class Handover:
         if not self.is_scanning:
             return self.gaze.see(targets, monitor, gaze)
         is_blinking = _blink_is_switch(settings) and 0 < monitor.lost_ms <= LONG_BLINK_MS[1]
-        self.scanner.is_frozen = self._switch.is_down or is_blinking
+        self.scanner.is_frozen = self._switch.is_pressed or is_blinking
         self.scanner.see(targets, monitor, gaze)
         return self._dwell_on_call(targets, monitor, gaze)
 
@@ -117,6 +117,8 @@ class Handover:
         for signal in signals:
             if signal is Signal.HELD:
                 chosen = _CALL
+            elif signal is Signal.STUCK:  # while the light is on, gaze and nods cannot call
+                self.scanner.rest()
             elif signal is Signal.PRESSED:
                 self._has_started_scan = self._start_scan(targets, monitor)
                 if not self.is_scanning:

@@ -184,6 +184,38 @@ def test_a_switch_that_was_down_from_the_start_never_calls():
     assert user.view.calling
 
 
+def test_a_stuck_switch_puts_the_light_out_so_that_gaze_can_call():
+    user = Presser(scanning="always", hold_calls=False)
+    user.move(True)
+    user.wait(19_900)
+    assert user.lit
+    user.wait(200)
+    user.look_away(300)
+    user.look(*user.control(Verb.CALL).box[:2], 3000)
+    assert user.view.calling
+    user.move(False)
+    user.wait(100)
+    assert user.acted == [CALL] and not user.lit
+
+
+def test_a_stuck_switch_leaves_the_other_one_working():
+    user = Presser(hold_calls=False)
+    user.move(True)
+    user.wait(20_100)
+    for _press in range(3):
+        user.tap(number=1)
+    assert user.acted == [CALL]
+
+
+def test_a_stuck_switch_leaves_blinks_working():
+    user = Presser(scanning="always", blink_selects=True, hold_calls=False)
+    user.move(True)
+    user.wait(20_100)
+    user.blink()
+    user.look(500, 500, 1200)
+    assert user.lit and CALL not in user.lit
+
+
 def test_a_bouncing_switch_acts_once():
     user = Presser()
     user.tap()
