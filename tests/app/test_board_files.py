@@ -31,6 +31,7 @@ SAMPLES = {
     "pageset.obz": (81, 992, 0),
 }
 """Boards, buttons, and pictures and sounds. Of 1,007 in the page set, 15 open no board in it."""
+STYLED = '<?xml-stylesheet type="text/css" href="/a.css"?>' + (SVG % b"").decode()
 
 
 def read(path):
@@ -182,6 +183,7 @@ def test_a_board_saved_by_notepad_and_without_a_grid_is_a_list(opened, encoding)
         ("#4a4", "#44aa44"),
         ("navy", "#000080"),
         *((css, "") for css in ("white", "rgba(0,0,0,0)", "rgb(1.2.3,0,0)", "mauvish")),
+        ("hsl(0, 500%, 50%)", ""),
     ],
 )
 def test_colours_are_as_they_look_on_white(opened, css, colour):
@@ -202,6 +204,7 @@ def nested(depth):
         ("a.obf", nested(32), "over 32 deep"),
         ("a.obf", nested(100_000), "over 32 deep"),
         ("a.obf", b"[" + b"1," * 300_001 + b"1]", "over 300000 values"),
+        ("a.obf", b"[" + b"[[{}]]," * 75_001 + b"1]", "over 300000 values"),
         ("a.obf", obf(*"A" * 41), "in 40 columns"),
         ("a.obf", obf(grid={"order": [[None] * 2] * 1251}), "2500 places"),
         ("a.obf", obf(*"A" * 2501, grid=None), "2500 places"),
@@ -238,6 +241,23 @@ def test_sizes_are_those_after_unpacking(opened, monkeypatch):
             opened(content, name)
 
 
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ALL_VALUES", 2500), ("MAX_JSON_MB", 0.008)])
+def test_the_boards_of_a_package_share_one_limit(opened, monkeypatch, limit, value):
+    monkeypatch.setattr(package, limit, value)
+    board = obf("A", license=[0] * 1000)
+    assert opened(dict.fromkeys(("a.obf", "b.obf"), board), "a.obz").boards
+    with pytest.raises(YarbusError, match=r"The boards in a\.obz take over"):
+        opened(dict.fromkeys(("a.obf", "b.obf", "c.obf"), board), "a.obz")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_compression_that_cannot_be_stopped_at_a_size_is_refused(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.obz", "w", method) as file:
+        file.writestr("a.obf", json.dumps(obf("A")))
+    with pytest.raises(YarbusError, match="not an ordinary zip"):
+        read(tmp_path / "a.obz")
+
+
 def test_a_photograph_is_turned_upright_made_small_and_keeps_no_metadata():
     photo, exif = Image.new("RGB", (1600, 800), "blue"), Image.Exif()
     photo.paste("red", (0, 0, 800, 800))
@@ -264,6 +284,8 @@ def test_a_picture_of_16_bits_keeps_its_grey():
         (b"GIF89a\x28\x23\x28\x23" + picture(kind="GIF")[10:], "80 million"),
         (b"GIF89a\xff\xff\xff\xff" + picture(kind="GIF")[10:], "80 million"),
         (SVG % b"<image/>", "other files"),
+        (STYLED.encode(), "other files"),
+        (STYLED.encode("utf-16-le"), "other files"),
         (SVG % b'<use xmlns:x="http://www.w3.org/1999/xlink" x:href="a.svg#b"/>', "other files"),
         (SVG % b'<g fill="url( a.svg#b)"/>', "other files"),
         (SVG % b'<style>@import "a.css";</style>', "other files"),

@@ -2,7 +2,6 @@
 
 import io
 import json
-import lzma
 import posixpath
 import unicodedata
 import zipfile
@@ -17,7 +16,11 @@ MANIFEST = "manifest.json"
 MAX_MB, MAX_FILE_MB, MAX_FILES = 300, 30, 20_000
 MAX_DEPTH, MAX_VALUES = 32, 300_000
 """No other thread runs while JSON is parsed, so its values are counted first."""
-_DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+MAX_JSON_MB, MAX_ALL_VALUES = 60, 2_000_000
+"""Of all of a package's boards, which are in memory at once, at many times their size."""
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""`zipfile` unpacks bzip2 and LZMA whole, whatever size they declare."""
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Package:
@@ -27,6 +30,7 @@ class Package:
         self._file, self._name, self._most_bytes = file, path.name, MAX_MB * 2**20
         self._zip: zipfile.ZipFile | None = None
         self._members: dict[str, zipfile.ZipInfo] = {}
+        self._json_bytes = self._values = 0
         if file.seek(0, io.SEEK_END) > self._most_bytes:
             raise self._too_large()
         file.seek(0)
@@ -69,8 +73,14 @@ class Package:
         data = self.read(name)
         too_much = _("{file} has over {count} values, or nests them over {depth} deep.")
         refusal = YarbusError(too_much.format(file=name, count=MAX_VALUES, depth=MAX_DEPTH))
-        if data.count(b",") > MAX_VALUES:
+        if (values := sum(map(data.count, b",[{"))) > MAX_VALUES:
             raise refusal
+        self._json_bytes, self._values = self._json_bytes + len(data), self._values + values
+        if self._json_bytes > MAX_JSON_MB * 2**20 or self._values > MAX_ALL_VALUES:
+            message = _("The boards in {file} take over {size} MB, or have over {count} values.")
+            raise YarbusError(
+                message.format(file=self._name, size=MAX_JSON_MB, count=MAX_ALL_VALUES)
+            )
         try:
             value = json.loads(data, strict=False)
         except RecursionError:
@@ -89,6 +99,9 @@ class Package:
         """Reading stops at the size that a member declares, so their sum is a true limit."""
         if len(members) > MAX_FILES or sum(its.file_size for its in members) > self._most_bytes:
             raise self._too_large()
+        if any(its.compress_type not in _METHODS for its in members):
+            message = _("{file} is not an ordinary zip. Unpack it, and zip it again with Deflate.")
+            raise YarbusError(message.format(file=self._name))
         named = {_plain(its.filename): its for its in members}
         named = {name: its for name, its in named.items() if not name.startswith("__macosx/")}
         # Someone who unpacks a package and zips it again gets its folder too.

@@ -57,14 +57,18 @@ def stored_bytes(media: MediaFolder, name: str) -> bytes:
 def _check_drawing(data: bytes) -> None:
     """Whatever shows an SVG would open the files that it names."""
     too_much = YarbusError(_("The drawing is too complex, or refers to other files."))
-    if len(data) > _SVG_BYTES or b"<?xml-stylesheet" in data:
+    if len(data) > _SVG_BYTES:
         raise too_much
     try:
         root = ElementTree.fromstring(data)
+        # Parsed, since another encoding or an entity would hide one from a search of the bytes.
+        instructions = [its.text for _event, its in ElementTree.iterparse(io.BytesIO(data), ["pi"])]
     except (ElementTree.ParseError, ValueError, LookupError):
         raise _no_picture() from None
     if _local(root.tag) != "svg":
         raise _no_picture()
+    if any(text.startswith("xml-stylesheet") for text in instructions):
+        raise too_much
     # A part counts each time that it is used, since a few lines can repeat one a billion times.
     named = {element.get("id"): element for element in reversed([*root.iter()])}
     parts = {

@@ -297,9 +297,9 @@ def _colour(css: str) -> str:
             *parts, alpha = map(float, found.groups("1"))
         else:
             *parts, alpha = (*ImageColor.getrgb(css)[:3], 1)
-    except ValueError:
+        mixed = bytes(round(255 + min(alpha, 1) * (min(part, 255) - 255)) for part in parts)
+    except (ValueError, OverflowError):
         return ""
-    mixed = bytes(round(255 + min(alpha, 1) * (min(part, 255) - 255)) for part in parts)
     return "" if min(mixed) == 255 else f"#{mixed.hex()}"
 
 
