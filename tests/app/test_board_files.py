@@ -115,6 +115,15 @@ def test_an_export_names_what_it_leaves_out(full, tmp_path):
     assert tea == replace(full.boards["1"].buttons[0], picture="", sound="")
 
 
+def test_a_picture_that_was_damaged_on_the_disk_does_not_stop_an_export(tmp_path):
+    media = MediaFolder(tmp_path)
+    media.path(name := media.add(picture(), ".png")).write_bytes(b"")
+    boards = {"1": Board("One", (BoardButton("Tea", picture=name),))}
+    lines = write_boards(tmp_path / "a.obz", boards, media, "en")
+    assert lines == ["Pictures or sounds that are lost: Tea"]
+    assert read(tmp_path / "a.obz").boards["1"].buttons == [BoardButton("Tea")]
+
+
 def test_nothing_is_fetched_or_read_from_outside_and_all_that_is_left_out_is_named(
     opened, tmp_path
 ):

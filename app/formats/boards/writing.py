@@ -114,7 +114,10 @@ class _Writer:
     def _file(self, name: str, button: BoardButton) -> str:
         try:
             if name and name not in self.files:
-                self.files[name] = stored_bytes(self._media, name)
+                data = stored_bytes(self._media, name)
+                if name.endswith(".png"):
+                    Image.open(io.BytesIO(data))  # one that is damaged must not stop the export
+                self.files[name] = data
         except (OSError, YarbusError):
             self._leave_out(_("Pictures or sounds that are lost"), button)
             return ""
