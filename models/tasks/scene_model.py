@@ -147,11 +147,12 @@ class SceneModel:
                 len(components.shares),
                 [[spot[2:] for spot in task] for task in components.spots],
             )
-            tables += [(sds, (tasks, count, 2), 0.0), ([[components.shares]], (1, 1, count), 0.0)]
+            tables += [(sds, (tasks, count, 2), 1e-6), ([[components.shares]], (1, 1, count), 0.0)]
             tables.append((components.moves, (tasks, count + 1, count), 0.0))
         exponents = [*vars(self.seen).values(), *vars(self.unseen).values()]
         if not (
             1 < tasks <= MAX_TASKS
+            and len(set(self.tasks)) == tasks
             and tuple(self.kinds.states[: len(PLAIN_STATES)]) == PLAIN_STATES
             and all(0 <= exponent <= 10 for exponent in exponents)
             and all(fits(*table) for table in tables)

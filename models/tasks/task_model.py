@@ -96,7 +96,8 @@ class TaskModel(SceneModel):
             tables.append((regression.landmarks, (count, BINS), -1e9))
             tables.append((regression.weights, (count, tasks), -1e9))
         for stimulus, table in self.timing.items():
-            count = len(self.places[stimulus].shares) if stimulus in self.places else -1
+            is_known = stimulus in self.places and stimulus in self.trials
+            count = len(self.places[stimulus].shares) if is_known else -1
             tables.append((table, (tasks, len(PHASES), count), 0.0))
         if not all(fits(*table) for table in tables):
             raise YarbusError("The tables of this task model do not fit together. Train it again.")

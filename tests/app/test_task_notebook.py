@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from activities import TASKS, desk, joined
 from click.testing import CliRunner
@@ -51,6 +52,16 @@ def test_the_estimator_works_in_cross_val_score_and_learns_from_y_alone():
     blind = estimator.set_params(first=0).predict_proba(study.trials[:1])
     assert blind == pytest.approx(np.full((1, 3), 1 / 3), abs=0.01)
     assert "y must give a task" in refusal(estimator.fit, study.trials, numbers[1:])
+
+
+def test_the_estimator_keeps_labels_apart_and_survives_a_fit_that_fails():
+    study = desk("ab")
+    labels = [{"read": "a", "search": "A", "watch": "None"}[t.task] for t in study.trials]
+    estimator = yarbus.TaskClassifier(study).fit(study.trials, labels)
+    assert "2 to" in refusal(estimator.fit, study.trials, ["b"] * len(labels))
+    for missing in (None, "", np.nan, pd.NA):
+        assert "y must give" in refusal(estimator.fit, study.trials, [missing, *labels[1:]])
+    assert estimator.predict(desk("x").trials[:3]).tolist() == labels[:3]
 
 
 def test_features_and_probabilities_are_columns():
@@ -115,8 +126,16 @@ def test_piped_samples_give_the_present_task_after_each_fixation(model_file):
     head = table[: table.index("\n", 5000) + 1]
     from_windows = "\ufeff" + head.upper().replace("\n", "\r\n") + "\r\n"
     assert lines(run(*command, stdin=from_windows))[:3] == found[:3]
-    assert not run(*command, stdin=head.replace(",1\n", ",0\n")).stdout
-    for text, cause in (("x,y\n", "must begin with t_ms"), ("t_ms,x,y\n1,2\n", "Line 2 ")):
+    assert lines(run(*command, stdin=head.replace(",1\n", ',"True"\n')))[:3] == found[:3]
+    in_seconds = "t_ms,x,y\n" + "".join(f"{t / 1000},{x},{y}\n" for t, x, y in rows[:99])
+    for text, cause in (
+        ("x,y\n", "must begin with t_ms"),
+        ("t_ms,x,y\n1,2\n", "Line 2 "),
+        ("t_ms,x,y,valid\n1,2,3,no\n", "Line 2 of the input is not"),
+        ("t_ms,x,y\n,2,3\n", "Line 2 of the input has no time"),
+        (in_seconds, "no fixation"),
+        *((head.replace(",1\n", f",{no}\n"), "no fixation") for no in ('"0"', "0.00", "nan", "")),
+    ):
         assert cause in run(*command, stdin=text, code=1).stderr
     assert "trained model" in run("infer", "-", code=1).stderr
     assert "--px-per-deg" in run(*command[:4], code=1).stderr

@@ -67,6 +67,17 @@ def test_a_turn_is_measured_from_the_saccade_before():
     assert turns.reshape(6, 2)[3, 0] == pytest.approx(1)  # straight back, and short
 
 
+def test_the_bins_keep_the_meaning_that_stored_models_gave_them():
+    fixations = joined([("read", 20), ("search", 20), ("watch", 20)])
+    sums = movement_bins(Movements.of((), fixations, 40, STRANGER, 1)).sum(0)
+    assert sums @ np.sin(np.arange(BINS)) == pytest.approx(-35.5527927, abs=1e-6)
+
+
+def test_training_gives_the_states_that_it_gave_for_the_published_figures(model):
+    means = [0.0195, 0.00927, 5.56249, 0.82209, 0.77898, 0.4886]
+    assert np.mean(model.movement.states, (0, 1)) == pytest.approx(means, abs=3e-5)
+
+
 def test_transitions_and_phases_are_distributions(model):
     assert np.sum(model.movement.moves, 2) == pytest.approx(np.ones((3, 10)), abs=0.002)
     assert phase_shares(PHASES * 1.0) == pytest.approx(np.eye(len(PHASES)))
@@ -223,6 +234,7 @@ def test_tables_that_do_not_fit_are_refused(model):
     for damage in (
         {"seen_weights": model.seen_weights[1:]},
         {"timing": {"nowhere": model.timing["desk"]}},
+        {"trials": {}},
         {"movement": replace(movement, states=flat)},
         {"movement": replace(movement, states=[])},
         {"movement": replace(movement, usual_log_deg=1e6)},
@@ -231,6 +243,10 @@ def test_tables_that_do_not_fit_are_refused(model):
         {"movement": replace(movement, brief_regression=replace(brief, landmarks=[]))},
     ):
         assert "task model do not fit" in refusal(replace(model, **damage).check)
+    places = model.places["desk"]
+    points = [[[*spot[:3], 1e-300] for spot in task] for task in places.spots]
+    for damage in ({"tasks": ["read"] * 3}, {"places": {"desk": replace(places, spots=points)}}):
+        assert "scene model do not fit" in refusal(replace(model, **damage).check)
 
 
 def test_objects_pictures_and_movement_share_one_protocol(model):

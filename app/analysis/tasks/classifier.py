@@ -36,12 +36,13 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         return type(self)(**self.get_params(deep=False))  # a deep copy of the study is slow
 
     def fit(self, X: Any, y: Any) -> Self:
-        trials, labels = self._trials(X), np.asarray(arguments.listed(y, "y"))
-        if labels.shape != (len(trials),) or any(str(x) in ("", "nan", "None") for x in labels):
+        trials, given = self._trials(X), arguments.listed(y, "y")
+        labels = np.asarray(given)
+        if labels.shape != (len(trials),) or any(map(_is_missing, given)):
             raise YarbusError(f"y must give a task for each of the {len(trials)} trials.")
-        self.classes_ = np.unique(labels)
         named = [replace(t, task=str(label)) for t, label in zip(trials, labels, strict=True)]
         self.model_ = train_study(replace(self.study, trials=named), model=self.model)
+        self.classes_ = np.unique(labels)
         return self
 
     def predict_proba(self, X: Any) -> Array:
@@ -72,3 +73,7 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
         if all(isinstance(trial, Viewing) for trial in trials):
             return trials
         raise YarbusError("X must be trials of the study, or a frame with participant and trial.")
+
+
+def _is_missing(label: object) -> bool:
+    return label is None or str(label) in ("", "nan", "<NA>")

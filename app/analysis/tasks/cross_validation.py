@@ -151,10 +151,12 @@ def posteriors(
     """(trials, counts, tasks)"""
     chances = np.full((len(trials), len(counts), len(tasks)), 1e-12)
     index = {task.casefold(): at for at, task in enumerate(tasks)}
+    index |= {task: at for at, task in enumerate(tasks)}  # two may differ only in their capitals
     for row, (trial, person) in zip(chances, trials, strict=True):
         inference = on(trial.stimulus)
         course = inference.course(trial.fixations, counts, person)
         for task, column in zip(inference.tasks, course.T, strict=True):
-            if task.casefold() in index:  # areas may suggest tasks that nobody was set
-                row[:, index[task.casefold()]] += column
+            at = index.get(task, index.get(task.casefold()))
+            if at is not None:  # areas may suggest tasks that nobody was set
+                row[:, at] += column
     return chances / chances.sum(-1, keepdims=True)
