@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 from gazer import Gazer, setup_for
 
+from yarbus import YarbusError
 from yarbus.app.analysis.text_entry.contribution import Contribution
+from yarbus.app.analysis.text_entry.scores import score_recordings
 from yarbus.app.formats.boards import Board, BoardButton, Boards
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording import Recording
@@ -148,10 +150,28 @@ def test_a_stopped_sitting_resumes_at_the_unfinished_phrase(tmp_path, refused):
     assert (again.prompts, again.dwells_ms) == (first.schedule.prompts[1:], {"dwell": 300})
     assert PhraseSitting(tmp_path, design, "bob").schedule.design["row"] == "1"
     other = ("experiment", "phrases", "--headless", "--participant", "ann", "--out", tmp_path)
-    assert "begun with --methods dwell" in refused(*other)
+    told = refused(*other)
+    assert "begun with --methods dwell --blocks 1 --per-block 2 --practice 0." in told
+    with pytest.raises(YarbusError, match=first.schedule.prompts[0].text):
+        PhraseSitting(tmp_path, PhraseDesign(("a", "b"), ("dwell",), 1, 2, 0), "ann")
     assert "--methods takes" in refused(*other, "--methods", "words,swipe")
     assert "--phrases" in refused(*other, "--language", "de")
     assert "is for" in refused("experiment", "typing", "--blocks", 2)
+
+
+def test_a_phrase_that_two_windows_recorded_is_named(tmp_path, caplog):
+    design = PhraseDesign(english_phrases(), ("dwell",), 1, 2, 0)
+    sitting = PhraseSitting(tmp_path, design, "ann")
+    paths = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    for path in paths:
+        gazer = Gazer(sitting.setup(setup_for()), record_to=path, rate_hz=30)
+        gazer.press(Verb.START)
+        gazer.press(Verb.SUBMIT)
+        gazer.runner.close()
+    assert len(list(score_recordings([Recording(paths[0])]))) == 1
+    assert "twice" not in caplog.text
+    assert len(list(score_recordings(map(Recording, paths)))) == 2
+    assert f"1 of the phrases in {paths[1]} are also in {paths[0]}" in caplog.text
 
 
 def test_a_simulated_study_is_evaluated_and_contributed(yarbus, tmp_path, home):

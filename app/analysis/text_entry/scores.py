@@ -1,14 +1,19 @@
 """The measures of each phrase, and their means for each person."""
 
+import logging
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from ...formats.recording import Recording
-from ...formats.text_entry import Transcription
+from ...formats.text_entry import Prompt, Transcription
 from ...studies.text_entry.sitting import transcriptions
 from ...text import measures
+
+_log = logging.getLogger(__name__)
 
 
 class PhraseScore(NamedTuple):
@@ -51,11 +56,20 @@ class Means(NamedTuple):
 
 def score_recordings(recordings: Iterable[Recording]) -> Iterator[PhraseScore]:
     """Practice is left out."""
+    earlier: dict[tuple[str, Prompt], Path] = {}
     for recording in recordings:
-        header = recording.header
+        header, repeated = recording.header, Counter[Path]()
         for result in transcriptions(recording):
             if result.prompt.block:
-                yield score_phrase(result, header.participant or recording.path.stem, header.source)
+                person = header.participant or recording.path.stem
+                first = earlier.setdefault((person, result.prompt), recording.path)
+                # As when a stopped window carries on after the study was resumed in another.
+                if first != recording.path:
+                    repeated[first] += 1
+                yield score_phrase(result, person, header.source)
+        for other, count in repeated.items():
+            told = "%d of the phrases in %s are also in %s, and count twice."
+            _log.warning(told, count, recording.path, other)
 
 
 def score_phrase(result: Transcription, participant: str, source: str) -> PhraseScore:

@@ -97,13 +97,24 @@ def _row(
     for recording in own:
         started = next(recording.records(), None)
         if isinstance(started, Started) and (study := started.setup.study):
-            for name, value in design.options().items():
-                if (before := study.design.get(name)) != value:
-                    raise YarbusError(
-                        f"{recording.path} was begun with --{name} {before}. "
-                        "Resume with the same options, or choose another participant ID."
-                    )
+            changed = [
+                _as_begun(name, study)
+                for name, value in design.options().items()
+                if study.design.get(name) != value
+            ]
+            if changed:
+                raise YarbusError(
+                    f"{recording.path} was begun with {' '.join(changed)}. "
+                    "Resume with the same options, or choose another participant ID."
+                )
             return int(study.design["row"])
     if number := re.search(r"\d+$", participant):
         return int(number[0]) - 1
     return len({recording.header.participant for recording in every} - {participant})
+
+
+def _as_begun(option: str, study: Schedule) -> str:
+    """The phrases' file is not recorded, so one of them has to say which it was."""
+    if option == "phrases" and study.prompts:
+        return f"--phrases (the set that has {study.prompts[0].text!r})"
+    return f"--{option} {study.design.get(option)}"
