@@ -68,7 +68,7 @@ def command(
         )
         write_table(folder / "sources.csv", _SOURCES, sources)
     if all(trial.stimulus == NO_STIMULUS for trial in trials):
-        _log.warning("No column names the pictures, so all count as one. Name it with --stimulus.")
+        _log.warning("No picture is named, so all count as one. --stimulus names a column.")
     if "task" not in named:
         _log.warning("Fill in the column task of trials.csv before you train or evaluate.")
     people = {trial.participant for trial in trials}

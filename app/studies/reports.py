@@ -12,6 +12,7 @@ import numpy as np
 
 from ...drivers.files.containers import table_pieces
 from ...drivers.files.fixation_reports import read_fixation_report
+from ...drivers.files.gaze import read_own_format
 from ...drivers.files.gaze_file import Ids, Request
 from ...drivers.files.headings import refuse_other_kinds
 from ...drivers.files.report_table import NotAReport
@@ -49,6 +50,7 @@ def import_trials(
     """Each person's are numbered in the order met. `said` is any of the fields of a `Request`."""
     numbers, spellings = Counter[str](), dict[str, str]()
     root = Path(os.path.commonpath([path.absolute().parent for path in paths]))
+    earlier: dict[tuple[object, ...], Path] = {}
     for path in paths:
         trials = _read(Request(path, **said), px_per_deg)
         name = _ENDINGS.sub("", path.name)
@@ -59,12 +61,20 @@ def import_trials(
             taken = "each recording is taken as one" if by_recording else f"it is taken as {name}"
             told = "Nothing in %s names the participant, so %s. --participant names a column."
             _log.warning(told, path, taken)
+        keys: list[tuple[object, ...]] = []
         for ids, fixations in trials:
             person = ids.participant or (by_recording and ids.recording) or name
             person = spellings.setdefault(identity(person), person)
             numbers[person] += 1
             number, stimulus = str(numbers[person]), ids.stimulus or NO_STIMULUS
             yield Imported(Viewing(person, number, stimulus, fixations, ids.task), path, ids)
+            if fixations:
+                keys.append((person, stimulus, *fixations))
+        # Such as Gazepoint's _all_gaze.csv and _fixations.csv, or a table and its workbook.
+        for other, count in Counter(earlier[key] for key in keys if key in earlier).items():
+            told = "%d of the trials in %s are also in %s, and count twice. Give only one file."
+            _log.warning(told, count, path, other)
+        earlier |= dict.fromkeys(keys, path)
 
 
 def _read(request: Request, px_per_deg: float | None) -> Trials:
@@ -75,6 +85,12 @@ def _read(request: Request, px_per_deg: float | None) -> Trials:
         return read_fixation_report(request)
     except NotAReport as lack:
         if not has_samples(request):
+            if file := read_own_format(request):
+                raise YarbusError(
+                    f"{request.path} ({file.format}) is not a table with headings. Export a "
+                    "fixation report from its program. Or, to take all of its samples as one "
+                    "trial, give study the table that yarbus samples makes of it."
+                ) from None
             if not request.columns and "fixation" not in request.head[:2000].lower():
                 refuse_other_kinds(request)
             raise
@@ -105,7 +121,8 @@ def _detected(request: Request, px_per_deg: float | None, lack: NotAReport | Non
             _log.warning("%d samples of %s are left out, as in no trial.", unnamed, request.path)
         trials = [(ids, samples) for ids, samples in trials if ids.stimulus or ids.trial]
     told = "%s holds samples, read with %s. Their fixations are detected at %g px a degree."
-    _log.warning(told, request.path, file.taken or "t_ms, x and y", scale)
+    used = "; ".join((file.taken or "t_ms, x and y", *file.named_by))
+    _log.warning(told, request.path, used, scale)
     found = [(ids, list(detect_fixations(samples, scale, ADAPTIVE))) for ids, samples in trials]
     if not any(fixations for _, fixations in found):
         raise YarbusError(f"No fixation is found in {request.path} at {scale:g} --px-per-deg.")

@@ -84,6 +84,8 @@ class GazeFile(NamedTuple):
     """What was taken for the times and positions, where that was a choice."""
     trials: Callable[[], list[tuple[Ids, list[Sample]]]] | None = None
     """A table's samples, held whole and parted by the columns that name them."""
+    named_by: tuple[str, ...] = ()
+    """Those columns, each as in `trial from trial_index`."""
 
 
 def stated_screen(width_px: float, height_px: float) -> Screen | None:

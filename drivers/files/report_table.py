@@ -176,7 +176,7 @@ def _lack(text: str, request: Request) -> YarbusError:
             "Number its columns from 1, as in --columns x=1,y=2,duration=3 (or t=3, for samples)"
         )
         return NotAReport(f"{path} has no row of headings. {advice}.")
-    if not names or text.lstrip().startswith(("** CONVERTED", "{", "[{")):
+    if not names or text.lstrip().startswith(("{", "[{")):
         return YarbusError(f"{path} is not a table. Export a fixation report from its program.")
     if "x" in given and column_name(given["x"]) not in names:
         lacking, advice = f"column {given['x']}", "x=NAME,y=NAME"

@@ -243,7 +243,9 @@ def read_planned(request: Request, heading: Heading, plan: ColumnMapping) -> Gaz
     units = "fraction" if coordinates in SHARES else "raw" if coordinates == "raw" else "px"
     is_plain = is_ours and set(flags) <= {"valid"}
     taken = "" if is_plain else taken
-    return GazeFile(plan.format, ArrayStream(arrays), units, screen, taken=taken, trials=trials)
+    file = GazeFile(plan.format, ArrayStream(arrays), units, screen, taken=taken, trials=trials)
+    naming = naming_columns(request, heading).items()
+    return file._replace(named_by=tuple(f"{role} from {heading.names[at]}" for role, at in naming))
 
 
 def _refuse_fixations(request: Request) -> NoReturn:

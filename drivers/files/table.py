@@ -98,7 +98,11 @@ def numbered_heading(text: str, path: Path, numeric: Iterable[str]) -> Heading |
             is_pandas_heading = cells == list(map(str, range(len(cells))))
             names = [str(at + 1) for at in range(len(cells))]
             return Heading(above + is_pandas_heading, separator, names, [""] * len(names))
-    return None
+    cells = ", ".join(f"{at}={cell}" for at, cell in enumerate(first_row(text, path)[0], start=1))
+    raise YarbusError(
+        f"No row at the top of {path} has numbers in all of columns {', '.join(wanted)}."
+        + f" Its columns begin {cells[:300]}." * bool(cells)
+    )
 
 
 def first_row(text: str, path: Path) -> tuple[list[str], bool]:

@@ -455,3 +455,34 @@ def test_areas_are_not_misread_or_dropped_in_silence(study, tmp_path, caplog):
     areas.write_text(heading + "picture;a;1.779;540,5;200;100\npictur;a;9;9;9;9\n")
     assert load_study(areas.parent).areas["picture"][0].x == 1779
     assert "'pictur' are not used" in caplog.text
+
+
+def test_an_asc_file_is_refused_with_advice_that_works(study, yarbus, tmp_path):
+    rows = "".join(f"{1000 + 4 * n}\t{300 + n // 50 * 400}.0\t200.0\t900.0\n" for n in range(100))
+    top = "** CONVERTED FROM a.edf\nMSG 9 GAZE_COORDS 0 0 1919 1079\nSTART\t1000\tLEFT\tSAMPLES\n"
+    trials, told = study(top + rows)
+    assert not trials
+    assert "(EyeLink ASC)" in told
+    assert "yarbus samples" in told
+    assert sizes(study(yarbus("samples", tmp_path / "a.csv").stdout)[0]) == [2]
+
+
+def test_wrong_column_numbers_are_answered_with_the_right_ones(study):
+    _, told = study("ann,480,270,240\nann,960,810,300\n", "--columns", "x=1,y=2,duration=3")
+    assert "numbers in all of columns 1, 2, 3" in told
+    assert "1=ann, 2=480, 3=270, 4=240" in told
+
+
+def test_a_trial_in_two_files_is_named(study, tmp_path):
+    text = "subject,trial,x,y,duration\nann,1,480,270,240\nann,2,960,810,300\n"
+    (tmp_path / "b.csv").write_text(text.replace("960", "961"))
+    trials, told = study(text, tmp_path / "b.csv")
+    assert len(trials) == 4
+    assert "1 of the trials in" in told
+    assert "count twice" not in study(text)[1]
+
+
+def test_samples_say_which_columns_name_their_trials(study):
+    rows = "".join(f"ann,7,{10 * n},480,270\n" for n in range(40))
+    _, told = study("subject,trial_index,time_ms,x,y\n" + rows)
+    assert "participant from subject; trial from trial_index" in told
