@@ -138,6 +138,19 @@ def test_gaze_can_call_from_every_page_and_leave(method):
     assert gazer.page == PageId.WORDS and not gazer.state.study.is_running
 
 
+def test_a_resumed_sitting_keeps_its_count_and_a_stop_shows_its_own_hint():
+    prompts = (Prompt(3, "dwell", "a"), Prompt(4, "words", "b"))
+    gazer = Gazer(
+        setup_for(), study=Schedule(prompts, "p1", dwells_ms={"dwell": 450, "words": 450})
+    )
+    assert gazer.view.text_label == "Phrase 3 of 4"
+    for verb in (Verb.START, Verb.SUBMIT):
+        gazer.press(verb)
+    assert "block is done" in gazer.view.hint
+    gazer.press(Verb.STOP)
+    assert "recorded" in gazer.view.hint
+
+
 def test_a_stopped_sitting_resumes_at_the_unfinished_phrase(tmp_path, refused):
     design = PhraseDesign(english_phrases(), ("dwell",), 1, 2, 0)
     first = PhraseSitting(tmp_path, design, "ann")

@@ -88,10 +88,8 @@ class ReadyPage(Page, by_address=False):
 
     def view(self, controls: tuple[Control, ...]) -> TypingView:
         study, prompt = self.state.study, self.prompt
-        prompts = study.schedule.prompts
-        place = _("Phrase {number} of {count}").format(
-            number=prompts.index(prompt) + 1, count=len(prompts)
-        )
+        last = study.schedule.prompts[-1]
+        place = _("Phrase {number} of {count}").format(number=prompt.trial, count=last.trial)
         kind = "" if prompt.block else " · " + _("Practice")
         dwell = _("A rest takes {ms} ms").format(ms=study.dwell_ms)
         return replace(
@@ -122,6 +120,7 @@ class ReadyPage(Page, by_address=False):
         return HOME
 
     def do_stop(self, _value: str) -> Go:
+        self.state.tell("")  # or it would cover the next page's warning about recording
         self.state.study.set_stopped(True)
         return HOME
 
