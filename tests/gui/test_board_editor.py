@@ -139,3 +139,22 @@ def test_every_drawing_differs_and_left_is_on_the_left(qtbot):
     assert len({bytes(cache.get(name).constBits()) for name in DRAWINGS}) == 31
     for name, x in (("left", 105), ("right", 407)):
         assert cache.get(f"body-{name}-hand.svg").pixelColor(x, 302) == QColor("#e0301e")
+
+
+def test_closing_the_settings_closes_their_file_choosers(window):
+    for text in ("Import…", "Export…"):
+        click(window.helper.boards, text)
+    choosers = window.findChildren(QFileDialog)
+    assert [its.isVisible() for its in choosers] == [True, True]
+    window.helper.close()
+    assert not any(its.isVisible() for its in choosers)
+
+
+def test_a_click_on_an_empty_place_is_enough_to_type_its_label(window, qtbot):
+    page, grid = window.helper.boards, window.helper.boards.grid
+    window.helper.tabs.setCurrentWidget(page)
+    place = grid.visualRect(grid.model().index(0, 1)).center()
+    qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    qtbot.keyClicks(window.helper.focusWidget(), "Tea")
+    qtbot.keyClick(window.helper.focusWidget(), Qt.Key.Key_Return)
+    assert [its.label for its in page.board.buttons] == ["Tea"]

@@ -163,3 +163,11 @@ def test_a_server_that_dies_during_the_alarm_is_noticed(server):
 
     with pytest.raises(YarbusError, match="stopped before"):
         sound.play(chunks(), sound.ALARM_RATE_HZ, 1, threading.Event())
+
+
+def test_enter_adds_a_pronunciation(outputs, qtbot):
+    page = OwnVoicePage(outputs.speech.bank, outputs)
+    page.written.setText("Siobhan")
+    qtbot.keyClicks(page.said, "Shivawn\r")
+    qtbot.waitUntil(lambda: page.names.count() == 1)
+    assert outputs.speech.bank.voice.pronunciations == {"Siobhan": "Shivawn"}

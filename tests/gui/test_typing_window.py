@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from yarbus import Decoder, load_model, load_trials
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.progress import PROGRESS, Progress, Tally
+from yarbus.app.formats.recording.records import Pressed
 from yarbus.app.formats.settings import DECLARED, SETTINGS, Settings
 from yarbus.app.formats.tracker import CALIBRATION, SCREEN
 from yarbus.app.formats.writings import Draft
@@ -279,6 +280,20 @@ def test_with_no_tracker_a_switch_scans_through_a_dialog_and_then_closes_it(live
     assert len(where(window.canvas, LIGHT.accent)[0]) > 10_000
     qtbot.waitUntil(lambda: view_of(window).scan.lit[0].action.verb == Verb.CHARACTER)
     assert press().is_inside and not window.helper.isVisible()
+
+
+def test_choosing_a_group_of_one_control_closes_a_dialog_too(live, qtbot):
+    window = live(SourceChoice("gone"), switch_selects=True, scanning="always", two_switches=True)
+    window.live.post(Pressed(window.live.feed.now_ms(), Action(Verb.OPEN, PageId.PAUSED)))
+    qtbot.waitUntil(lambda: view_of(window).scan is not None and window.isActiveWindow())
+    window.open_settings()
+    qtbot.waitUntil(window.helper.isActiveWindow)
+    for key in (Qt.Key.Key_Space, Qt.Key.Key_Space, Qt.Key.Key_Return):
+        qtbot.wait(400)
+        assert window.helper.isVisible()
+        qtbot.keyClick(QApplication.focusWindow(), key)
+    qtbot.waitUntil(lambda: view_of(window).page == PageId.WAKING)
+    assert not window.helper.isVisible()
 
 
 def test_a_change_of_language_reaches_the_windows_own_buttons(live):

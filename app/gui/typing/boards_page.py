@@ -171,11 +171,16 @@ class BoardsPage(QWidget):
             lambda stays: change_board(lambda: replace(self.board, stays_open=stays))
         )
         self.grid.chosen.connect(lambda at: self.open_board(self.board_id, at))
+        self.grid.clicked.connect(self._ask_for_label)
         self.grid.dragged.connect(self.move_button)
         self.form.edited.connect(self._edit)
         self.form.picked.connect(self.pick)
         self.form.played.connect(self._play)
         self._finished.connect(self._finish)
+
+    def _ask_for_label(self) -> None:
+        if not _cell(self.board, self.at):
+            self.form.label.setFocus()
 
     def _edit(self, field: str, value: object) -> None:
         board = self.board

@@ -131,7 +131,7 @@ class LiveWindow(TypingWindow):
         view = self.frame.view
         needs_screen = view.page != before.view.page and view.page in _WHOLE_SCREEN_PAGES
         # So a nod, or scanning past Call and the replies, closes a dialog that was left open.
-        if self.helper and (needs_screen or self._is_in_the_way(self.helper)):
+        if self.helper and (needs_screen or self._is_in_the_way(self.helper, before)):
             self.helper.close()
         old, new = before.settings, self.frame.settings
         if old.language != new.language:
@@ -193,12 +193,15 @@ class LiveWindow(TypingWindow):
         self._has_closed.set()
         self.profile.release()
 
-    def _is_in_the_way(self, helper: QWidget) -> bool:
+    def _is_in_the_way(self, helper: QWidget, before: Frame) -> bool:
         """Of a scan. A dialog leaves Call and the replies in view, but the wizard's dots do not."""
         scan = self.frame.view.scan
         if not (scan and scan.lit and helper.isVisible()):
             return False
         is_past_replies = scan.is_inside and scan.lit[0] not in scan.groups[0]
+        # A group of one control acts at once, so only the new page shows that it was chosen.
+        if (old := before.view.scan) and old.lit and before.view.page != self.frame.view.page:
+            is_past_replies |= old.lit[0] not in old.groups[0]
         return is_past_replies or bool(helper.property("covers_screen"))
 
     def _keep_keys_for_switch(self) -> None:

@@ -37,6 +37,7 @@ class OwnVoicePage(QWidget):
         self.said = QLineEdit(placeholderText=_("Said"))
         self.record = button(_("Record"), self._record)
         self.delete = button(_("Remove"), self._remove_message)
+        self.said.returnPressed.connect(self._add_name)
         self.names.currentRowChanged.connect(self._edit_name)
         sides, column = QHBoxLayout(), QVBoxLayout(self)
         sides.addLayout(self._messages_side(), 3)

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QFileDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -68,6 +70,11 @@ class SettingsDialog(QWidget):
         self.tabs.setCurrentIndex(tab)
         self.word.setText(word)
         self.boards.open_board(boards.board_id, boards.at)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """A file chooser would stay over the keys, and the typist has no way to close it."""
+        for chooser in self.findChildren(QFileDialog):
+            chooser.reject()
 
     def _build(self) -> None:
         self._content, self._is_sure = QWidget(), False
