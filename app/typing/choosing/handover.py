@@ -9,6 +9,7 @@ from ....stimuli.screen import Box
 from ....stimuli.view import Action, Control, TypingView, Verb
 from ...formats.recording.records import SwitchMoved
 from ...formats.settings import Settings
+from ...locale import _
 from ...tracking.monitor import GazeMonitor
 from .access import Access
 from .chooser import ENDS_THE_WORD, LONG_BLINK_MS, Chooser
@@ -84,7 +85,10 @@ class Handover:
 
     def show(self, view: TypingView, settings: Settings) -> TypingView:
         access: Access = self.scanner if self.is_scanning else self.gaze
-        return access.show(view, settings)
+        shown = access.show(view, settings)
+        if self.needs_switch and _may_scan(settings) and not (self.is_scanning or view.notice):
+            return replace(shown, hint=_("Press the switch to start scanning."))
+        return shown
 
     def fork(self) -> Self:
         other = copy.copy(self)

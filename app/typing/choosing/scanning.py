@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Self
 
 from ....stimuli.gaze import Sample
-from ....stimuli.view import Control, Scan, TypingView
+from ....stimuli.view import Control, PageId, Scan, TypingView
 from ...formats.settings import Settings
 from ...locale import _
 from ...tracking.monitor import GazeMonitor
@@ -95,7 +95,7 @@ class Scanner:
     def show(self, view: TypingView, settings: Settings) -> TypingView:
         if self.is_resting:
             hint = _("Press the switch to start scanning.")
-        elif view.title:
+        elif view.title and view.page not in (PageId.PAUSED, PageId.WAKING):  # theirs say to rest
             hint = view.hint
         elif settings.two_switches:
             hint = _("One switch moves the light, and the other chooses.")

@@ -340,3 +340,11 @@ def test_a_press_between_two_samples_is_timed_by_its_own_clock():
     user.handle(SwitchMoved(user.t_ms + 10, True))
     user.handle(SwitchMoved(user.t_ms + 130, False))
     assert CALL in user.lit
+
+
+def test_with_no_gaze_the_hints_ask_for_the_switch():
+    user = Presser()
+    assert user.view.hint == "Press the switch to start scanning."
+    for page in (PageId.PAUSED, PageId.WAKING):
+        user.scan_to(Action(Verb.OPEN, page))
+        assert user.view.hint == "Press the switch when your choice lights up."
