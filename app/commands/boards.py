@@ -36,6 +36,8 @@ def command(file: Path | None, profile_name: str | None, out: Path | None) -> No
     profile = Profile(profile_name)
     if file:
         _import(file, profile)
+    elif profile_name and not profile.folder.is_dir():
+        raise YarbusError(f"There is no profile called {profile_name}.")
     profile.read_only = True  # a window may have it open
     book = _book(profile)
     if out:

@@ -111,7 +111,7 @@ class Settings:
     )
     rest_selects: bool = _setting(True, CHOOSING, N_("A rest chooses"))
     blink_selects: bool = _setting(False, CHOOSING, N_("A long blink chooses"))
-    switch_selects: bool = _setting(False, CHOOSING, N_("A switch chooses"))
+    switch_selects: bool = _setting(False, SWITCH, N_("A switch chooses"))
     nod_calls: bool = _setting(True, CHOOSING, N_("Nodding calls for help"))
 
     scanning: str = _setting("lost", SWITCH, N_("Scan with the switch"), choices=_SCANNING.copy)

@@ -19,7 +19,7 @@ class Aside(NamedTuple):
 SAYING = Aside("", N_("An aside: your text is kept"))
 NAMING = Aside("named", N_("The document's name"), N_("Done"))
 RENAMING = NAMING._replace(purpose="renamed")
-FINDING = Aside("found", N_("Trace a word of the phrase"), N_("Find"), one_word=True)
+FINDING = Aside("found", N_("Write a word of the phrase"), N_("Find"), one_word=True)
 SCRATCH = Aside("", "")
 """A phrase of a text-entry study. It is never saved."""
 ASIDES = {aside.purpose: aside for aside in (SAYING, NAMING, RENAMING, FINDING)}

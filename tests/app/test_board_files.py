@@ -356,6 +356,8 @@ def test_the_command_changes_nothing_when_it_refuses(refused, yarbus, tmp_path, 
     path = write(tmp_path / "a.obf", obf("Tea"))
     assert ".obz or .obf" in refused("boards", path, "--out", tmp_path / "a.zip")
     assert "Open Board" in refused("boards", write(tmp_path / "b.obf", b"Tea"))
+    assert "holds no board" in refused("boards", write(tmp_path / "c.obf", picture()))
+    assert "no profile called Anne" in refused("boards", "--profile", "Anne")
     assert not home.exists()
     (window := Profile()).claim()
     assert "has this profile open" in refused("boards", path)

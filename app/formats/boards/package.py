@@ -85,6 +85,8 @@ class Package:
             value = json.loads(data, strict=False)
         except RecursionError:
             raise refusal from None
+        except UnicodeError:
+            raise not_a_board(name, _("it holds no board")) from None
         except ValueError as error:
             raise not_a_board(name, error) from None
         level = [value]
