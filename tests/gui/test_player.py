@@ -3,11 +3,12 @@ import shutil
 import pytest
 from activities import desk, joined
 from PIL import Image
+from PySide6.QtCore import QPoint, Qt
 
-from yarbus import train_study
+from yarbus import Area, Fixation, infer_tasks, train_study
 from yarbus.app.analysis.tasks.export import export_study
 from yarbus.app.formats.profile import Profile
-from yarbus.app.gui.player.window import Player
+from yarbus.app.gui.player.window import Player, _minutes
 from yarbus.stimuli.study import Study, Viewing
 
 
@@ -102,3 +103,31 @@ def test_a_trained_model_shows_a_changing_task_on_a_time_line(qtbot, tmp_path):
     assert len(keys) > 2 and len({*keys, *curves.values()}) == len(keys) + 3
     player.form.choose("model", "as it was")
     assert not player.analysis.history and not player.traces.time_line.isVisible()
+
+
+def test_a_study_keeps_its_times_and_its_ranking_follows_the_playhead(qtbot, tmp_path):
+    looks = [Fixation(0, 5000, 100, 100), Fixation(9000, 9300, 105, 100)]
+    looks += [Fixation(t, t + 300, 800, 100) for t in range(9400, 15_000, 400)]
+    areas = {"s": [Area("a", 100, 100, 80, 80), Area("b", 800, 100, 80, 80)]}
+    export_study(tmp_path, Study([Viewing("p", "1", "s", looks)], areas, px_per_deg=40))
+    qtbot.addWidget(player := Player())
+    player.show()
+    player.open(tmp_path)
+    assert player.analysis.fixations == looks
+    last = {task: chances[-1] for task, chances in player.analysis.history.items()}
+    assert last == pytest.approx(infer_tasks(tmp_path)[0]["tasks"])
+    assert player.again.text().startswith("b") and not player.original.isVisible()
+    player.seek(9300)
+    assert player.again.text().startswith("a")
+    player.seek(100)
+    assert player.again.text() == "none"
+
+
+def test_a_click_on_the_slider_goes_there(player, qtbot):
+    place = QPoint(player.slider.width() * 3 // 4, player.slider.height() // 2)
+    qtbot.mouseClick(player.slider, Qt.MouseButton.LeftButton, pos=place)
+    assert player.t_ms == pytest.approx(0.75 * player.playback.duration_ms, rel=0.01)
+
+
+def test_the_clock_carries_into_the_minutes():
+    assert [_minutes(t_ms) for t_ms in (59_940, 119_967)] == ["0:59.9", "2:00.0"]

@@ -56,6 +56,8 @@ _OUR_TIME, _FILE_TIME = 0, 1
 _LONGEST_STRETCH_MS = 30_000
 _LONGEST_STEP_MS = 2000.0
 """A longer gap, or a clock that jumps, takes this long to play."""
+_LONGEST_STEP_IN_TRIAL_MS = 600_000.0
+"""A study's trial keeps its own times, or its posterior and spans would not be those of `infer`."""
 
 
 class Playback:
@@ -147,9 +149,9 @@ class Playback:
     def _count(self) -> int:
         return len(self._columns) // 6
 
-    def _add(self, gaze: Sample, raw: Sample) -> None:
+    def _add(self, gaze: Sample, raw: Sample, longest_ms: float = _LONGEST_STEP_MS) -> None:
         step_ms = gaze.t_ms - self._last_ms
-        step_ms = min(step_ms, _LONGEST_STEP_MS) if step_ms >= 0 else 17.0
+        step_ms = min(step_ms, longest_ms) if step_ms >= 0 else 17.0
         self._clock_ms = self._clock_ms + step_ms if self._columns else 0.0
         self._last_ms, lost = gaze.t_ms, (math.nan, math.nan)
         self._columns.extend((self._clock_ms, gaze.t_ms))
@@ -247,11 +249,13 @@ class Playback:
                 f"{trial.participant}, trial {trial.trial}",
             )
             stretch = Stretch(self._count, self._count, scale, title=title, word=trial.task)
+            longest_ms = _LONGEST_STEP_MS
             for fixation in trial.fixations:
                 times = []
                 for sample in (Sample(t_ms, fixation.x, fixation.y) for t_ms in fixation[:2]):
-                    self._add(sample, sample)
+                    self._add(sample, sample, longest_ms)
                     times.append(self._clock_ms)
+                    longest_ms = _LONGEST_STEP_IN_TRIAL_MS
                 stretch.fixations.append(Fixation(times[0], times[1], fixation.x, fixation.y))
             stretch.stop, areas = self._count, study.areas.get(trial.stimulus, ())
             stretch.scene = Scene(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QSlider,
+    QStyle,
     QVBoxLayout,
     QWidget,
 )
@@ -43,6 +44,20 @@ from .choices import ChoicesForm
 from .views import WORD_INKS, ScanPath, Traces
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
+_LONGEST_SLIDER_MS = 2**31 - 1
+
+
+class _SeekBar(QSlider):
+    """A slider that jumps to a click. Qt's own would move by a few milliseconds."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            x = round(event.position().x())
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width()))
 
 
 class Player(QWidget):
@@ -63,13 +78,14 @@ class Player(QWidget):
         )
         self.heading, self.text, self.message = label(size=1.3, bold=True), label(), label()
         self.original, self.again, self.clock = label(), label(), label()
+        self.original_title, self.again_title = label("At the time", bold=True), label(bold=True)
         self.clock.setWordWrap(False)
         self.sessions, self.heat, self.speed = (
             QListWidget(),
             QCheckBox("Heat map of the whole file"),
             QComboBox(),
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = _SeekBar(Qt.Orientation.Horizontal)
         self.play = button("Play", self.toggle, primary=True)
         self.back = button("", lambda: self.step_word(-1))
         self.onward = button("", lambda: self.step_word(1))
@@ -120,7 +136,7 @@ class Player(QWidget):
             else "Word"
         )
         self._name_things(has_pictures)
-        self.slider.setRange(0, int(playback.duration_ms) + 1)
+        self.slider.setRange(0, min(int(playback.duration_ms) + 1, _LONGEST_SLIDER_MS))
         first = next((at for at, stretch in enumerate(playback.stretches) if stretch.title), 0)
         self.seek(playback.span_ms(first)[1])
 
@@ -132,11 +148,12 @@ class Player(QWidget):
             self.index = index
             self._redo()
         self.slider.blockSignals(True)
-        self.slider.setValue(round(self.t_ms))
+        self.slider.setValue(min(round(self.t_ms), _LONGEST_SLIDER_MS))
         self.slider.blockSignals(False)
         self.clock.setText(f"{_minutes(self.t_ms)} of {_minutes(self.playback.duration_ms)}")
         self.scan_path.seek(self.t_ms)
         self.traces.seek(self.t_ms)
+        self._show_ranking()
 
     def toggle(self) -> None:
         if self._timer.isActive():
@@ -200,14 +217,24 @@ class Player(QWidget):
         )
         self.text.setText(stretch.text[-70:] and f"Text so far: {stretch.text[-70:]}")
         self.original.setText(_ranking(stretch.original) or "none")
-        self.again.setText(
-            _ranking((word, chances[-1]) for word, chances in analysis.history.items()) or "none"
-        )
+        for widget in (self.original_title, self.original):  # a study folder has no answers
+            widget.setVisible(not stretch.fixations)
         self.seek(self.t_ms)
+
+    def _show_ranking(self) -> None:
+        """A word's is that of its whole trace. A task's follows the playhead, as it may change."""
+        if self.playback is None or (analysis := self.analysis) is None:
+            return
+        count = len(analysis.fixations)
+        if self.playback.stretches[self.index].scene:
+            count = sum(fixation.end_ms <= self.t_ms for fixation in analysis.fixations)
+        history = analysis.history.items() if count else ()
+        self.again.setText(_ranking((name, its[:count][-1]) for name, its in history) or "none")
 
     def _name_things(self, has_pictures: bool) -> None:
         self.back.setText(f"« {self._step}")
         self.onward.setText(f"{self._step} »")
+        self.again_title.setText("So far" if has_pictures else "Now")
         self.form.changing.setVisible(has_pictures)
         self._show_key(() if has_pictures else WORD_INKS)
 
@@ -232,11 +259,11 @@ class Player(QWidget):
         side.addWidget(label("Decode again with", bold=True))
         side.addWidget(self.form)
         for column, (title, ranking) in enumerate(
-            (("At the time", self.original), ("Now", self.again))
+            ((self.original_title, self.original), (self.again_title, self.again))
         ):
             ranking.setAlignment(Qt.AlignmentFlag.AlignTop)
             ranking.setFixedHeight(5 * ranking.fontMetrics().lineSpacing() + 4)
-            results.addWidget(label(title, bold=True), 0, column)
+            results.addWidget(title, 0, column)
             results.addWidget(ranking, 1, column)
         side.addLayout(results)
         for key in self.key.values():
@@ -278,6 +305,7 @@ def _ranking(words: Iterable[tuple[str, float]]) -> str:
 
 
 def _minutes(t_ms: float) -> str:
+    t_ms = round(t_ms, -2)  # first, or 59.97 s would read 0:60.0
     return f"{t_ms // 60_000:.0f}:{t_ms % 60_000 / 1000:04.1f}"
 
 
