@@ -49,6 +49,9 @@ def test_the_estimator_works_in_cross_val_score_and_learns_from_y_alone():
     assert scores.tolist() == [1, 1, 1]
     chances = estimator.fit(study.trials[:12], numbers[:12]).predict_proba(study.trials[12:15])
     assert estimator.classes_.tolist() == [7, 8, 9] and chances.argmax(1).tolist() == [2, 1, 0]
+    named = {c: [getattr(t, c) for t in study.trials[12:15]] for c in ("participant", "trial")}
+    assert estimator.predict_proba(named) == pytest.approx(chances)
+    assert "differ in length" in refusal(estimator.predict, named | {"trial": []})
     blind = estimator.set_params(first=0).predict_proba(study.trials[:1])
     assert blind == pytest.approx(np.full((1, 3), 1 / 3), abs=0.01)
     assert "y must give a task" in refusal(estimator.fit, study.trials, numbers[1:])
@@ -100,6 +103,12 @@ def test_a_report_of_two_people_with_their_own_baselines(tmp_path):
     assert sorted(fold for _, fold in {(r["participant"], r["fold"]) for r in rows}) == ["1", "2"]
     page = (tmp_path / "r" / "report.html").read_text("utf-8")
     assert "too few people" in page and "too few people" in repr(result)
+    assert "trained on one person" in page and "below the diagonal" in page
+    assert "1 pictures" not in page
+    first = result.examples[0].trial
+    for figure in ("scan_paths", "time_line"):
+        drawn = (tmp_path / "r" / f"{figure}.svg").read_text("utf-8")
+        assert f"{first.participant}, trial {first.trial}," in drawn
     for figure in ("accuracy", "scan_paths", "time_line"):
         assert (tmp_path / "r" / f"{figure}.pdf").read_bytes().startswith(b"%PDF")
     drawn = (tmp_path / "r" / "accuracy.svg").read_text("utf-8")

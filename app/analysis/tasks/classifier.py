@@ -1,5 +1,6 @@
 """Task inference as a scikit-learn estimator."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -61,7 +62,10 @@ class TaskClassifier(ClassifierMixin, BaseEstimator):
 
     def _trials(self, X: Any) -> list[Viewing]:
         study = arguments.of_type(self.study, Study, "study")
-        if {"participant", "trial"} <= set(getattr(X, "columns", ())):
+        columns = X if isinstance(X, Mapping) else getattr(X, "columns", ())
+        if {"participant", "trial"} <= set(columns):
+            if len(X["participant"]) != len(X["trial"]):
+                raise YarbusError("The columns participant and trial of X differ in length.")
             listed = {(trial.participant, trial.trial): trial for trial in study.trials}
             keys = list(zip(map(str, X["participant"]), map(str, X["trial"]), strict=True))
             if missing := next((key for key in keys if key not in listed), None):

@@ -17,6 +17,10 @@ from .examples import InferredTrial
 MODELS = (*TRAINERS, AREAS)
 UNITS = {"people": "participant", "pictures": "stimulus"}
 RESAMPLES = 2000
+_ONE_TRAINER = (
+    " Each fold trained on one person, so the trained models could not learn what carries over"
+    " to another. They may do much better with more people."
+)
 LEAST_UNITS = 4
 """With fewer people, a 95% bootstrap interval is merely the worst of them and the best."""
 _BINS = 10
@@ -160,11 +164,12 @@ class StudyEvaluation:
     def verdict(self) -> str:
         lead = self.lead()
         interval = self.interval(lead, "+") + ("" if self.has_intervals else " for an interval")
+        people = len({trial.participant for trial in self.study.trials})
         return (
-            f"{len(self.study.trials)} trials, {self.hold_out} held out. {self.model} less the "
-            f"best baseline ({self.best_baseline}): {lead.value:+.1f} points "
+            f"{len(self.study.trials)} trials, {self.hold_out} held out. The model {self.model} "
+            f"differs from the best baseline ({self.best_baseline}) by {lead.value:+.1f} points "
             f"({interval}). Against shuffled tasks, p = {self.permutation_p():.4f}."
-        )
+        ) + (_ONE_TRAINER if self.hold_out == "people" and people == 2 else "")
 
     def _units(self, name: str) -> Any:
         return np.unique([getattr(t, name) for t in self.study.trials], return_inverse=True)[1]

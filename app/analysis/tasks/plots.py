@@ -57,7 +57,7 @@ def time_line_plot(examples: Sequence[InferredTrial], tasks: Sequence[str]) -> "
         for start_ms, end_ms, task in example.spans:
             seconds = (start_ms - example.spans[0].start_ms) / 1000, (end_ms - start_ms) / 1000
             axes.broken_barh([seconds], (row - 0.35, 0.7), fc=inks.get(task, "#dddddd"), ec="white")
-    names = (f"{t.participant} on {t.stimulus}, was {t.task}" for t, *_ in examples)
+    names = (f"{t.participant}, trial {t.trial}, was {t.task}" for t, *_ in examples)
     axes.set_yticks(range(len(examples)), list(map(printable, names)), fontsize=9)
     axes.set(xlabel="Seconds", ylim=(len(examples) - 0.5, -0.5), xlim=(0, None))
     axes.spines[["top", "right", "left"]].set_visible(False)

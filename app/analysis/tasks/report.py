@@ -73,11 +73,14 @@ def _page(
 <html lang="en"><meta charset="utf-8"><title>Task inference: {escape(name)}</title>
 <style>{STYLE}</style>
 <h1>Task inference: {escape(name)}</h1>
-<p>{people} people, {pictures} pictures and {len(result.tasks)} tasks.
+<p>{people} people, {pictures} picture{"s" * (pictures != 1)} and {len(result.tasks)} tasks.
 {escape(result.verdict())}</p>
 <h2>Percent right, by the number of fixations</h2>
 {accuracy}
 {html_image(figures["accuracy"], "Accuracy against the number of fixations, and calibration")}
+<p>On the right is the calibration of <i>{escape(result.model)}</i> and of
+<i>{escape(result.best_baseline)}</i> at the last column. Each mark is a bin of trials, and its size
+shows how many. A mark below the diagonal means that the method was too sure.</p>
 <h2>Confusions of {escape(result.model)}</h2>
 <div style="overflow-x: auto">{confusion}</div>
 <h2>Scan paths and inferred attention</h2>
@@ -85,8 +88,8 @@ def _page(
 fixation's size is its duration, its colour is its likeliest state, and numbers give the order.</p>
 {html_image(figures["scan_paths"], "Scan paths over the pictures")}
 <h2>If the task may change</h2>
-<p>The same trials, with the task that {escape(result.model)} finds likeliest at each moment, given
-the whole trial. It expects a change about every {USUAL_SPAN_S:g} seconds.</p>
+<p>The same trials, with the task that the model <i>{escape(result.model)}</i> finds likeliest at
+each moment, given the whole trial. It expects a change about every {USUAL_SPAN_S:g} seconds.</p>
 {html_image(figures["time_line"], "The inferred tasks on a time line")}
 <p>Each figure is beside this page as SVG and PDF.</p>
 <h2>Method</h2>

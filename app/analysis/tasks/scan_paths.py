@@ -66,12 +66,20 @@ def _panel(axes: Any, study: Study, example: InferredTrial) -> np.ndarray:
         [withStroke(linewidth=2, foreground="w")],
     )
     for number in {1, *range(int(step), len(x) + 1, int(step))}:
-        place = x[number - 1], y[number - 1], str(number)
-        axes.text(
-            *place, size=7, ha="center", va="center", path_effects=halo, zorder=5, clip_on=True
+        # Beside the fixation, whose size and colour the number would hide.
+        axes.annotate(
+            str(number),
+            (x[number - 1], y[number - 1]),
+            (4, 4),
+            textcoords="offset points",
+            size=7,
+            path_effects=halo,
+            zorder=5,
+            clip_on=True,
         )
     told = [trial.task and f"was {trial.task}", guess and f"read as {guess} ({chances[guess]:.0%})"]
-    lines = f"{trial.participant} on {trial.stimulus}", ", ".join(filter(None, told))
+    name = f"{trial.participant}, trial {trial.trial}, on {trial.stimulus}"
+    lines = name, ", ".join(filter(None, told))
     axes.set_title("\n".join(map(printable, filter(None, lines))), fontsize=9)
     # A stray fixation far off the screen would shrink every panel.
     most = np.percentile([x, y], (2, 98), axis=1, method="nearest")
