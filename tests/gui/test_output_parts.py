@@ -241,9 +241,28 @@ def test_piper_gets_one_line_and_the_next_is_started_ahead(voice, tmp_path):
     voice.prepare(1)
     voice.say("Zoë\n [[a", 2, 0.4, threading.Event())
     assert (voice.heard, voice.language) == ([("Zoë [ [a\n".encode(), 16_000, 0.4)], "en")
-    options = ["-m", "piper", "--model", tmp_path / "v.onnx", "--output-raw", "--length-scale"]
+    options = ["--model", tmp_path / "v.onnx", "--output-raw", "--length-scale"]
     expected = [[*options, scale] for scale in ("1.0", "0.5", "0.5")]
-    assert [command[4:] for command, _ in voice.started] == expected
+    assert [command[6:] for command, _ in voice.started] == expected
+
+
+def test_telemetry_is_off_in_both_ways_before_piper_starts(tmp_path, monkeypatch):
+    (tmp_path / "v.onnx").touch()
+    config = {"audio": {"sample_rate": 16_000}, "espeak": {"voice": "en-us"}}
+    (tmp_path / "v.onnx.json").write_text(json.dumps(config))
+    (tmp_path / "onnxruntime.py").write_text(
+        "import os\nprint(os.environ['ORT_DISABLE_TELEMETRY'])\n"
+        "def disable_telemetry_events(): print('off')"
+    )
+    (tmp_path / "piper.py").write_text("import sys\nprint(__name__, sys.argv[1])")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(piper, "is_installed", lambda: True)
+    heard = bytearray()
+    monkeypatch.setattr(piper, "play", lambda chunks, *_: heard.extend(b"".join(chunks)))
+    voice = piper.PiperVoice(str(tmp_path))
+    voice.close()  # so that no next process is started
+    voice.say("Yes", 1, 1, threading.Event())
+    assert heard.split() == [b"1", b"off", b"__main__", b"--model"]
 
 
 def test_espeak_can_reach_its_data_by_a_path_that_is_ascii(voice, tmp_path, monkeypatch):

@@ -47,6 +47,11 @@ _VARIABLES = {
     # then looks here, so Piper is started in its own folder.
     "ESPEAK_DATA_PATH": ".",
 }
+_START = (
+    "import onnxruntime, runpy; onnxruntime.disable_telemetry_events(); "
+    "runpy.run_module('piper', run_name='__main__')"
+)
+"""As `-m piper`. ONNX Runtime for Windows ignores the variable, and tells Windows' diagnostics."""
 
 
 class VoiceHungError(YarbusError):
@@ -151,7 +156,7 @@ class PiperVoice:
     def _start(self, speed: float) -> subprocess.Popen[bytes]:
         options = ["--model", self._model, "--output-raw", "--length-scale", str(1 / speed)]
         return subprocess.Popen(
-            [sys.executable, "-X", "utf8", "-P", "-m", "piper", *options],
+            [sys.executable, "-X", "utf8", "-P", "-c", _START, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
