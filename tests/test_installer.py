@@ -88,6 +88,7 @@ def test_every_spelling_files_source_is_credited_and_every_text_is_named():
 def test_the_program_keeps_what_runs_and_loses_what_names_the_builders_folders(tmp_path):
     kept = {"python.exe", "Library/bin/ffi-8.dll", "Lib/site-packages/numpy/include/a.h"}
     gone = {"conda-meta/a.json", "Lib/site-packages/y.dist-info/direct_url.json", "Lib/test/a.pdb"}
+    gone |= {"Lib/site-packages/PySide6/opengl32sw.dll"}
     for name in kept | gone:
         put(tmp_path / name)
     program.finish(tmp_path)
@@ -120,6 +121,17 @@ def test_the_icon_is_drawn_in_the_sizes_that_windows_shows(tmp_path):
         assert {(16, 16), (32, 32), (256, 256)} <= icon.info["sizes"]
         assert icon.getpixel((128, 20)) == (0x1A, 0x62, 0xC9, 255)
         assert icon.getpixel((0, 0))[3] == 0
+
+
+def test_the_check_before_an_upgrade_starts_qt_and_opens_no_profile(home, tmp_path, monkeypatch):
+    def check():
+        command = [sys.executable, "-P", ROOT / "tools/installer/check.py"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert check().returncode == 0 and not home.exists()
+    monkeypatch.setenv("QT_QPA_PLATFORM", "missing")
+    failed = check()
+    assert failed.returncode != 0 and "platform plugin" in failed.stderr
 
 
 def test_the_extras_exist():

@@ -25,6 +25,8 @@ _UNUSED = (
     # For compiling, and for Tk and QML. QML's paths come near Windows' limit of 260 characters.
     *("etc", "include", "libs", "Tools", "Library/include", "Library/lib", "Library/share"),
     *("Lib/test", "Lib/idlelib", "Lib/site-packages/PySide6/qml"),
+    # Mesa with LLVM, and ICU's data for a web browser. PySide6 brings no licence for either.
+    *("Lib/site-packages/PySide6/opengl32sw.dll", "Lib/site-packages/PySide6/resources/icudtl.dat"),
 )
 
 

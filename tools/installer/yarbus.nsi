@@ -84,8 +84,25 @@ BrandingText "Yarbus ${VERSION}"
   ${Next}
 !macroend
 
+; A second installer would empty the folder that the first is filling. This file stays open until
+; the process ends, and meanwhile no other can write to it.
+!macro RequireAlone
+  ClearErrors
+  FileOpen $9 "$TEMP\yarbus-setup.lock" w
+  ${If} ${Errors}
+    MessageBox MB_ICONEXCLAMATION "$(Twice)" /SD IDOK
+    SetErrorLevel ${EXIT_IN_USE}
+    Quit
+  ${EndIf}
+!macroend
+
 Function .onInit
+  !insertmacro RequireAlone
   StrCpy $INSTDIR "${HOME}"
+FunctionEnd
+
+Function un.onInit
+  !insertmacro RequireAlone
 FunctionEnd
 
 Function .onInstFailed
@@ -104,11 +121,12 @@ Section
   RMDir /r "${NEW}"
   SetOutPath "${NEW}"
   File /r "${PROGRAM}/*"
+  File check.py
   SetOutPath "${HOME}"
 
   ; This also compiles the modules, so that the first start is as quick as later ones.
   DetailPrint "$(Checking)"
-  nsExec::ExecToLog '"${NEW}\python.exe" -c "import yarbus.app.gui.home, yarbus.app.gui.typing.live"'
+  nsExec::ExecToLog '"${NEW}\python.exe" "${NEW}\check.py"'
   Pop $0
   ${If} $0 != 0
     SetDetailsView show
@@ -124,7 +142,7 @@ Section
   ${EndIf}
   !insertmacro RenameSoon "${NEW}" "${NOW}"
   ${If} ${Errors}
-    Rename "${OLD}" "${NOW}"
+    !insertmacro RenameSoon "${OLD}" "${NOW}"
     MessageBox MB_ICONSTOP "$(InUse)" /SD IDOK
     SetErrorLevel ${EXIT_IN_USE}
     Abort
