@@ -1,7 +1,9 @@
 """Sound, Piper and other programs, each against a stand-in."""
 
 import contextlib
+import ctypes
 import json
+import struct
 import subprocess
 import sys
 import threading
@@ -17,7 +19,7 @@ from yarbus import YarbusError
 from yarbus.app import locale
 from yarbus.app.formats.recording.records import Delivered, NoticePosted
 from yarbus.app.formats.settings import VOICES, Settings
-from yarbus.app.gui.output import desktop, piper, sound, speech
+from yarbus.app.gui.output import desktop, piper, sound, speech, windows_text
 from yarbus.app.gui.output import outputs as outputs_module
 from yarbus.app.typing.effects import Point, Send, SendKey, TryAlarm
 
@@ -117,12 +119,14 @@ def test_pynput_gets_these_keys_and_clicks(monkeypatch, platform, held):
     monkeypatch.setitem(sys.modules, "HIServices", services)
     other = desktop.open_desktop()
     keys, pointer = pynput.keyboard.Controller(), pynput.mouse.Controller()
-    other.write(2, "é")
+    monkeypatch.setattr(desktop, "type_characters", keys.by_character)
+    other.write(2, "é\n")
     other.press(["ctrl", "c"])
     other.press(["up"])
     erase, buttons = call.tap(pynput.keyboard.Key.backspace), pynput.mouse.Button
     assert keys.method_calls == [
-        *(erase, erase, call.type("é")),
+        *(erase, erase, (call.by_character if platform == "win32" else call.type)("é")),
+        call.type("\n"),
         *(call.pressed(held), call.tap("c"), call.pressed(), call.tap("UP")),
     ]
     for action in ("click", "double", "right", "up", "down"):
@@ -138,6 +142,23 @@ def test_pynput_gets_these_keys_and_clicks(monkeypatch, platform, held):
     monkeypatch.setitem(sys.modules, "pynput", None)
     with pytest.raises(YarbusError, match="keys"):
         desktop.open_desktop()
+
+
+def test_windows_gets_characters_and_not_keys_which_caps_lock_would_change(monkeypatch):
+    sent = []
+
+    def send(count, inputs, size):
+        sent.extend(struct.iter_unpack("<I4xHHI24x", bytes(inputs)))  # a 64-bit INPUT
+        return count * (size == 40)
+
+    monkeypatch.setattr(windows_text, "ctypes", library := Mock(sizeof=ctypes.sizeof))
+    library.WinDLL().SendInput = send
+    windows_text.type_characters("a😀")
+    assert sent == [(1, 0, unit, flags) for unit in (97, 0xD83D, 0xDE00) for flags in (4, 6)]
+    library.WinDLL().SendInput = Mock(return_value=0)
+    library.FormatError.return_value = "Access is denied."
+    with pytest.raises(YarbusError, match="not all be sent: Access is denied"):
+        windows_text.type_characters("a")
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from ....stimuli.errors import YarbusError
 from ...locale import _
 from ...typing.effects import PointerAction
+from .windows_text import type_characters
 
 _SCROLL_STEPS = 5
 _MOVE_S = 0.1
@@ -119,7 +120,9 @@ class _Pynput:
         keys = self._keyboard.Controller()
         for _count in range(erase):
             keys.tap(self._keyboard.Key.backspace)
-        keys.type(text)
+        for is_key, run in itertools.groupby(text, lambda character: character in "\n\t"):
+            is_by_character = sys.platform == "win32" and not is_key
+            (type_characters if is_by_character else keys.type)("".join(run))
 
     def press(self, keys: list[str]) -> None:
         if sys.platform == "darwin":
