@@ -79,7 +79,7 @@ class Canvas(QWidget):
         self._background = ""
         self.picture: tuple[QPixmap, Box] | None = None
         """Shown beneath the tiles."""
-        self.pictures = Pictures()
+        self.pictures = Pictures(self)
         self.pictures.arrived.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 

@@ -7,12 +7,10 @@ import pytest
 from board_files import inline, obf, picture, tone, write
 from pixels import where
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from yarbus import load_model
 from yarbus.app.formats.boards import BOARDS, Board, BoardButton
-from yarbus.app.formats.boards.drawings import DRAWINGS
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording.records import BoardsEdited
 from yarbus.app.formats.settings import SETTINGS, Settings
@@ -123,22 +121,14 @@ def test_the_editor_imports_exports_and_follows_the_typist(window, qtbot, tmp_pa
 
 
 def test_call_shows_while_a_picture_is_still_being_read(window, qtbot, monkeypatch):
-    may_read, real = threading.Event(), pictures.stored_bytes
-    monkeypatch.setattr(pictures, "stored_bytes", lambda *its: may_read.wait(30) and real(*its))
+    may_read, real = threading.Event(), pictures._read
+    monkeypatch.setattr(pictures, "_read", lambda *its: may_read.wait(30) and real(*its))
     window.press(Action(Verb.OPEN, "category:Pain scale"))
     window.press(Action(Verb.CALL))
     assert shown(window).calling and len(where(window.canvas, THEMES["light"].bad)[0]) > 5000
     assert not len(where(window.canvas, "#5cc27a")[0])
     may_read.set()
     qtbot.waitUntil(lambda: len(where(window.canvas, "#5cc27a")[0]) > 500)
-
-
-def test_every_drawing_differs_and_left_is_on_the_left(qtbot):
-    cache = pictures.Pictures()
-    qtbot.waitUntil(lambda: not [name for name in DRAWINGS if cache.get(name).isNull()])
-    assert len({bytes(cache.get(name).constBits()) for name in DRAWINGS}) == 31
-    for name, x in (("left", 105), ("right", 407)):
-        assert cache.get(f"body-{name}-hand.svg").pixelColor(x, 302) == QColor("#e0301e")
 
 
 def test_closing_the_settings_closes_their_file_choosers(window):

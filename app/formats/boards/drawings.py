@@ -1,5 +1,7 @@
 """The pictures of the pain scale and the body map, as SVG."""
 
+SIZE_PX = 512
+"""Of these, and the most that any button's picture is kept at."""
 _INK, _SKIN, _SORE = "#2b3543", "#9aa8ba", "#e0301e"
 _PAIN_COLOURS = (
     *("#5cc27a", "#7fcb6b", "#a5d35e", "#cbd955", "#f0dc50", "#f8c846"),
@@ -49,7 +51,8 @@ _FACE = {
 
 def _svg(shapes: str) -> bytes:
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100" viewBox="0 0 100 100">'
+        '<svg xmlns="http://www.w3.org/2000/svg" '
+        f'width="{SIZE_PX}" height="{SIZE_PX}" viewBox="0 0 100 100">'
         f'<g stroke-linecap="round" stroke-linejoin="round">{shapes}</g></svg>'
     ).encode()
 

@@ -11,9 +11,8 @@ from PIL import Image, ImageOps
 from ....stimuli.errors import YarbusError
 from ...locale import _
 from ..media import MediaFolder
-from .drawings import DRAWINGS
+from .drawings import DRAWINGS, SIZE_PX
 
-SIZE_PX = 512
 MAX_MB, MAX_MEGAPIXELS = 30, 80
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP")
 _SVG_BYTES, _SVG_ELEMENTS, _SVG_DEPTH = 2**20, 10_000, 32

@@ -14,8 +14,9 @@ from ....stimuli.errors import YarbusError
 from ...locale import _
 from ..media import MediaFolder
 from ..storage import replacing
+from .drawings import SIZE_PX
 from .package import MANIFEST
-from .pictures import SIZE_PX, stored_bytes
+from .pictures import stored_bytes
 from .stored import Board, BoardButton
 
 LIST_COLUMNS = 4

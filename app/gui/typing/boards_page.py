@@ -58,7 +58,7 @@ class BoardsPage(QWidget):
         self.columns.setKeyboardTracking(False)
         self.columns.setSpecialValueText(_("Automatic"))
         self.stays_open = QCheckBox(_("Stay open after speaking"))
-        self._pictures = Pictures(self._media)
+        self._pictures = Pictures(self, self._media)
         self.grid, self.form = BoardGrid(self._pictures), ButtonForm()
         self.delete = button("", self._delete_board)
         self.remove = button(_("Remove"), lambda: self._set(self.board_id, self.at, None))
