@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -47,8 +48,20 @@ def yarbus():
 @pytest.fixture(scope="session")
 def qapp():
     from yarbus.app.gui.application import application
+    from yarbus.app.gui.garbage import collect_on_this_thread
 
-    return application()
+    collect_on_this_thread(app := application())
+    return app
+
+
+@pytest.fixture(autouse=True)
+def garbage():
+    """After the first window, it is collected only while events are handled, as few tests do."""
+    yield
+    if not gc.isenabled():
+        from yarbus.app.gui.garbage import collect_if_due
+
+        collect_if_due()
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from .faults import FAULTS
+from .garbage import collect_on_this_thread
 from .launcher import ICON
 from .theme import apply_theme
 
@@ -37,6 +38,7 @@ def run(window: QWidget) -> None:
     """Show `window`, and return when the last window has closed or on Ctrl+C."""
     app = application()
     FAULTS.install()
+    collect_on_this_thread(app)
     if not window.isVisible():
         window.show()
     signal.signal(signal.SIGINT, lambda *_: app.closeAllWindows())

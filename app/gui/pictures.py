@@ -1,6 +1,5 @@
-"""Buttons' pictures, read on a thread of their own so that no paint waits for one."""
+"""Buttons' pictures. A person's own are read on a thread, so that no paint waits for one."""
 
-import contextlib
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -35,8 +34,11 @@ class Pictures(QObject):
         """It is null until it has been read, or if it cannot be."""
         if name not in self._images:
             self._images[name] = QImage()
-            self._awaited[name] = _READER.submit(_read, self.media, name)
-            self._collecting.start()
+            if name in DRAWINGS:  # ours are simple enough to draw at once
+                self._images[name] = QImage.fromData(DRAWINGS[name])
+            elif self.media:
+                self._awaited[name] = _READER.submit(_read, self.media, name)
+                self._collecting.start()
             if len(self._images) > _KEPT:
                 self._images.popitem(last=False)
         self._images.move_to_end(name)
@@ -54,15 +56,14 @@ class Pictures(QObject):
             self.arrived.emit()
 
 
-def _read(media: MediaFolder | None, name: str) -> QImage:
-    """Never through a `QBuffer`: Qt would call Python with its image lock held, and deadlock."""
-    image = QImage()
-    if name in DRAWINGS:
-        image = QImage.fromData(DRAWINGS[name])
-    elif media:
-        with contextlib.suppress(YarbusError):  # the label still shows
-            reader = QImageReader(str(media.path(name)))
-            shape = Qt.AspectRatioMode.KeepAspectRatio
-            reader.setScaledSize(reader.size().scaled(SIZE_PX, SIZE_PX, shape))
-            image = reader.read()
-    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+def _read(media: MediaFolder, name: str) -> QImage:
+    """By its path. Off the window's thread, `QBuffer` and `QImage.fromData` can deadlock.
+
+    The first waits for the GIL with one of Qt's locks held, and the second does the reverse.
+    """
+    try:
+        reader = QImageReader(str(media.path(name)))
+    except YarbusError:  # the label still shows
+        return QImage()
+    reader.setScaledSize(reader.size().scaled(SIZE_PX, SIZE_PX, Qt.AspectRatioMode.KeepAspectRatio))
+    return reader.read().convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

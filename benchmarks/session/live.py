@@ -10,6 +10,7 @@ from yarbus import Sample, load_model
 from yarbus.app import commands  # noqa: F401 - tunes the process as the real program does
 from yarbus.app.formats.profile import Profile
 from yarbus.app.gui.application import application
+from yarbus.app.gui.garbage import collect_on_this_thread
 from yarbus.app.gui.typing.live import LiveWindow
 from yarbus.app.tracking.feeds import LiveFeed
 from yarbus.app.tracking.sources import SourceChoice
@@ -48,7 +49,7 @@ class Tracker(Source):
 
 
 def open_window(rate_hz: float) -> LiveWindow:
-    application()
+    collect_on_this_thread(application())
     changes = {"layout": "qwerty", "record": True, "auto_pause_s": 300}
     window = LiveWindow(Profile(), SourceChoice(), load_model(), changes=changes)
     live = window.live

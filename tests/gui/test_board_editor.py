@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from yarbus import load_model
 from yarbus.app.formats.boards import BOARDS, Board, BoardButton
+from yarbus.app.formats.boards.pictures import prepared
 from yarbus.app.formats.profile import Profile
 from yarbus.app.formats.recording.records import BoardsEdited
 from yarbus.app.formats.settings import SETTINGS, Settings
@@ -123,7 +124,9 @@ def test_the_editor_imports_exports_and_follows_the_typist(window, qtbot, tmp_pa
 def test_call_shows_while_a_picture_is_still_being_read(window, qtbot, monkeypatch):
     may_read, real = threading.Event(), pictures._read
     monkeypatch.setattr(pictures, "_read", lambda *its: may_read.wait(30) and real(*its))
-    window.press(Action(Verb.OPEN, "category:Pain scale"))
+    name = window.canvas.pictures.media.add(*prepared(picture("#5cc27a")))
+    board = Board("Mine", (BoardButton("Mum", picture=name, pinned=True),))
+    window.live.post(BoardsEdited({"Phrases": board}))
     window.press(Action(Verb.CALL))
     assert shown(window).calling and len(where(window.canvas, THEMES["light"].bad)[0]) > 5000
     assert not len(where(window.canvas, "#5cc27a")[0])

@@ -26,16 +26,15 @@ from yarbus.app.gui.pictures import Pictures
 app, owner, path = application(), QObject(), Path(sys.argv[1])
 for _ in range(30):
     cache = Pictures(owner, MediaFolder(path.parent))
-    while [name for name in (path.name, "pain-0.svg") if cache.get(name).isNull()]:
+    while [its for its in path.parent.glob("*.??g") if cache.get(its.name).isNull()]:
         QIcon().addFile(str(path))
         app.processEvents()
 """
 
 
-def test_every_drawing_differs_and_left_is_on_the_left(qtbot):
+def test_every_drawing_differs_and_left_is_on_the_left(qapp):
     owner = QObject()
     cache = pictures.Pictures(owner)
-    qtbot.waitUntil(lambda: not [name for name in DRAWINGS if cache.get(name).isNull()])
     assert len({bytes(cache.get(name).constBits()) for name in DRAWINGS}) == 31
     for name, x in (("left", 105), ("right", 407)):
         assert cache.get(f"body-{name}-hand.svg").pixelColor(x, 302) == QColor("#e0301e")
@@ -52,11 +51,11 @@ def test_a_small_drawing_is_read_large_after_pictures_that_are_lost(qtbot, tmp_p
     assert all(cache.get(its).isNull() for its in lost)
 
 
-def test_a_cache_goes_with_its_window_while_a_picture_is_waiting(qapp):
+def test_a_cache_goes_with_its_window_while_a_picture_is_waiting(qapp, tmp_path):
     may_read, owner = threading.Event(), QObject()
     pictures._READER.submit(may_read.wait, 30)
-    cache = weakref.ref(pictures.Pictures(owner))
-    cache().get("pain-0.svg")
+    cache = weakref.ref(pictures.Pictures(owner, MediaFolder(tmp_path)))
+    cache().get("0" * 32 + ".png")
     del owner
     has_gone = cache() is None
     may_read.set()
@@ -66,5 +65,6 @@ def test_a_cache_goes_with_its_window_while_a_picture_is_waiting(qapp):
 def test_the_window_loads_icons_while_pictures_are_read(tmp_path):
     """In a process of its own, since nothing could end this one after a deadlock."""
     media = MediaFolder(tmp_path)
+    media.add(DRAWINGS["pain-0.svg"], ".svg")
     path = media.path(media.add(*prepared(picture())))
     assert subprocess.run([sys.executable, "-c", BUSY_WINDOW, path], timeout=60).returncode == 0
