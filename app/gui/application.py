@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QLabel, QP
 from .faults import FAULTS
 from .garbage import collect_on_this_thread
 from .launcher import ICON
-from .theme import apply_theme
+from .theme import apply_theme, style_button
 
 FRAME_MS = 4
 """A quarter of a 60 Hz frame, so that a sample waits little for its turn."""
@@ -79,6 +79,7 @@ def tint(widget: QLabel, text: str, ink: str) -> None:
 def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
     widget = QPushButton(text)
     widget.setProperty("primary", primary)
+    style_button(widget)
     widget.clicked.connect(lambda: action())
     return widget
 

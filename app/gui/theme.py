@@ -3,9 +3,11 @@
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from weakref import WeakSet
 
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
+from shiboken6 import isValid
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ THEMES = {
 }  # fmt: skip
 
 _current = THEMES["light"]
+_buttons = WeakSet[QPushButton]()
 
 
 def current_theme() -> Theme:
@@ -75,7 +78,7 @@ def current_theme() -> Theme:
 
 
 def apply_theme(name: str) -> None:
-    """Restyle every window. A button with the property `primary` stands out."""
+    """Restyle every window."""
     global _current
     theme = _current = THEMES[name]
     role = QPalette.ColorRole
@@ -93,7 +96,16 @@ def apply_theme(name: str) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setPalette(palette)
-    app.setStyleSheet(f"""
+    # One by one: a style sheet for the whole application holds the GIL so long that Call waits.
+    for button in [*filter(isValid, _buttons)]:
+        style_button(button)
+
+
+def style_button(button: QPushButton) -> None:
+    """Now, and at each change of theme. One with the property `primary` stands out."""
+    theme = _current
+    _buttons.add(button)
+    button.setStyleSheet(f"""
         QPushButton {{ background: {theme.key}; color: {theme.text}; padding: 7px 16px;
                        border: 1px solid {theme.edge}; border-radius: 6px; }}
         QPushButton[quiet="true"] {{ background: transparent; color: {theme.muted};

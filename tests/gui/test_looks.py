@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shiboken6
 from gazer import Gazer, setup_for
 from pixels import where
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor
 
 from yarbus.app.formats.writings import Draft
+from yarbus.app.gui.application import button
 from yarbus.app.gui.canvas import Canvas
 from yarbus.app.gui.chart import Chart
-from yarbus.app.gui.theme import THEMES
+from yarbus.app.gui.theme import THEMES, apply_theme
 from yarbus.app.gui.typing.tiles import view_tiles
 from yarbus.stimuli.view import Bar, Verb
 
@@ -131,3 +133,12 @@ def test_the_chart_has_no_row_of_nothing_and_repaints_its_new_title(qtbot):
     chart.viewport().installEventFilter(paints := Paints())
     chart.set_texts("Wörter", ("", ""))
     qtbot.waitUntil(lambda: paints.count > 0)
+
+
+def test_buttons_follow_the_theme_with_no_style_sheet_that_would_hold_up_call(qtbot, qapp):
+    qtbot.addWidget(kept := button("Close", print, primary=True))
+    shiboken6.delete(gone := button("Gone", print))
+    for name in ("dark", "light"):
+        apply_theme(name)
+        assert len(where(kept, THEMES[name].accent)[0]) > 500
+    assert qapp.styleSheet() == "" and not shiboken6.isValid(gone)

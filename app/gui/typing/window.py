@@ -16,7 +16,7 @@ from ..chart import Chart
 from ..faults import FAULTS
 from ..output.outputs import Outputs
 from ..screens import monitor_of, rect
-from ..theme import current_theme
+from ..theme import current_theme, style_button
 from .keys import Keys
 from .switch import SwitchKeys
 from .tiles import hint_box, trail_tiles, view_tiles
@@ -75,6 +75,7 @@ class TypingWindow(QWidget):
         button = self._buttons[text] = QPushButton(_(text))
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setProperty("quiet", True)
+        style_button(button)
         button.clicked.connect(action)
         self.strip.insertWidget(3, button)
 
