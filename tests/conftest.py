@@ -56,7 +56,7 @@ def qapp():
 
 @pytest.fixture(autouse=True)
 def garbage():
-    """After the first window, it is collected only while events are handled, as few tests do."""
+    """`qapp` leaves garbage to a timer, which never fires in a test that handles no events."""
     yield
     if not gc.isenabled():
         from yarbus.app.gui.garbage import collect_if_due

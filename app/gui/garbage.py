@@ -12,7 +12,7 @@ _CHECK_MS = 50
 
 
 def collect_on_this_thread(app: QObject) -> None:
-    """From now on, only while `app` handles events."""
+    """From now on, garbage is collected only while `app` is handling events."""
     if gc.isenabled():
         gc.disable()
         timer = QTimer(app, interval=_CHECK_MS)
@@ -21,7 +21,7 @@ def collect_on_this_thread(app: QObject) -> None:
 
 
 def collect_if_due() -> None:
-    """By Python's own thresholds, so that the slow, full collection stays rare."""
+    """Follows Python's own thresholds, so that the slow, full collection stays rare."""
     counts, thresholds = gc.get_count(), gc.get_threshold()
     due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
     if 0 in due:

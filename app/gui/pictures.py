@@ -12,7 +12,7 @@ from ..formats.media import MediaFolder
 
 _KEPT = 200
 """Each takes 1 MB at most. No page has as many, so none is dropped while it shows."""
-_COLLECT_MS = 15
+_POLL_MS = 15
 _READER = ThreadPoolExecutor(1, "pictures")
 
 
@@ -27,8 +27,8 @@ class Pictures(QObject):
         self._images = OrderedDict[str, QImage]()
         self._awaited: dict[str, Future[QImage]] = {}
         # The reader never holds this object: Qt crashes if another thread is the last to drop it.
-        self._collecting = QTimer(self, interval=_COLLECT_MS)
-        self._collecting.timeout.connect(self._collect)
+        self._polling = QTimer(self, interval=_POLL_MS)
+        self._polling.timeout.connect(self._keep_arrivals)
 
     def get(self, name: str) -> QImage:
         """It is null until it has been read, or if it cannot be."""
@@ -38,28 +38,28 @@ class Pictures(QObject):
                 self._images[name] = QImage.fromData(DRAWINGS[name])
             elif self.media:
                 self._awaited[name] = _READER.submit(_read, self.media, name)
-                self._collecting.start()
+                self._polling.start()
             if len(self._images) > _KEPT:
                 self._images.popitem(last=False)
         self._images.move_to_end(name)
         return self._images[name]
 
-    def _collect(self) -> None:
+    def _keep_arrivals(self) -> None:
         done = [name for name, reading in self._awaited.items() if reading.done()]
         for name in done:
             image = self._awaited.pop(name).result()
             if name in self._images:
                 self._images[name] = image
         if not self._awaited:
-            self._collecting.stop()
+            self._polling.stop()
         if done:
             self.arrived.emit()
 
 
 def _read(media: MediaFolder, name: str) -> QImage:
-    """By its path. Off the window's thread, `QBuffer` and `QImage.fromData` can deadlock.
+    """Reads from the file's path, since reading from bytes can deadlock on this thread.
 
-    The first waits for the GIL with one of Qt's locks held, and the second does the reverse.
+    `QBuffer` waits for the GIL with one of Qt's locks held, and `QImage.fromData` does the reverse.
     """
     try:
         reader = QImageReader(str(media.path(name)))

@@ -102,7 +102,7 @@ def apply_theme(name: str) -> None:
 
 
 def style_button(button: QPushButton) -> None:
-    """Now, and at each change of theme. One with the property `primary` stands out."""
+    """Colours `button` now and at each change of theme. Its property `primary` highlights it."""
     theme = _current
     _buttons.add(button)
     button.setStyleSheet(f"""

@@ -1,7 +1,7 @@
 """The pictures of the pain scale and the body map, as SVG."""
 
 SIZE_PX = 512
-"""Of these, and the most that any button's picture is kept at."""
+"""The side of these drawings, and the longest side at which any button's picture is kept."""
 _INK, _SKIN, _SORE = "#2b3543", "#9aa8ba", "#e0301e"
 _PAIN_COLOURS = (
     *("#5cc27a", "#7fcb6b", "#a5d35e", "#cbd955", "#f0dc50", "#f8c846"),

@@ -1,5 +1,7 @@
 """Shows a typing session, and takes its mouse, keys and switch."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QRegion
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -10,13 +12,13 @@ from ...formats.recording.records import Pressed
 from ...locale import N_, _
 from ...typing.effects import Failed
 from ...typing.live import Frame, LiveSession
-from ..application import every_frame, fit_to_screen, label, tint
+from ..application import button, every_frame, fit_to_screen, label, tint
 from ..canvas import Canvas, Tile
 from ..chart import Chart
 from ..faults import FAULTS
 from ..output.outputs import Outputs
 from ..screens import monitor_of, rect
-from ..theme import current_theme, style_button
+from ..theme import current_theme
 from .keys import Keys
 from .switch import SwitchKeys
 from .tiles import hint_box, trail_tiles, view_tiles
@@ -71,18 +73,16 @@ class TypingWindow(QWidget):
         """The most pressing of what has gone wrong."""
         return " ".join([self._fault, *self.live.runner.archive.problems[-2:]]).strip()
 
-    def add_button(self, text: str, action: object) -> None:
-        button = self._buttons[text] = QPushButton(_(text))
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.setProperty("quiet", True)
-        style_button(button)
-        button.clicked.connect(action)
-        self.strip.insertWidget(3, button)
+    def add_button(self, text: str, action: Callable[[], object]) -> None:
+        widget = self._buttons[text] = button(_(text), action)
+        widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        widget.setProperty("quiet", True)
+        self.strip.insertWidget(3, widget)
 
     def retranslate(self) -> None:
         self.chart.set_texts(*_chart_texts())
-        for text, button in self._buttons.items():
-            button.setText(_(text))
+        for text, widget in self._buttons.items():
+            widget.setText(_(text))
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
